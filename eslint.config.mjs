@@ -1,0 +1,92 @@
+import js from '@eslint/js';
+import { createNodeResolver, importX } from 'eslint-plugin-import-x';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+const src = (...names) => names.map((name) => `./src/${name}`);
+const waysIn = src('relay', 'api', 'cli', 'console', 'roles');
+const areas = src(
+  'alerts',
+  'calls',
+  'campaigns',
+  'contacts',
+  'events',
+  'ledger',
+  'messages',
+  'notifications',
+  'reconcile',
+  'tenants',
+);
+const temporalCode = ['./workflows', './activities'];
+
+const directions = [
+  { target: areas, from: [...waysIn, ...src('local', 'simulator'), './activities'] },
+  { target: src('telnyx', 'local'), from: [...waysIn, ...areas, ...temporalCode, ...src('simulator')] },
+  {
+    target: src('platform'),
+    from: [...waysIn, ...areas, ...temporalCode, ...src('telnyx', 'local', 'simulator')],
+  },
+  { target: src('simulator'), from: [...waysIn, ...areas, ...temporalCode, ...src('telnyx', 'local')] },
+  { target: [...src('relay', 'api'), ...temporalCode], from: src('cli', 'local', 'simulator', 'roles') },
+];
+
+export default ts.config(
+  { ignores: ['dist'] },
+  js.configs.recommended,
+  ts.configs.strict,
+  {
+    languageOptions: { globals: globals.node },
+    plugins: { 'import-x': importX },
+    settings: {
+      'import-x/extensions': ['.ts', '.tsx'],
+      'import-x/resolver-next': [
+        createNodeResolver({ extensions: ['.ts', '.tsx', '.js'], extensionAlias: { '.js': ['.ts', '.js'] } }),
+      ],
+    },
+    rules: {
+      eqeqeq: 'error',
+      'import-x/no-cycle': ['error', { ignoreExternal: true }],
+      'import-x/no-restricted-paths': ['error', { zones: directions }],
+      '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
+    },
+  },
+  {
+    files: ['worker.ts', '{src,workflows,activities,bench}/**/*.ts'],
+    ignores: ['src/console/**'],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-module-boundary-types': 'error',
+      '@typescript-eslint/no-floating-promises': 'error',
+      '@typescript-eslint/no-misused-promises': 'error',
+    },
+  },
+  {
+    files: ['worker.ts', '{src,activities}/**/*.ts'],
+    ignores: ['src/telnyx/**', 'src/simulator/**'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        { patterns: [{ regex: '^telnyx(/|$)', message: 'Wire shapes end in src/telnyx.' }] },
+      ],
+    },
+  },
+  {
+    files: ['workflows/**/*.ts'],
+    rules: {
+      '@typescript-eslint/no-restricted-imports': [
+        'error',
+        {
+          patterns: [
+            {
+              regex: '^(?!\\./|@temporalio/(workflow|common)$|\\.\\./src/platform/workflow-names$)',
+              allowTypeImports: true,
+              message: 'Workflows import only pure modules, and activities as types.',
+            },
+          ],
+        },
+      ],
+    },
+  },
+  { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  { files: ['test/**'], languageOptions: { globals: globals.jest } },
+);

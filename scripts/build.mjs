@@ -1,0 +1,35 @@
+import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { build } from 'esbuild';
+
+const BUNDLE = 'dist/workflow-bundle.js';
+
+const filesIn = (folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
+const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const changedSince = (output, inputs) => inputs.some((path) => changedAt(path) > changedAt(output));
+
+async function compile() {
+  const sources = ['worker.ts', ...['src', 'activities', 'workflows'].flatMap(filesIn)];
+  for (const folder of ['src', 'activities', 'workflows'])
+    rmSync(join('dist', folder), { recursive: true, force: true });
+  await build({
+    entryPoints: sources.filter((path) => path.endsWith('.ts')),
+    outdir: 'dist',
+    outbase: '.',
+    platform: 'node',
+    target: 'node20',
+    format: 'cjs',
+  });
+}
+
+async function bundleWorkflows() {
+  const { bundleWorkflowCode, DefaultLogger } = await import('@temporalio/worker');
+  const workflowsPath = resolve('workflows/index.ts');
+  const { code } = await bundleWorkflowCode({ workflowsPath, logger: new DefaultLogger('WARN') });
+  writeFileSync(BUNDLE, code);
+}
+
+await compile();
+if (changedSince(BUNDLE, ['package-lock.json', 'src/platform/workflow-names.ts', ...filesIn('workflows')])) {
+  await bundleWorkflows();
+}

@@ -1,0 +1,70 @@
+import { createHash } from 'node:crypto';
+import { Pool, type PoolClient, types } from 'pg';
+import type { Log } from './log';
+
+/** The pool, or the connection of one transaction. */
+export type Db = Pool | PoolClient;
+export type Tx = PoolClient;
+
+// Counts and micro-dollars stay far below 2^53.
+types.setTypeParser(types.builtins.INT8, Number);
+types.setTypeParser(types.builtins.NUMERIC, Number);
+
+export function openPool(url: string, log: Log): Pool {
+  const pool = new Pool({ connectionString: url, max: 16, connectionTimeoutMillis: 10_000, keepAlive: true });
+  pool.on('error', (err) => log.warn({ err }, 'an idle Postgres connection was lost'));
+  // A connection lost between two statements emits an error that the next statement reports again.
+  pool.on('connect', (client) => client.on('error', () => undefined));
+  return pool;
+}
+
+const statementNames = new Map<string, string>();
+
+/** Runs a statement, prepared once per connection. The text must be a constant. */
+export async function rows<Row>(db: Db, text: string, values: unknown[] = []): Promise<Row[]> {
+  let name = statementNames.get(text);
+  if (!name) statementNames.set(text, (name = createHash('sha1').update(text).digest('hex')));
+  return (await db.query({ name, text, values })).rows as Row[];
+}
+
+export async function firstRow<Row>(db: Db, text: string, values: unknown[] = []): Promise<Row | undefined> {
+  return (await rows<Row>(db, text, values))[0];
+}
+
+/** For a statement that cannot come back empty. */
+export async function oneRow<Row>(db: Db, text: string, values: unknown[] = []): Promise<Row> {
+  const row = await firstRow<Row>(db, text, values);
+  if (!row) throw new Error(`no row from: ${text.trim().split('\n')[0]}`);
+  return row;
+}
+
+export async function transaction<Result>(pool: Pool, work: (tx: Tx) => Promise<Result>): Promise<Result> {
+  const tx = await pool.connect();
+  let broken = false;
+  try {
+    await tx.query('BEGIN');
+    const result = await work(tx);
+    await tx.query('COMMIT');
+    return result;
+  } catch (error) {
+    await tx.query('ROLLBACK').catch(() => (broken = true));
+    throw error;
+  } finally {
+    tx.release(broken);
+  }
+}
+
+/** Takes a named lock that lasts until the transaction ends. */
+export async function lock(tx: Tx, name: string): Promise<void> {
+  await rows(tx, 'SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [name]);
+}
+
+/** Postgres holds neither NUL nor half a surrogate pair in text. Both become the replacement character. */
+export function storable(text: string): string {
+  return text.toWellFormed().replaceAll('\0', '\uFFFD');
+}
+
+/** A value as a json or jsonb parameter, whatever its strings hold. */
+export function asJson(value: unknown): string {
+  return JSON.stringify(value, (_key, item: unknown) => (typeof item === 'string' ? storable(item) : item));
+}

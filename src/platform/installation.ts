@@ -1,0 +1,21 @@
+import { type Db, oneRow } from './db';
+import { Refusal } from './errors';
+import { isRealTelnyx, type Settings } from './settings';
+
+/** Returns the installation's id. A rehearsal's campaigns must never resume against real phones, nor the reverse. */
+export async function openInstallation(db: Db, settings: Settings): Promise<string> {
+  const carrier = isRealTelnyx(settings) ? 'telnyx' : 'stand-in';
+  const stored = await oneRow<{ id: string; carrier: string }>(
+    db,
+    'UPDATE installation SET carrier = coalesce(carrier, $1) RETURNING id, carrier',
+    [carrier],
+  );
+  if (stored.carrier !== carrier) {
+    const [held, wanted] = carrier === 'telnyx' ? ['simulated', 'real'] : ['real', 'simulated'];
+    throw new Refusal(
+      `This database holds ${held} calls, and TELNYX_BASE_URL is set for ${wanted} ones. Use another RINGTRUE_HOME or DATABASE_URL.`,
+      'conflict',
+    );
+  }
+  return stored.id;
+}

@@ -1,0 +1,32 @@
+import { EventEmitter } from 'node:events';
+import type { Redis } from 'ioredis';
+import { hint } from './redis';
+
+/** Says "something changed, look again" to every process. Notices can be lost, so whoever waits also polls. */
+export interface Notices {
+  publish(): void;
+  /** Calls `listener` on each notice, until the returned function is called. */
+  subscribe(listener: () => void): () => void;
+  close(): void;
+}
+
+export function openNotices(redis: Redis): Notices {
+  const channel = `${redis.options.keyPrefix}notices`;
+  const sender = String(Math.random());
+  const local = new EventEmitter().setMaxListeners(0);
+  const subscriber = redis.duplicate({ lazyConnect: false, autoResubscribe: false });
+  subscriber.on('error', () => undefined);
+  subscriber.on('ready', () => void hint(subscriber.subscribe(channel)));
+  subscriber.on('message', (_channel, from: string) => from !== sender && local.emit('notice'));
+  return {
+    publish() {
+      local.emit('notice');
+      void hint(redis.publish(channel, sender));
+    },
+    subscribe(listener) {
+      local.on('notice', listener);
+      return () => local.off('notice', listener);
+    },
+    close: () => subscriber.disconnect(),
+  };
+}
