@@ -1,0 +1,54 @@
+import { settleCall } from '../calls/settle';
+import { tellCall } from '../calls/workflow-control';
+import type { Context } from '../context';
+import { rows } from '../platform/db';
+import type { Meaning } from '../telnyx/events';
+import type { StoredEvent } from './store';
+
+/** Only these can change a call's next command. The rest are in its log when it settles. */
+const WAKING = new Set<Meaning['kind']>([
+  'answered',
+  'verdict',
+  'greeting_ended',
+  'speech_ended',
+  'key',
+  'gather_ended',
+  'hangup',
+]);
+
+/** Makes stored events take effect, and takes those that did out of the outbox. Safe to run twice. */
+export async function forwardEvents(context: Context, events: StoredEvent[]): Promise<void> {
+  const byCall = new Map<string | null, StoredEvent[]>();
+  for (const event of events) byCall.set(event.callId, [...(byCall.get(event.callId) ?? []), event]);
+
+  // The lock waits for a settlement in progress, which may have read the log before these events were in it.
+  const calls = await rows<{ id: string; live: boolean }>(
+    context.db,
+    'SELECT id, settled_at IS NULL AS live FROM calls WHERE id = ANY ($1) FOR KEY SHARE',
+    [[...byCall.keys()]],
+  );
+  const failed = new Set<string | null>();
+  const errors: unknown[] = [];
+  await Promise.all(
+    calls.map(({ id, live }) =>
+      (live ? wake : foldIn)(context, id, byCall.get(id) ?? []).catch((error: unknown) => {
+        failed.add(id);
+        errors.push(error);
+      }),
+    ),
+  );
+  const done = events.filter(({ callId }) => !failed.has(callId)).map(({ key }) => key);
+  await rows(context.db, 'DELETE FROM event_outbox WHERE key = ANY ($1)', [done]);
+  if (errors.length > 0) throw errors[0];
+}
+
+/** One signal is enough for several events, and none is needed by a workflow that is not running: each reads the whole log. */
+async function wake(context: Context, callId: string, events: StoredEvent[]): Promise<void> {
+  const last = events.findLast(({ meaning }) => WAKING.has(meaning.kind));
+  if (last) await tellCall(context, callId, { id: last.key, type: last.type });
+}
+
+async function foldIn(context: Context, callId: string, events: StoredEvent[]): Promise<void> {
+  await settleCall(context, callId);
+  context.metrics.lateEvents.inc(events.filter(({ meaning }) => meaning.kind !== 'cost').length);
+}

@@ -1,0 +1,103 @@
+import { keyOf } from '../calls/facts';
+import { honourOptOutKey } from '../calls/opt-out-keys';
+import type { Context } from '../context';
+import { asJson, type Db, rows, transaction } from '../platform/db';
+import type { LegName } from '../telnyx/client-state';
+import type { CarrierEvent, Meaning } from '../telnyx/events';
+
+export interface StoredEvent {
+  key: string;
+  type: string;
+  occurredAt: Date;
+  callId: string | null;
+  leg: LegName | null;
+  meaning: Meaning;
+}
+
+export const STORED_EVENT = 'key, type, occurred_at AS "occurredAt", call_id AS "callId", leg, meaning';
+
+/** How long whoever stored an event has to forward it, before anyone else may. */
+export const FORWARD_LEASE_MS = 3000;
+
+const mayOptOut = ({ meaning }: CarrierEvent): boolean =>
+  meaning.kind === 'key' || meaning.kind === 'gather_ended';
+
+/**
+ * Adds events to the log and its outbox in one commit, with any opt-out that they carry. For each, gives the stored
+ * event, or undefined if it is a repeat.
+ */
+export async function storeEvents(
+  { db }: Context,
+  events: CarrierEvent[],
+  recovered = false,
+): Promise<(StoredEvent | undefined)[]> {
+  const stored = events.some(mayOptOut)
+    ? await transaction(db, async (tx) => honourOptOuts(tx, await insert(tx, events, recovered)))
+    : await insert(db, events, recovered);
+  const fresh = new Map(stored.map((event) => [event.key, event]));
+  return events.map(({ key }) => {
+    const event = fresh.get(key);
+    fresh.delete(key);
+    return event;
+  });
+}
+
+/** Stores what was read from the carrier's delivery log, for the outbox to forward. Returns those that were new. */
+export async function storeRecovered(context: Context, events: CarrierEvent[]): Promise<StoredEvent[]> {
+  return events.length > 0
+    ? (await storeEvents(context, events, true)).filter((event) => event !== undefined)
+    : [];
+}
+
+export async function honourOptOuts(db: Db, events: StoredEvent[]): Promise<StoredEvent[]> {
+  for (const { callId, leg, meaning, occurredAt } of events) {
+    const digit = keyOf({ ...meaning, leg });
+    if (callId && digit) await honourOptOutKey(db, { callId, digit, at: occurredAt });
+  }
+  return events;
+}
+
+function insert(db: Db, events: CarrierEvent[], recovered: boolean): Promise<StoredEvent[]> {
+  // The bodies go as one binary value and are cut apart there, which saves encoding them.
+  let offset = 1;
+  const fields = events.map(({ key, id, type, occurredAt, mark, meaning, body }) => {
+    const start = offset;
+    offset += body.length;
+    return {
+      key,
+      id,
+      type,
+      at: occurredAt,
+      call_id: mark?.callId,
+      leg: mark?.leg,
+      meaning,
+      start,
+      length: body.length,
+    };
+  });
+  const now = Date.now();
+  return rows(
+    db,
+    `WITH stored AS (
+       INSERT INTO events (key, event_id, type, occurred_at, received_at, recovered, call_id, leg, meaning, body)
+       SELECT e.key, e.id, e.type, e.at, $3, $4, coalesce(e.call_id, matched.call_id), coalesce(e.leg, matched.leg),
+         e.meaning, substring($2::bytea FROM e.start FOR e.length)
+       FROM json_to_recordset($1) AS e (key text, id text, type text, at timestamptz, call_id text, leg text,
+         meaning jsonb, start integer, length integer)
+       LEFT JOIN LATERAL (SELECT * FROM match_call(e.meaning) WHERE e.call_id IS NULL) matched ON true
+       ORDER BY e.key -- two relays that share keys then lock them in one order
+       ON CONFLICT (key) DO NOTHING
+       RETURNING ${STORED_EVENT}
+     ), queued AS (
+       INSERT INTO event_outbox (key, due_at) SELECT key, $5 FROM stored
+     )
+     SELECT * FROM stored`,
+    [
+      asJson(fields),
+      Buffer.concat(events.map(({ body }) => body)),
+      new Date(now),
+      recovered,
+      new Date(recovered ? now : now + FORWARD_LEASE_MS),
+    ],
+  );
+}

@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import { storable } from '../platform/db';
+import { type CallHappening, type Payload, readCallHappening, textOf } from './call-events';
+import { decodeMark, type Mark } from './client-state';
+
+export interface LegIds {
+  controlId?: string | undefined;
+  legId?: string | undefined;
+  sessionId?: string | undefined;
+}
+
+export type CallMeaning = CallHappening & LegIds & { step?: string | undefined };
+export type Meaning = CallMeaning;
+
+/** One event of the carrier, from a webhook or from its delivery log. */
+export interface CarrierEvent {
+  /** What makes two events the same one. */
+  key: string;
+  id: string;
+  type: string;
+  occurredAt: Date;
+  mark: Mark | undefined;
+  meaning: Meaning;
+  body: Buffer;
+}
+
+const MAX_ID_LENGTH = 256;
+const name = z.string().min(1).max(MAX_ID_LENGTH).transform(storable);
+
+// Unknown types, fields and values are all accepted: only what storage itself needs is demanded.
+const envelope = z.object({
+  data: z.object({
+    id: name,
+    event_type: name,
+    occurred_at: z.iso
+      .datetime({ offset: true })
+      .transform((text) => new Date(text))
+      .refine((date) => date.getTime() >= 0 && date.getUTCFullYear() < 10_000),
+    payload: z.custom<Payload>((value) => typeof value === 'object' && value !== null),
+  }),
+});
+
+export function readLegIds(wire: {
+  call_control_id?: unknown;
+  call_leg_id?: unknown;
+  call_session_id?: unknown;
+}): LegIds {
+  const id = (value: unknown): string | undefined =>
+    storable(textOf(value).slice(0, MAX_ID_LENGTH)) || undefined;
+  return {
+    controlId: id(wire.call_control_id),
+    legId: id(wire.call_leg_id),
+    sessionId: id(wire.call_session_id),
+  };
+}
+
+export class MalformedEvent extends Error {}
+
+export function readEvent(body: Buffer, installation: string): CarrierEvent {
+  const parsed = envelope.safeParse(parseJson(body));
+  if (!parsed.success) {
+    const field = parsed.error.issues[0]?.path.join('.') || 'data';
+    throw new MalformedEvent(`${field} is missing or malformed; is the webhook API version set to 2?`);
+  }
+  const { id, event_type: type, occurred_at: occurredAt, payload } = parsed.data.data;
+  const mark = decodeMark(payload.client_state, installation);
+  const meaning = { ...readCallHappening(type, payload), ...readLegIds(payload), step: mark?.step };
+  return { key: id, id, type, occurredAt, mark, meaning, body };
+}
+
+function parseJson(body: Buffer): unknown {
+  try {
+    return JSON.parse(body.toString());
+  } catch {
+    throw new MalformedEvent('the body is not JSON');
+  }
+}
