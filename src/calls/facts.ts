@@ -1,0 +1,186 @@
+import type { Micros } from '../platform/money';
+import type { Answerer, CallHappening, SpeechEnd } from '../telnyx/call-events';
+import type { LegName } from '../telnyx/client-state';
+import type { CallLog, Command, Finding, FindingKind, LoggedEvent } from './log';
+import { SPEECH_STEPS, type Step } from './script';
+
+type EventOf<Kind> = Extract<LoggedEvent, { kind: Kind }>;
+
+export interface Leg {
+  /** 'maybe' until the carrier has either shown the leg or definitely refused every send. */
+  placed: 'no' | 'maybe' | 'yes';
+  controlId: string | null;
+  answered: boolean;
+  /** The earliest and latest carrier times at which the leg is known to have been up. */
+  talk: { from: number; to: number } | null;
+  answerSeenAt: number | null;
+  /** Its `answered` event is in the log, rather than inferred from a later one. */
+  answerLogged: boolean;
+  ended: boolean;
+  endedAt: number | null;
+  hangup: EventOf<'hangup'> | null;
+  findings: Partial<Record<FindingKind, Finding>>;
+}
+
+export interface Keypress {
+  digit: string;
+  step: string | undefined;
+}
+
+export interface Facts {
+  main: Leg;
+  transfer: Leg;
+  commands: Partial<Record<Step, Command>>;
+  answerer: Answerer | null;
+  verdictSeenAt: number | null;
+  greetingEnded: boolean;
+  /** How each step's speech ended, where the events say. */
+  speeches: Partial<Record<string, SpeechEnd>>;
+  /** The steps that no longer listen for a key. */
+  gathered: string[];
+  keys: Keypress[];
+  carrierCost: Micros | null;
+}
+
+const PROOF_OF_ANSWER = new Set<CallHappening['kind']>([
+  'answered',
+  'verdict',
+  'greeting_ended',
+  'speech_started',
+  'key',
+]);
+
+const ofKind = <Kind extends LoggedEvent['kind']>(events: LoggedEvent[], kind: Kind): EventOf<Kind>[] =>
+  events.filter((event): event is EventOf<Kind> => event.kind === kind);
+
+/** A command that Telnyx may have carried out. A refused resend proves nothing about the send before it. */
+export function mayHaveRun(command: Command | undefined): command is Command {
+  if (!command) return false;
+  return (
+    command.sends > 1 ||
+    command.result === null ||
+    command.result === 'accepted' ||
+    command.result === 'unsure'
+  );
+}
+
+/** The key that an event reports, unless it was meant for whoever the call was transferred to. */
+export function keyOf(
+  event: CallHappening & { leg: LegName | null; step?: string | undefined },
+): string | undefined {
+  const pressed = event.kind === 'key' || event.kind === 'gather_ended';
+  return pressed && event.leg === 'main' && event.step !== 'transfer' ? event.digit || undefined : undefined;
+}
+
+/** What is known of a call. The same set of entries gives the same facts, in any order and with any repeats. */
+export function factsOf(log: CallLog): Facts {
+  const events = inOrder(log);
+  const commands = Object.fromEntries(log.commands.map((command) => [command.step, command]));
+  const main = events.filter(({ leg }) => leg === 'main');
+  const [verdict] = ofKind(main, 'verdict');
+  const [greeting] = ofKind(main, 'greeting_ended');
+  const costs = [...new Map(ofKind(events, 'cost').map(({ leg, amount }) => [leg, amount])).values()].filter(
+    (cost) => cost !== null,
+  );
+  return {
+    main: legOf('main', main, log),
+    transfer: legOf(
+      'transfer',
+      events.filter(({ leg }) => leg === 'transfer'),
+      log,
+    ),
+    commands,
+    // With premium detection, an early beep is the only sign of a machine.
+    answerer: verdict?.answerer ?? (greeting ? 'machine' : null),
+    verdictSeenAt: (verdict ?? greeting)?.seenAt ?? null,
+    greetingEnded: greeting !== undefined,
+    speeches: speechesOf(main),
+    gathered: [...new Set(ofKind(main, 'gather_ended').flatMap(({ step }) => step ?? []))],
+    keys: keysOf(main),
+    carrierCost: costs.length > 0 ? costs.reduce((sum, cost) => sum + cost) : null,
+  };
+}
+
+/** Each event once, by the carrier's time. One that lost its step belongs to the last command sent before it. */
+function inOrder({ events, commands }: CallLog): LoggedEvent[] {
+  const marking = commands
+    .filter(({ step }) => !step.startsWith('hangup'))
+    .sort((a, b) => a.firstSentAt - b.firstSentAt);
+  return events
+    .toSorted((a, b) => a.at - b.at || a.id.localeCompare(b.id) || a.seenAt - b.seenAt)
+    .filter((event, index, sorted) => event.id !== sorted[index - 1]?.id)
+    .map((event) => ({
+      ...event,
+      step: event.step ?? marking.findLast((sent) => sent.firstSentAt <= event.at)?.step,
+    }));
+}
+
+function legOf(name: LegName, events: LoggedEvent[], log: CallLog): Leg {
+  const findings: Leg['findings'] = Object.fromEntries(
+    log.findings.filter(({ leg }) => leg === name).map((found) => [found.kind, found]),
+  );
+  const origin = log.commands.find(({ step }) => step === (name === 'main' ? 'dial' : 'transfer'));
+  const commands = log.commands.filter(({ step }) => (step === 'hangup_transfer') === (name === 'transfer'));
+  const controlId =
+    (name === 'main' ? log.controlId : null) ??
+    events.find((event) => event.controlId)?.controlId ??
+    findings.listed?.detail ??
+    null;
+  const shown = controlId !== null || events.length > 0;
+
+  const [hangup = null] = ofKind(events, 'hangup');
+  const endedAt = hangup?.at ?? findings.ended?.carrierTime ?? null;
+  const proofs = events.filter((event) => PROOF_OF_ANSWER.has(event.kind) || showsSpeech(event));
+  const [first, last] = [proofs[0], proofs.at(-1)];
+  const spokenTo = commands.some(
+    ({ step, result }) => result === 'accepted' && SPEECH_STEPS.some((speech) => speech === step),
+  );
+  return {
+    placed: shown ? 'yes' : mayHaveRun(origin) && !findings.no_trace ? 'maybe' : 'no',
+    controlId,
+    answered: first !== undefined || spokenTo,
+    talk: first && last ? { from: first.at, to: Math.max(first.at, endedAt ?? last.at) } : null,
+    answerSeenAt: first ? Math.min(...proofs.map(({ seenAt }) => seenAt)) : null,
+    answerLogged: ofKind(events, 'answered').length > 0,
+    ended:
+      endedAt !== null ||
+      commands.some(({ result }) => result === 'ended') ||
+      Boolean(findings.absent ?? findings.presumed_ended),
+    endedAt,
+    hangup,
+    findings,
+  };
+}
+
+// The end of a speech that was cut can be stamped after the hangup, so it shows no time at which the leg was up.
+function showsSpeech(event: LoggedEvent): boolean {
+  if (event.kind === 'gather_ended') return event.timedOut || event.digit !== '';
+  return event.kind === 'speech_ended' && event.end === 'completed';
+}
+
+function speechesOf(events: LoggedEvent[]): Facts['speeches'] {
+  const speeches: Facts['speeches'] = {};
+  for (const event of events) {
+    if (!event.step || speeches[event.step] === 'completed') continue;
+    if (event.kind === 'speech_ended') speeches[event.step] = event.end;
+    // A gather times out only after its prompt has played.
+    if (event.kind === 'gather_ended') speeches[event.step] ??= event.timedOut ? 'completed' : 'cut';
+  }
+  return speeches;
+}
+
+/** A key comes both by itself and at the end of its gather, and counts once. */
+function keysOf(events: LoggedEvent[]): Keypress[] {
+  const keys = new Map<string, Keypress>();
+  for (const event of events) {
+    const digit = keyOf(event);
+    if (digit) keys.set(`${event.step}:${digit}`, { digit, step: event.step });
+  }
+  return [...keys.values()];
+}
+
+/** No leg of the call can still be up, and none is still to be dialed: its channel may be freed. */
+export function isOver({ main, transfer, commands }: Facts): boolean {
+  if (main.placed === 'no') return Boolean(commands.dial ?? main.findings.withdrawn ?? main.findings.stopped);
+  return main.ended && (transfer.placed === 'no' || transfer.ended);
+}

@@ -1,0 +1,59 @@
+import type { LegName } from '../telnyx/client-state';
+import type { Reply } from '../telnyx/commands';
+import type { CallMeaning } from '../telnyx/events';
+import type { Step } from './script';
+
+// A call's log: three sets, in no order. Times are milliseconds since the epoch.
+
+export type LoggedEvent = CallMeaning & {
+  id: string;
+  leg: LegName;
+  /** When it happened, by the carrier's clock. Prices use this. */
+  at: number;
+  /** When we stored it, by ours. Deadlines use this, so that a difference of clocks cuts no wait short. */
+  seenAt: number;
+};
+
+export interface Command {
+  step: Step;
+  sends: number;
+  firstSentAt: number;
+  lastSentAt: number;
+  /** Of the latest send; null while it is out, or if its sender died. */
+  result: Reply['result'] | null;
+  error: string | null;
+}
+
+export type FindingKind =
+  /** The carrier lists the leg as active. The detail is its control id. */
+  | 'listed'
+  /** Its status has an end time. */
+  | 'ended'
+  /** It was never seen, can no longer be ringing, and is not listed. */
+  | 'absent'
+  /** It is absent, and a delivery log that is up to date holds nothing of it. */
+  | 'no_trace'
+  /** Nothing showed its end, but it can no longer be up. */
+  | 'presumed_ended'
+  /** We last asked the carrier about it at this time. */
+  | 'inquired'
+  /** It may no longer be dialed. The detail says why. */
+  | 'withdrawn'
+  /** Someone asked for it to be hung up. The detail says who. */
+  | 'stopped';
+
+export interface Finding {
+  kind: FindingKind;
+  leg: LegName;
+  foundAt: number;
+  carrierTime?: number | null;
+  detail?: string | null;
+}
+
+export interface CallLog {
+  /** From the reply to the dial. */
+  controlId: string | null;
+  events: LoggedEvent[];
+  commands: Command[];
+  findings: Finding[];
+}

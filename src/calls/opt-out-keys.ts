@@ -1,0 +1,18 @@
+import { type Db, firstRow } from '../platform/db';
+import { recordOptOut } from '../tenants/do-not-call';
+
+export interface Press {
+  callId: string;
+  digit: string;
+  at: Date;
+}
+
+/** Puts the contact on the do-not-call list, if that is what the key means in this call's script. */
+export async function honourOptOutKey(db: Db, { callId, digit, at }: Press): Promise<void> {
+  const call = await firstRow<{ tenantId: string; phone: string }>(
+    db,
+    `SELECT tenant_id AS "tenantId", phone FROM calls WHERE id = $1 AND script -> 'keys' -> $2::text ->> 'optOut' = 'true'`,
+    [callId, digit],
+  );
+  if (call) await recordOptOut(db, { ...call, source: 'key', at });
+}

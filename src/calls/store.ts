@@ -1,0 +1,87 @@
+import type { Tariff } from '../ledger/pricing';
+import { type Db, firstRow, rows } from '../platform/db';
+import { Refusal } from '../platform/errors';
+import type { Micros } from '../platform/money';
+import type { Timing } from '../platform/timing';
+import { factsOf } from './facts';
+import type { CallLog, Finding } from './log';
+import type { Situation } from './moves';
+import type { Result } from './result';
+import type { Script } from './script';
+
+export interface Call {
+  id: string;
+  tenantId: string;
+  campaignId: string | null;
+  line: number | null;
+  phone: string;
+  callerId: string;
+  script: Script;
+  tariff: Tariff;
+  probe: boolean;
+  sealed: boolean;
+  /** Null while the call is live. The price is what was charged. */
+  settled: (Omit<Result, 'inDoubt'> & { at: number; revision: number; carrierCost: Micros | null }) | null;
+  log: CallLog;
+}
+
+const ms = (column: string): string => `round(extract(epoch FROM ${column}) * 1000)`;
+
+const SELECT_CALLS = `
+  SELECT id, tenant_id AS "tenantId", campaign_id AS "campaignId", line, phone, caller_id AS "callerId",
+    script, tariff, probe, sealed,
+    CASE WHEN settled_at IS NOT NULL THEN json_build_object('at', ${ms('settled_at')}, 'revision', revision,
+      'placed', placed, 'outcome', outcome, 'reason', reason, 'key', key, 'answer', answer, 'talkSecs', talk_secs,
+      'price', price, 'carrierCost', carrier_cost) END AS settled,
+    json_build_object(
+      'controlId', control_id,
+      'events', ARRAY(
+        SELECT meaning || jsonb_build_object('id', e.key, 'leg', leg, 'at', ${ms('occurred_at')}, 'seenAt', ${ms('received_at')})
+        FROM events e WHERE call_id = calls.id),
+      'commands', ARRAY(
+        SELECT json_build_object('step', step, 'sends', sends, 'firstSentAt', ${ms('first_sent_at')},
+          'lastSentAt', ${ms('last_sent_at')}, 'result', result, 'error', error)
+        FROM call_commands WHERE call_id = calls.id),
+      'findings', ARRAY(
+        SELECT json_build_object('kind', kind, 'leg', leg, 'foundAt', ${ms('found_at')},
+          'carrierTime', ${ms('carrier_time')}, 'detail', detail)
+        FROM call_findings WHERE call_id = calls.id)
+    ) AS log
+  FROM calls`;
+
+/** A call with its whole log, in one snapshot. */
+export async function loadCall(db: Db, id: string): Promise<Call> {
+  const call = await firstRow<Call>(db, `${SELECT_CALLS} WHERE id = $1`, [id]);
+  if (!call) throw new Refusal(`There is no call ${id}.`, 'not_found');
+  return call;
+}
+
+export function loadCalls(db: Db, ids: string[]): Promise<Call[]> {
+  return rows(db, `${SELECT_CALLS} WHERE id = ANY ($1)`, [ids]);
+}
+
+export function situationOf({ log, script, callerId }: Call, timing: Timing): Situation {
+  return { facts: factsOf(log), script, callerId, timing, now: Date.now() };
+}
+
+/** The first finding of a kind stands, except that each inquiry replaces the last. */
+export async function recordFinding(
+  db: Db,
+  callId: string,
+  finding: Omit<Finding, 'foundAt'>,
+  foundAt = Date.now(),
+): Promise<void> {
+  await rows(
+    db,
+    `INSERT INTO call_findings (call_id, kind, leg, found_at, carrier_time, detail) VALUES ($1, $2, $3, $4, $5, $6)
+     ON CONFLICT (call_id, kind, leg) DO UPDATE SET found_at = excluded.found_at WHERE excluded.kind = 'inquired'`,
+    [
+      callId,
+      finding.kind,
+      finding.leg,
+      new Date(foundAt),
+      finding.carrierTime ? new Date(finding.carrierTime) : null,
+      finding.detail,
+    ],
+  );
+}

@@ -1,0 +1,48 @@
+import { Connection, WorkflowExecutionAlreadyStartedError } from '@temporalio/client';
+import type { Context } from '../context';
+import { promptly, signalOnce } from '../platform/temporal';
+import { callWorkflowId, type News, NEWS_SIGNAL, taskQueueOf } from '../platform/workflow-names';
+import { loadCall, recordFinding } from './store';
+
+/** Returns false if it had been started before. */
+export async function startCallWorkflow(
+  { temporal, installation }: Context,
+  callId: string,
+  { repair = false } = {},
+): Promise<boolean> {
+  try {
+    await promptly(temporal, () =>
+      temporal.workflow.start('call', {
+        workflowId: callWorkflowId(callId),
+        taskQueue: taskQueueOf(installation),
+        args: [{ callId }],
+        // A repair may reuse the id of a closed run: the call's row is what prevents a second dial.
+        workflowIdReusePolicy: repair ? 'ALLOW_DUPLICATE' : 'REJECT_DUPLICATE',
+        workflowTaskTimeout: '2s',
+        // In a worker, the first task is handed straight back.
+        requestEagerStart: !(temporal.connection instanceof Connection),
+      }),
+    );
+    return true;
+  } catch (error) {
+    if (error instanceof WorkflowExecutionAlreadyStartedError) return false;
+    throw error;
+  }
+}
+
+/** Wakes a call's workflow to read its log. Returns false if none is running. */
+export function tellCall({ temporal }: Context, callId: string, news: News): Promise<boolean> {
+  return signalOnce(temporal, {
+    workflowId: callWorkflowId(callId),
+    name: NEWS_SIGNAL,
+    requestId: news.id,
+    payload: news,
+  });
+}
+
+/** Has a live call hung up and settled, or withdrawn if it has not been dialed. */
+export async function stopCall(context: Context, callId: string, reason: string): Promise<void> {
+  if ((await loadCall(context.db, callId)).settled) return;
+  await recordFinding(context.db, callId, { kind: 'stopped', leg: 'main', detail: reason });
+  await tellCall(context, callId, { id: 'stopped', type: 'stopped' });
+}

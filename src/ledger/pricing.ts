@@ -1,0 +1,54 @@
+import type { Micros } from '../platform/money';
+
+export interface Rate {
+  perMinute: Micros;
+  firstSecs: number;
+  nextSecs: number;
+  perCall: Micros;
+  perTransfer: Micros;
+  perSms: Micros;
+}
+
+/** The rates of one call: to the contact, and to each number that it may be transferred to. */
+export interface Tariff {
+  main: Rate;
+  transfers: Record<string, Rate>;
+}
+
+/** What happened, in whole seconds from answer. A leg that was not answered is absent. */
+export interface Usage {
+  talkSecs?: number;
+  transfer?: { to: string; talkSecs: number };
+}
+
+export function billedSecs({ firstSecs, nextSecs }: Rate, talkSecs: number): number {
+  return firstSecs + Math.ceil(Math.max(0, talkSecs - firstSecs) / nextSecs) * nextSecs;
+}
+
+/** Rounded once, down: never more than happened. */
+export function priceOf({ main, transfers }: Tariff, { talkSecs, transfer }: Usage): Micros {
+  if (talkSecs === undefined) return 0;
+  let sixtieths = main.perMinute * billedSecs(main, talkSecs) + main.perCall * 60;
+  const onward = transfer && transfers[transfer.to];
+  if (onward) sixtieths += onward.perMinute * billedSecs(onward, transfer.talkSecs) + main.perTransfer * 60;
+  return Math.floor(sixtieths / 60);
+}
+
+/** The most that a call with this time limit can cost. */
+export function worstCase(tariff: Tariff, limitSecs: number): Micros {
+  const transfers = Object.keys(tariff.transfers).map((to) => ({ to, talkSecs: limitSecs }));
+  return Math.max(
+    ...[undefined, ...transfers].map((transfer) => priceOf(tariff, { talkSecs: limitSecs, transfer })),
+  );
+}
+
+/** The longest time limit in this range whose worst case the funds cover, if any. */
+export function affordableSecs(
+  tariff: Tariff,
+  funds: Micros,
+  leastSecs: number,
+  mostSecs: number,
+): number | undefined {
+  for (let secs = mostSecs; secs >= leastSecs; secs--) if (worstCase(tariff, secs) <= funds) return secs;
+  return undefined;
+}

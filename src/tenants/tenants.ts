@@ -1,0 +1,33 @@
+import { type Db, firstRow, rows } from '../platform/db';
+import { Refusal } from '../platform/errors';
+
+export const DEFAULT_TENANT = 'default';
+
+export interface Tenant {
+  id: string;
+  prepaid: boolean;
+  state: 'new' | 'active' | 'suspended';
+  maxChannels: number | null;
+}
+
+export async function getTenant(db: Db, id: string): Promise<Tenant> {
+  const tenant = await firstRow<Tenant>(
+    db,
+    'SELECT id, prepaid, state, max_channels AS "maxChannels" FROM tenants WHERE id = $1',
+    [id],
+  );
+  if (!tenant) throw new Refusal(`There is no tenant "${id}".`, 'not_found');
+  return tenant;
+}
+
+/** A tenant calls from its own numbers. The default tenant may also use any that nobody owns. */
+export async function checkCallerIds(db: Db, tenantId: string, phones: string[]): Promise<void> {
+  const [foreign] = await rows<{ phone: string }>(
+    db,
+    `SELECT phone FROM unnest($2::text[]) AS phone LEFT JOIN tenant_numbers USING (phone)
+     WHERE coalesce(tenant_id, $3) <> $1`,
+    [tenantId, phones, DEFAULT_TENANT],
+  );
+  if (foreign)
+    throw new Refusal(`from: ${foreign.phone} is not a number of tenant "${tenantId}".`, 'forbidden');
+}
