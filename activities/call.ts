@@ -1,0 +1,64 @@
+import { dialCall } from '../src/calls/dial';
+import { inquire } from '../src/calls/inquire';
+import type { Move } from '../src/calls/moves';
+import { nextMove } from '../src/calls/next-move';
+import type { CallOutcome } from '../src/calls/outcomes';
+import { sendCommand } from '../src/calls/send';
+import { settleCall } from '../src/calls/settle';
+import { type Call, loadCall, recordFinding, situationOf } from '../src/calls/store';
+import type { Context } from '../src/context';
+import { withHeartbeat } from './heartbeat';
+
+/** A move as the workflow sees it. Histories hold no numbers and no text, so a command is only its step. */
+export type Next =
+  Exclude<Move, { do: 'send' }> | { do: 'send'; step: string } | { do: 'close'; outcome: CallOutcome };
+
+export type CallActivities = Record<
+  'review' | 'dial' | 'send' | 'inquire' | 'presumeEnded' | 'stop' | 'settle',
+  (callId: string) => Promise<Next>
+>;
+
+export function callActivities(context: Context): CallActivities {
+  const { db, settings } = context;
+  const moveOf = (call: Call): Move => nextMove(situationOf(call, settings.timing));
+
+  function nextOf(call: Call): Next {
+    if (call.settled) return { do: 'close', outcome: call.settled.outcome };
+    const move = moveOf(call);
+    return move.do === 'send' ? { do: 'send', step: move.step } : move;
+  }
+
+  const review = async (callId: string): Promise<Next> => nextOf(await loadCall(db, callId));
+
+  /** Makes a move only if the log still calls for it, which makes it safe to run twice. `make` says whether `call` is still current. */
+  function onlyIfDue<Kind extends Move['do']>(
+    kind: Kind,
+    make: (call: Call, move: Extract<Move, { do: Kind }>) => Promise<unknown>,
+  ) {
+    return async (callId: string): Promise<Next> => {
+      const call = await loadCall(db, callId);
+      const move = moveOf(call);
+      if (call.settled || move.do !== kind) return nextOf(call);
+      return (await make(call, move as Extract<Move, { do: Kind }>)) === true ? nextOf(call) : review(callId);
+    };
+  }
+
+  return {
+    review,
+    dial: (callId) => withHeartbeat(() => onlyIfDue('dial', (call) => dialCall(context, call))(callId)),
+    send: onlyIfDue('send', (call, { step, action }) => sendCommand(context, call, step, action)),
+    inquire: (callId) =>
+      withHeartbeat(() => onlyIfDue('inquire', (call, { leg }) => inquire(context, call, leg))(callId)),
+    presumeEnded: onlyIfDue('presume_ended', (call, { leg }) =>
+      recordFinding(db, call.id, { kind: 'presumed_ended', leg }),
+    ),
+    async stop(callId) {
+      await recordFinding(db, callId, { kind: 'stopped', leg: 'main', detail: 'its workflow was cancelled' });
+      return review(callId);
+    },
+    async settle(callId) {
+      const { outcome } = await settleCall(context, callId);
+      return outcome ? { do: 'close', outcome } : review(callId);
+    },
+  };
+}

@@ -1,0 +1,60 @@
+import type { Request } from 'express';
+import type { z } from 'zod';
+import type { Context } from '../context';
+import { Refusal } from '../platform/errors';
+import type { ApiKey } from '../tenants/api-keys';
+import { DEFAULT_TENANT } from '../tenants/tenants';
+
+export interface Call<Query, Body> {
+  context: Context;
+  key: ApiKey;
+  /** A parameter of the path. */
+  param(name: string): string;
+  query: Query;
+  body: Body;
+  /** The unread stream, for a route that takes a file. */
+  request: Request;
+}
+
+/** One operation of the API. Its schemas give the validation, the types and the OpenAPI document. */
+export interface Route<Query = unknown, Body = unknown, Reply = unknown> {
+  method: 'get' | 'post' | 'put' | 'patch' | 'delete';
+  /** Below /v1, in Express's form. */
+  path: string;
+  summary: string;
+  /** With 'tenant', the handler keeps a tenant's key to that tenant's things. */
+  access: 'operator' | 'tenant';
+  query?: z.ZodType<Query>;
+  body?: z.ZodType<Body>;
+  takesFile?: true;
+  /** For 'csv', the handler returns rows of cells, the header first. */
+  reply: z.ZodType<Reply> | 'csv';
+  handle(call: Call<Query, Body>): Promise<NoInfer<Reply> | AsyncIterable<unknown[]>>;
+}
+
+export function route<Query, Body, Reply = never>(definition: Route<Query, Body, Reply>): Route {
+  return definition as Route;
+}
+
+/** The tenant that a request acts for: its key's, or for the operator's key the one it names. */
+export function actingTenant(key: ApiKey, named: string | undefined): string {
+  return tenantFilter(key, named) ?? DEFAULT_TENANT;
+}
+
+/** The tenant that a list is kept to; null for all of them. */
+export function tenantFilter(key: ApiKey, named: string | undefined): string | null {
+  if (key.tenantId && named && named !== key.tenantId)
+    throw new Refusal(`There is no tenant "${named}".`, 'not_found');
+  return key.tenantId ?? named ?? null;
+}
+
+/** To a tenant's key, another tenant's things do not exist. */
+export function visibleTo<Thing extends { id: string; tenantId: string | null }>(
+  key: ApiKey,
+  noun: string,
+  thing: Thing,
+): Thing {
+  if (key.tenantId && key.tenantId !== thing.tenantId)
+    throw new Refusal(`There is no ${noun} ${thing.id}.`, 'not_found');
+  return thing;
+}

@@ -1,0 +1,4 @@
+import type { Route } from '../route';
+import { campaignRoutes } from './campaigns';
+
+export const ROUTES: Route[] = [...campaignRoutes];

@@ -1,0 +1,21 @@
+import { GATE_CAUSES } from '../calls/gate';
+
+/** Every reason for which a campaign may not be dialing, as its operator is told it. */
+export const WAITS = {
+  start: 'It has not reached its start time.',
+  resume: 'It is paused.',
+  calling_hours: 'Calling hours are closed for everyone who is left.',
+  retry: 'Everyone who is left is waiting for a retry, or has had the most calls allowed in 24 hours.',
+  channels: 'Every channel that it may use is taken.',
+  pace: 'It is at its dial rate.',
+  funds: "The tenant's balance does not cover another call. Top it up.",
+  tenant: 'The tenant is suspended, or has not been topped up enough to become active.',
+  calls: 'Its last calls are still up.',
+  late_events: 'Its calls have ended, and some of their events have yet to come.',
+  ...GATE_CAUSES,
+};
+
+export interface Wait {
+  for: keyof typeof WAITS;
+  until?: number | undefined;
+}

@@ -1,0 +1,66 @@
+import { startWorker } from '../../worker';
+import { createApi } from '../api/api';
+import type { Context } from '../context';
+import { startIntake } from '../events/intake';
+import { startOutboxSweep } from '../events/outbox';
+import { startTogether } from '../platform/cleanup';
+import { listen } from '../platform/http';
+import { createLog } from '../platform/log';
+import type { Stoppable } from '../platform/loop';
+import { required, type Settings } from '../platform/settings';
+import { lazyConnection } from '../platform/temporal';
+import { createRelay } from '../relay/relay';
+import { readPublicKey } from '../telnyx/signature';
+import { openContext } from './open-context';
+import { connectWorker } from './worker-connection';
+
+export type Role = 'relay' | 'api' | 'worker';
+export const ALL_ROLES: Role[] = ['relay', 'api', 'worker'];
+
+export interface Running extends Stoppable {
+  context: Context;
+  relayUrl?: string;
+  apiUrl?: string;
+}
+
+/** Fails on a missing or malformed carrier setting, before anything slow has been started. */
+export function checkCarrierSettings(settings: Settings, roles: Role[]): void {
+  required(settings, 'TELNYX_API_KEY');
+  required(settings, 'TELNYX_CONNECTION_ID');
+  if (roles.includes('relay')) readPublicKey(required(settings, 'TELNYX_PUBLIC_KEY'));
+}
+
+/** Runs any of the roles in this process, on one set of connections. */
+export function startRoles(settings: Settings, roles: Role[]): Promise<Running> {
+  checkCarrierSettings(settings, roles);
+  return startTogether(async (keep) => {
+    const log = createLog(settings.RINGTRUE_LOG_LEVEL);
+    const native = roles.includes('worker') ? await connectWorker(settings, log) : undefined;
+    const connection = native ?? lazyConnection(settings);
+    keep({ stop: () => connection.close() });
+    const context = await openContext(settings, connection, log, keep);
+    const running: Omit<Running, 'stop'> = { context };
+
+    if (roles.includes('relay')) {
+      const address = {
+        host: settings.RINGTRUE_RELAY_HOST,
+        port: settings.RINGTRUE_RELAY_PORT,
+        setting: 'RINGTRUE_RELAY_PORT',
+      };
+      running.relayUrl = keep(await listen(createRelay(context, keep(startIntake(context))), address)).url;
+    }
+    if (roles.includes('api')) {
+      const address = {
+        host: settings.RINGTRUE_API_HOST,
+        port: settings.RINGTRUE_API_PORT,
+        setting: 'RINGTRUE_API_PORT',
+      };
+      running.apiUrl = keep(await listen(createApi(context), address)).url;
+    }
+    if (native) {
+      keep(await startWorker(context, native));
+      keep(startOutboxSweep(context));
+    }
+    return running;
+  });
+}

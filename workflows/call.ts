@@ -1,0 +1,83 @@
+import {
+  ActivityCancellationType,
+  CancellationScope,
+  condition,
+  defineSignal,
+  proxyActivities,
+  proxyLocalActivities,
+  setCurrentDetails,
+  setHandler,
+} from '@temporalio/workflow';
+import type { CallActivities, Next } from '../activities/call';
+import type { CallOutcome } from '../src/calls/outcomes';
+import { type News, NEWS_SIGNAL } from '../src/platform/workflow-names';
+
+const newsSignal = defineSignal<[News]>(NEWS_SIGNAL);
+
+const retry = { initialInterval: '100ms', maximumInterval: '2s' } as const;
+
+// A local activity runs again if its workflow task is lost, so the dial is never one.
+const { dial, inquire } = proxyActivities<CallActivities>({
+  startToCloseTimeout: '2 minutes',
+  heartbeatTimeout: '2s',
+  cancellationType: ActivityCancellationType.ABANDON,
+  retry,
+});
+const { review, send, presumeEnded, stop, settle } = proxyLocalActivities<CallActivities>({
+  startToCloseTimeout: '30s',
+  retry,
+});
+
+/**
+ * One attempt to reach one phone. The call's log in Postgres decides every move, so this reads the same whether the
+ * call is new or its workflow was restarted halfway. Each activity answers with the move that follows it.
+ */
+export async function call({ callId }: { callId: string }): Promise<CallOutcome> {
+  const seen = new Set<string>();
+  let unread = false;
+  let cancelled = false;
+  setHandler(newsSignal, ({ id }) => {
+    unread ||= !seen.has(id);
+    seen.add(id);
+  });
+  CancellationScope.current().cancelRequested.catch(() => (cancelled = true));
+
+  async function waitForNews({ for: what, until }: Extract<Next, { do: 'wait' }>): Promise<Next> {
+    setCurrentDetails(`Waiting for ${what} until ${new Date(until).toISOString()}`);
+    if (!unread)
+      await condition(() => unread || cancelled, Math.max(1, until - Date.now()), { summary: what });
+    unread = false;
+    if (!cancelled) return review(callId);
+    cancelled = false;
+    return stop(callId);
+  }
+
+  // Cancelling this workflow hangs up and settles, rather than leaving a call behind.
+  return CancellationScope.nonCancellable(async () => {
+    let next = await dial(callId);
+    for (;;) {
+      switch (next.do) {
+        case 'dial':
+          next = await dial(callId);
+          break;
+        case 'wait':
+          next = await waitForNews(next);
+          break;
+        case 'send':
+          next = await send.executeWithOptions({ summary: next.step }, [callId]);
+          break;
+        case 'inquire':
+          next = await inquire(callId);
+          break;
+        case 'presume_ended':
+          next = await presumeEnded(callId);
+          break;
+        case 'settle':
+          next = await settle(callId);
+          break;
+        case 'close':
+          return next.outcome;
+      }
+    }
+  });
+}
