@@ -1,0 +1,95 @@
+import type Telnyx from 'telnyx';
+import { ApiError, demand, demandBase64, demandE164, demandRange } from './errors';
+import type { Exchange } from './exchange';
+import type { Leg } from './leg';
+import { Speaker, type Utterance } from './speaker';
+
+type Body = Partial<
+  Telnyx.Calls.ActionGatherUsingSpeakParams &
+    Telnyx.Calls.ActionGatherUsingAudioParams &
+    Telnyx.Calls.ActionTransferParams
+>;
+
+const CHARS_PER_SEC = 15;
+const AUDIO_SECS = 8;
+const speakers = new WeakMap<Leg, Speaker>();
+
+/** Carries out a command on a leg, or refuses it as Telnyx would. */
+export function carryOut(
+  exchange: Exchange,
+  controlId: string,
+  name: string,
+  body: Body,
+): Telnyx.Calls.ActionHangupResponse {
+  const leg = exchange.legs.get(controlId);
+  if (!leg) throw new ApiError(422, '90015', 'Invalid Call Control ID');
+  demandBase64(body.client_state);
+  if (!exchange.isRepeat(leg, body.command_id)) {
+    if (leg.ended) throw new ApiError(422, '90018', 'Call has already ended');
+    const action = prepare(exchange, leg, name, body);
+    exchange.noteCommand(leg, body.command_id);
+    leg.clientState = body.client_state ?? leg.clientState;
+    action();
+  }
+  return { data: { result: 'ok' } };
+}
+
+/** Checks a command, and returns what it does. */
+function prepare(exchange: Exchange, leg: Leg, name: string, body: Body): () => void {
+  if (name === 'hangup') return () => leg.hangUp();
+  if (name === 'answer' || name === 'reject')
+    throw new ApiError(422, '90102', 'Only an inbound call can be answered or rejected');
+  if (leg.record.answeredAt === null) throw new ApiError(422, '90034', 'Call not answered yet');
+  if (name === 'transfer') {
+    demandE164(body, 'to');
+    return () => transfer(exchange, leg, body);
+  }
+  const utterance = utteranceOf(name, body);
+  const speaker = speakers.get(leg) ?? new Speaker(leg);
+  speakers.set(leg, speaker);
+  return () => speaker.say(utterance);
+}
+
+function utteranceOf(name: string, body: Body): Utterance {
+  const gather = name.startsWith('gather_')
+    ? {
+        validDigits: body.valid_digits ?? '0123456789#*',
+        timeoutSecs: (body.timeout_millis ?? 60_000) / 1000,
+      }
+    : undefined;
+  if (name === 'speak' || name === 'gather_using_speak') {
+    demand(body, 'payload', 'voice');
+    const content = String(body.payload);
+    demandRange('payload', content.length, 1, 3000, '10005');
+    return { kind: 'speak', content, secs: content.length / CHARS_PER_SEC, gather };
+  }
+  if (name !== 'playback_start' && name !== 'gather_using_audio')
+    throw new ApiError(404, '10005', 'Resource not found');
+  if (!body.media_name) demand(body, 'audio_url');
+  const content = String(body.audio_url ?? body.media_name);
+  // Nothing is fetched. An address with "missing" in it stands for a file that is not there.
+  return { kind: 'playback', content, secs: content.includes('missing') ? null : AUDIO_SECS, gather };
+}
+
+function transfer(exchange: Exchange, leg: Leg, body: Body): void {
+  const { timeout_secs, time_limit_secs, webhook_url } = body;
+  const plan = {
+    to: String(body.to),
+    from: body.from ?? leg.record.to,
+    client_state: body.target_leg_client_state,
+  };
+  const target = exchange.place(
+    { ...plan, timeout_secs, time_limit_secs, webhook_url, retry_on_timeout: false },
+    leg,
+  );
+  target.onAnswer.push(() => {
+    if (leg.ended) return;
+    for (const [side, other] of [
+      [leg, target],
+      [target, leg],
+    ] as const) {
+      side.emit('call.bridged', side.parties);
+      side.onEnd.push(() => other.hangUp());
+    }
+  });
+}

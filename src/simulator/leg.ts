@@ -1,0 +1,199 @@
+import { randomBytes, randomUUID } from 'node:crypto';
+import type Telnyx from 'telnyx';
+import type { Callee } from './callee';
+import type { LegRecord } from './record';
+import { type HangupCause, type VoicePayloads, voiceTime } from './voice-events';
+import type { Webhooks } from './webhooks';
+import type { World } from './world';
+
+export type LegPlan = Pick<
+  Telnyx.CallDialParams,
+  | 'from'
+  | 'client_state'
+  | 'timeout_secs'
+  | 'time_limit_secs'
+  | 'retry_on_timeout'
+  | 'webhook_url'
+  | 'answering_machine_detection'
+> & { to: string };
+
+const FAILURES: Partial<Record<Callee['is'], [HangupCause, string]>> = {
+  busy: ['user_busy', '486'],
+  rejected: ['call_rejected', '603'],
+  invalid: ['not_found', '404'],
+  congestion: ['normal_clearing', '503'],
+};
+const USD_PER_MINUTE = 0.007;
+
+/** One leg of a call, from its first ring to its cost. */
+export class Leg {
+  readonly record: LegRecord;
+  readonly ids: { call_control_id: string; call_leg_id: string; call_session_id: string };
+  clientState: string | null;
+  readonly onAnswer: (() => void)[] = [];
+  readonly onEnd: (() => void)[] = [];
+  private readonly emitted = new Map<string, number>();
+
+  constructor(
+    readonly world: World,
+    private readonly webhooks: Webhooks,
+    private readonly plan: LegPlan,
+    readonly callee: Callee,
+    private readonly label: string,
+    parent?: Leg,
+  ) {
+    const controlId = `v3:${randomBytes(24).toString('base64url')}`;
+    this.ids = {
+      call_control_id: controlId,
+      call_leg_id: randomUUID(),
+      call_session_id: parent?.ids.call_session_id ?? randomUUID(),
+    };
+    this.clientState = plan.client_state ?? null;
+    this.record = {
+      controlId,
+      from: plan.from,
+      to: plan.to,
+      clientState: this.clientState,
+      transferOf: parent?.record.controlId ?? null,
+      callee: callee.is,
+      timeLimitSecs: plan.time_limit_secs ?? 14_400,
+      startedAt: Date.now(),
+      answeredAt: null,
+      beepAt: null,
+      endedAt: null,
+      cause: null,
+      endedBy: null,
+      speeches: [],
+      keys: [],
+      vanished: [],
+    };
+  }
+
+  get ended(): boolean {
+    return this.record.endedAt !== null;
+  }
+
+  get parties(): { from: string; to: string } {
+    return { from: this.record.from, to: this.record.to };
+  }
+
+  emit<Type extends keyof VoicePayloads>(type: Type, fields: VoicePayloads[Type], at = Date.now()): void {
+    const count = (this.emitted.get(type) ?? 0) + 1;
+    this.emitted.set(type, count);
+    const payload = {
+      ...this.ids,
+      connection_id: this.world.connectionId,
+      client_state: this.clientState,
+      ...fields,
+    };
+    const outgoing = {
+      type,
+      payload,
+      occurredAt: voiceTime(at),
+      url: this.plan.webhook_url,
+      label: `${this.label}|${type}|${count}`,
+    };
+    if (!this.webhooks.emit(outgoing)) this.record.vanished.push(type);
+  }
+
+  /** Runs `action` later, unless the leg has ended by then. */
+  after(secs: number, action: () => void): void {
+    if (Number.isFinite(secs)) this.world.clock.after(secs, () => this.ended || action());
+  }
+
+  ring(): void {
+    const { callee, plan } = this;
+    this.emit('call.initiated', {
+      ...this.parties,
+      direction: 'outgoing',
+      state: 'bridging',
+      start_time: voiceTime(this.record.startedAt),
+    });
+    const failure = FAILURES[callee.is];
+    const timeoutSecs = plan.timeout_secs ?? 30;
+    if (failure) this.after(Math.min(callee.ringSecs, 2), () => this.end(...failure, 'callee'));
+    else if (callee.is !== 'no_answer' && callee.ringSecs < timeoutSecs)
+      this.after(callee.ringSecs, () => this.answer());
+    else if (plan.retry_on_timeout === false)
+      this.after(timeoutSecs, () => this.end('no_answer', '487', 'caller'));
+    else this.after(timeoutSecs * 3, () => this.end('timeout', '487', 'caller'));
+  }
+
+  answer(): void {
+    this.record.answeredAt = Date.now();
+    this.emit(
+      'call.answered',
+      { ...this.parties, start_time: voiceTime(this.record.startedAt) },
+      this.record.answeredAt,
+    );
+    this.after(this.record.timeLimitSecs, () => this.end('time_limit', '200', 'caller'));
+    this.after(this.callee.staysSecs, () => this.end('normal_clearing', '200', 'callee'));
+    this.detect();
+    this.onAnswer.forEach((listener) => listener());
+  }
+
+  private detect(): void {
+    const mode = this.plan.answering_machine_detection ?? 'disabled';
+    const { is, verdict, verdictSecs, beepSecs } = this.callee;
+    const premium = mode === 'premium' ? '.premium' : '';
+    const beeps = is === 'machine' && beepSecs !== null;
+    // With premium detection, an early beep is all that is sent.
+    if (mode !== 'disabled' && verdict !== null && !(premium && beeps && beepSecs < verdictSecs)) {
+      const result = verdict ?? (is === 'machine' ? 'machine' : premium ? 'human_residence' : 'human');
+      this.after(verdictSecs, () =>
+        this.emit(`call.machine${premium}.detection.ended`, { ...this.parties, result: result as 'machine' }),
+      );
+    }
+    if (!beeps) return;
+    this.after(beepSecs, () => {
+      this.record.beepAt = Date.now();
+      if (mode !== 'disabled' && mode !== 'detect')
+        this.emit(`call.machine${premium}.greeting.ended`, { ...this.parties, result: 'beep_detected' });
+    });
+  }
+
+  hangUp(): void {
+    if (this.record.answeredAt === null) this.end('originator_cancel', '487', 'caller');
+    else this.end('normal_clearing', '200', 'caller');
+  }
+
+  end(cause: HangupCause, sip: string, source: 'caller' | 'callee' | 'unknown'): void {
+    if (this.ended) return;
+    const { record, world } = this;
+    const now = Date.now();
+    Object.assign(record, { endedAt: now, cause, endedBy: source });
+    const times = { start_time: voiceTime(record.startedAt), end_time: voiceTime(now) };
+    this.emit(
+      'call.hangup',
+      {
+        ...this.parties,
+        ...times,
+        hangup_cause: cause,
+        sip_hangup_cause: sip,
+        hangup_source: source,
+        call_quality_stats: null,
+      },
+      now,
+    );
+    this.onEnd.forEach((listener) => listener());
+
+    const minutes =
+      record.answeredAt === null ? 0 : Math.max(1, Math.ceil((now - record.answeredAt) / 60_000));
+    const [cost, billed_duration_secs] = [(minutes * USD_PER_MINUTE).toFixed(4), minutes * 60];
+    const part = {
+      call_part: 'call-control',
+      rate: String(USD_PER_MINUTE),
+      cost,
+      currency: 'USD',
+      billed_duration_secs,
+    };
+    world.clock.after(world.behaviour.quirks.costDelaySecs, () =>
+      this.emit('call.cost', {
+        status: 'success',
+        total_cost: cost,
+        billed_duration_secs,
+        cost_parts: [part],
+      }),
+    );
+  }
+}

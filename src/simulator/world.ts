@@ -1,0 +1,41 @@
+import type { Callee } from './callee';
+import type { Clock } from './clock';
+import type { ApiFault, ApiFaults, Fate, WebhookFaults } from './faults';
+import type { Quirks } from './quirks';
+import type { CarrierRecord } from './record';
+
+export interface WireEvent {
+  record_type: 'event';
+  id: string;
+  event_type: string;
+  occurred_at: string;
+  payload: Record<string, unknown>;
+}
+
+/** How the simulated carrier behaves. Any of it may be changed while it runs. */
+export interface Behaviour {
+  /** The application's webhook URL, for calls that name none. */
+  webhookUrl: string | undefined;
+  webhookFaults: WebhookFaults;
+  apiFaults: ApiFaults;
+  quirks: Quirks;
+  channelLimit: number;
+  dialsPerSecond: number;
+  funded: boolean;
+  keyRevoked: boolean;
+  /** Replaces parts of every callee that the seed picks. */
+  everyCallee: Partial<Callee>;
+  /** These decide single cases, ahead of the seed. `attempt` counts the calls to a number from 1. */
+  callee?: (to: string, attempt: number) => Partial<Callee> | undefined;
+  fate?: (event: WireEvent) => Fate | undefined;
+  apiFault?: (operation: string, body: Record<string, unknown>) => ApiFault | undefined;
+  replyDelayMs?: (operation: string) => number;
+}
+
+export interface World {
+  seed: number;
+  connectionId: string;
+  clock: Clock;
+  behaviour: Behaviour;
+  record: CarrierRecord;
+}
