@@ -1,0 +1,60 @@
+import type { Command } from 'commander';
+import { catchInterrupts, whenAborted } from '../interrupt';
+import { chaosOption, seedOption, timeScaleOption, wholeNumber } from '../options';
+import { print, say } from '../output';
+
+interface Options {
+  host: string;
+  port: number;
+  webhookUrl: string;
+  apiKey?: string;
+  chaos?: boolean;
+  seed?: number;
+  timeScale?: number;
+}
+
+export function addSimulatorCommand(program: Command): void {
+  program
+    .command('simulator')
+    .description('run a stand-in for Telnyx, and print the settings that point Ringtrue at it')
+    .option('--host <host>', 'the address to listen on', '127.0.0.1')
+    .option('--port <port>', 'the port to listen on', wholeNumber, 4102)
+    .option(
+      '--webhook-url <url>',
+      'where webhooks go unless a dial says otherwise',
+      'http://127.0.0.1:4100/webhook/telnyx',
+    )
+    .option('--api-key <key>', 'the key to accept, which also decides the signing key (default: random)')
+    .addOption(chaosOption())
+    .addOption(seedOption())
+    .addOption(timeScaleOption())
+    .action(simulate);
+}
+
+async function simulate({
+  webhookUrl,
+  chaos,
+  seed = Math.floor(Math.random() * 1e6),
+  ...options
+}: Options): Promise<void> {
+  const interrupts = catchInterrupts();
+  const [{ startSimulator }, { CHAOS, NO_WEBHOOK_FAULTS }] = await Promise.all([
+    import('../../simulator/simulator.js'),
+    import('../../simulator/faults.js'),
+  ]);
+  const simulator = await startSimulator({
+    ...options,
+    seed,
+    behaviour: { webhookUrl, webhookFaults: chaos ? CHAOS : NO_WEBHOOK_FAULTS },
+  });
+  print(
+    Object.entries(simulator.env)
+      .map(([name, value]) => `${name}=${value}`)
+      .join('\n'),
+  );
+  say(
+    `The simulator is ready, with seed ${seed}. Its record is at ${simulator.url}/record. Press Ctrl-C to stop.`,
+  );
+  await whenAborted(interrupts.first);
+  await simulator.stop();
+}

@@ -1,0 +1,117 @@
+import type { Context } from '../context';
+import type { Tariff } from '../ledger/pricing';
+import { rows } from '../platform/db';
+import { formatUsd } from '../platform/money';
+import { OUTCOMES } from '../calls/outcomes';
+import type { Script } from '../calls/script';
+import { judge } from '../simulator/judge';
+import type { CarrierRecord } from '../simulator/record';
+import { table } from './output';
+
+export interface Side {
+  outcomes: Record<string, number>;
+  dials: number;
+  cost: string;
+}
+
+export interface Comparison {
+  ringtrue: Side;
+  simulator: Side;
+  peak_live: number;
+  max_channels: number;
+  webhooks: CarrierRecord['webhooks'];
+  /** Empty if the two agree on every call. */
+  differences: string[];
+}
+
+interface Reported {
+  phone: string;
+  controlId: string | null;
+  outcome: string;
+  price: number;
+  script: Script;
+  tariff: Tariff;
+}
+
+function sideOf(calls: { outcome: string; price: number }[]): Side {
+  const outcomes: Side['outcomes'] = {};
+  for (const { outcome } of calls) outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
+  return { outcomes, dials: calls.length, cost: formatUsd(calls.reduce((sum, { price }) => sum + price, 0)) };
+}
+
+/** Sets each call that was dialed since `since` beside what the simulator knows really happened. */
+export async function compare(
+  { db, settings }: Context,
+  record: CarrierRecord,
+  since: Date,
+): Promise<Comparison> {
+  const reported = await rows<Reported>(
+    db,
+    'SELECT phone, control_id AS "controlId", outcome, price, script, tariff FROM calls WHERE placed AND dialed_at >= $1',
+    [since],
+  );
+  const byControlId = new Map(reported.map((call) => [call.controlId, call]));
+  const transfers = new Map(record.legs.map((leg) => [leg.transferOf, leg]));
+  const differences: string[] = [];
+  const truths = record.legs.flatMap((leg) => {
+    const call = byControlId.get(leg.controlId);
+    const optOutKeys = Object.entries(call?.script.keys ?? {}).flatMap(([digit, { optOut }]) =>
+      optOut ? digit : [],
+    );
+    const onward = transfers.get(leg.controlId);
+    const terms = { perMinute: 0, firstSecs: 60, nextSecs: 60, ...call?.tariff.main, optOutKeys };
+    const [truth] = leg.transferOf ? [] : judge(onward ? [leg, onward] : [leg], terms);
+    if (!truth) return [];
+    byControlId.delete(leg.controlId);
+    if (call?.outcome !== truth.outcome || call.price !== truth.price) {
+      const ours = call ? `${call.outcome} for ${formatUsd(call.price)}` : 'no such call';
+      differences.push(
+        `${leg.to} was ${truth.outcome} for ${formatUsd(truth.price)}, and Ringtrue has ${ours}.`,
+      );
+    }
+    return truth;
+  });
+  for (const { phone } of byControlId.values())
+    differences.push(`${phone} has a call in Ringtrue that never took place.`);
+  const limit = settings.RINGTRUE_MAX_CHANNELS;
+  if (record.peakLive > limit)
+    differences.push(`${record.peakLive} calls were up at once, over the limit of ${limit}.`);
+  return {
+    ringtrue: sideOf(reported),
+    simulator: sideOf(truths),
+    peak_live: record.peakLive,
+    max_channels: limit,
+    webhooks: record.webhooks,
+    differences,
+  };
+}
+
+export function describeComparison({
+  ringtrue,
+  simulator,
+  peak_live,
+  max_channels,
+  webhooks,
+  differences,
+}: Comparison): string {
+  const outcomes = OUTCOMES.filter((outcome) => ringtrue.outcomes[outcome] ?? simulator.outcomes[outcome]);
+  return [
+    table(
+      ['calls', 'Ringtrue', 'simulator'],
+      [
+        ...outcomes.map((outcome) => [
+          outcome,
+          ringtrue.outcomes[outcome] ?? 0,
+          simulator.outcomes[outcome] ?? 0,
+        ]),
+        ['all dials', ringtrue.dials, simulator.dials],
+        ['cost in USD', ringtrue.cost, simulator.cost],
+      ],
+    ),
+    '',
+    `At most ${peak_live} of ${max_channels} channels were in use. Of ${webhooks.made} webhooks, ${webhooks.dropped} were dropped, ${webhooks.repeated} repeated and ${webhooks.heldBack} held back.`,
+    differences.length === 0
+      ? 'Ringtrue and the simulator agree on every call.'
+      : `They disagree:\n${differences.join('\n')}`,
+  ].join('\n');
+}

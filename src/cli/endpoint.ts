@@ -1,0 +1,50 @@
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { runningPid } from '../local/processes';
+import { Refusal } from '../platform/errors';
+import type { Stoppable } from '../platform/loop';
+import type { Settings } from '../platform/settings';
+
+/** Where the API is, and the key to it. */
+export interface Endpoint {
+  url: string;
+  key: string;
+}
+
+export const simulatedHome = (home: string): string => join(home, 'simulated');
+
+/** Leaves word in the home for other commands to find this process by. */
+export function announce(home: string, endpoint: Endpoint): Stoppable {
+  const file = join(home, 'api.json');
+  writeFileSync(file, JSON.stringify(endpoint), { mode: 0o600 });
+  return { stop: async () => rmSync(file, { force: true }) };
+}
+
+export function announced(home: string): Endpoint | undefined {
+  const file = join(home, 'api.json');
+  return runningPid(join(home, 'ringtrue.pid')) && existsSync(file)
+    ? (JSON.parse(readFileSync(file, 'utf8')) as Endpoint)
+    : undefined;
+}
+
+export function findEndpoint({
+  RINGTRUE_URL: url,
+  RINGTRUE_API_KEY: key,
+  RINGTRUE_HOME: home,
+}: Settings): Endpoint {
+  if (url && !key) throw new Refusal('RINGTRUE_URL is set, so RINGTRUE_API_KEY must be too.');
+  if (url && key) return { url, key };
+  const [real, simulated] = [announced(home), announced(simulatedHome(home))];
+  if (real && simulated) {
+    throw new Refusal(
+      `Both a real and a simulated Ringtrue are running on ${home}. Stop one, or choose with RINGTRUE_URL and RINGTRUE_API_KEY.`,
+    );
+  }
+  const local = real ?? simulated;
+  if (!local)
+    throw new Refusal(
+      `No Ringtrue is running on ${home}. Start one with "ringtrue up", or set RINGTRUE_URL and RINGTRUE_API_KEY.`,
+      'unavailable',
+    );
+  return { url: local.url, key: key ?? local.key };
+}

@@ -1,0 +1,7 @@
+export const EXIT = {
+  failed: 1,
+  /** The same campaign had already finished, and nobody was rung. */
+  alreadyFinished: 3,
+  cancelled: 4,
+  interrupted: 130,
+} as const;

@@ -1,0 +1,49 @@
+import { Presets, SingleBar } from 'cli-progress';
+import type { CampaignReport } from '../api/routes/campaigns';
+import { Refusal } from '../platform/errors';
+import { pause } from '../platform/loop';
+import type { ApiClient } from './api-client';
+import { waitingLine } from './describe-campaign';
+import { EXIT } from './exit-codes';
+
+const POLL_MS = 400;
+const PLAIN_LINE_MS = 5000;
+
+/** Shows progress until the campaign is over: a bar on a terminal, plain lines elsewhere. It outlasts a restart of the API. */
+export async function follow(
+  api: ApiClient,
+  first: CampaignReport,
+  interrupted?: AbortSignal,
+): Promise<CampaignReport> {
+  let campaign = first;
+  if (campaign.finished_at) return campaign;
+  const format = `${process.stderr.isTTY ? '{bar} ' : ''}{value}/{total} done, {status}`;
+  const bar = new SingleBar(
+    { format, barsize: 24, noTTYOutput: true, notTTYSchedule: PLAIN_LINE_MS, gracefulExit: false },
+    Presets.shades_classic,
+  );
+  const done = ({ totals }: CampaignReport): number => totals.contacts - totals.remaining;
+  const status = ({ totals, waiting, state }: CampaignReport): { status: string } => ({
+    status: `${totals.live} live, ${totals.dials} dials${waiting ? `. ${waitingLine(waiting)}` : state === 'paused' ? ', paused' : ''}`,
+  });
+
+  bar.start(campaign.totals.contacts, done(campaign), status(campaign));
+  try {
+    while (!campaign.finished_at && !interrupted?.aborted) {
+      const askedAt = Date.now();
+      try {
+        campaign = await api.get(`/campaigns/${campaign.id}`);
+        bar.update(done(campaign), status(campaign));
+      } catch (error) {
+        if (!(error instanceof Refusal && error.kind === 'unavailable')) throw error;
+        bar.update({ status: error.message });
+      }
+      // Counting a long list takes a while, and must not crowd out the calls.
+      if (!campaign.finished_at) await pause(Math.max(POLL_MS, (Date.now() - askedAt) * 10), interrupted);
+    }
+  } finally {
+    bar.stop();
+  }
+  if (campaign.state === 'cancelled') process.exitCode = EXIT.cancelled;
+  return campaign;
+}

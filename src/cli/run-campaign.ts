@@ -1,0 +1,105 @@
+import { createWriteStream } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import type { Definition } from '../campaigns/definition';
+import { pause } from '../platform/loop';
+import { packagePath } from '../platform/paths';
+import type { Environment } from '../platform/settings';
+import { apiClient } from './api-client';
+import { readCampaignFile } from './campaign-file';
+import { compare, type Comparison, describeComparison } from './comparison';
+import { describeCampaign } from './describe-campaign';
+import { EXIT } from './exit-codes';
+import { follow } from './follow';
+import { catchInterrupts, whenAborted } from './interrupt';
+import { launch, type LaunchOptions } from './launch';
+import { report, say } from './output';
+import { type Stack, type StackOptions, startStack } from './stack';
+
+export interface RunOptions extends StackOptions, LaunchOptions {
+  export?: string;
+  json?: boolean;
+  /** Stay up after the report, until Ctrl-C. */
+  stay?: boolean;
+}
+
+const SIMULATED_TIME_SCALE = 6;
+
+/** A rehearsal should not take days. */
+function withoutWaits({ start_at: _start, end_at: _end, ...definition }: Definition): Definition {
+  say('This is a rehearsal: calling hours, start and end times and retry waits are skipped.');
+  const after = Object.fromEntries(Object.keys(definition.retry.after).map((outcome) => [outcome, '0s']));
+  return { ...definition, calling_hours: 'any', retry: { ...definition.retry, after } };
+}
+
+/** Starts what is needed, runs one campaign, prints its report and stops. */
+export async function runCampaign(
+  path: string,
+  options: RunOptions,
+  env: Environment = process.env,
+): Promise<void> {
+  const file = readCampaignFile(path);
+  const interrupts = catchInterrupts();
+  const since = new Date();
+  const simulated = options.simulate && {
+    RINGTRUE_DAILY_CALLS_PER_NUMBER: '1000000',
+    RINGTRUE_API_PORT: '0',
+  };
+  const stack = await startStack(
+    { RINGTRUE_LOG_LEVEL: 'warn', ...simulated, ...env },
+    { timeScale: SIMULATED_TIME_SCALE, ...options },
+  );
+  try {
+    say(stack.links);
+    const api = apiClient(stack.endpoint);
+    const definition = options.simulate ? withoutWaits(file.definition) : file.definition;
+    let campaign = interrupts.first.aborted
+      ? undefined
+      : await follow(api, await launch(api, { ...file, definition }, options), interrupts.first);
+    if (!campaign?.finished_at) {
+      process.exitCode = EXIT.interrupted;
+      return say('Interrupted. Run the same command again to go on.');
+    }
+
+    const comparison = await comparisonOf(stack, since);
+    campaign = await api.get<typeof campaign>(`/campaigns/${campaign.id}`);
+    if (options.export)
+      await pipeline(
+        await api.download(`/campaigns/${campaign.id}/export`),
+        createWriteStream(options.export),
+      );
+    report({ ...campaign, comparison }, options, (data) =>
+      [describeCampaign(data), comparison ? describeComparison(comparison) : []].flat().join('\n\n'),
+    );
+    if (comparison?.differences.length) process.exitCode = EXIT.failed;
+    if (options.stay) {
+      say(`\n${stack.links}\nPress Ctrl-C to stop.`);
+      await whenAborted(interrupts.first);
+    }
+  } finally {
+    await stack.drain(interrupts.second).finally(stack.stop);
+  }
+}
+
+async function comparisonOf({ simulator, context }: Stack, since: Date): Promise<Comparison | undefined> {
+  if (!simulator || simulator.record.legs.length === 0) return undefined;
+  while (simulator.webhooks.pending > 0) await pause(50);
+  return compare(context, simulator.record, since);
+}
+
+/** A simulated run with webhook faults on, in a home that is thrown away. */
+export async function rehearse(path: string | undefined, options: RunOptions): Promise<void> {
+  // npm runs scripts from the package's folder, and says where it was called from.
+  const file = path
+    ? resolve(process.env.INIT_CWD ?? '.', path)
+    : packagePath('examples', 'outage-notice', 'campaign.yaml');
+  const home = await mkdtemp(join(tmpdir(), 'ringtrue-rehearsal-'));
+  const stay = process.stdin.isTTY && process.stdout.isTTY;
+  await runCampaign(
+    file,
+    { ...options, simulate: true, chaos: true, stay },
+    { ...process.env, RINGTRUE_HOME: home },
+  ).finally(() => rm(home, { recursive: true, force: true }));
+}

@@ -1,0 +1,118 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Context } from '../context';
+import { startLocalServices } from '../local/services';
+import { startTogether } from '../platform/cleanup';
+import { oneRow } from '../platform/db';
+import { pause, type Stoppable } from '../platform/loop';
+import { type Environment, readSettings } from '../platform/settings';
+import { ALL_ROLES, checkCarrierSettings, startRoles } from '../roles/roles';
+import { CHAOS, NO_WEBHOOK_FAULTS } from '../simulator/faults';
+import { type Simulator, startSimulator } from '../simulator/simulator';
+import { WEBHOOK_PATH } from '../telnyx/client';
+import { createApiKey, findApiKey } from '../tenants/api-keys';
+import { announce, type Endpoint, simulatedHome } from './endpoint';
+import { say } from './output';
+
+export interface StackOptions {
+  simulate?: boolean;
+  chaos?: boolean;
+  seed?: number;
+  timeScale?: number;
+}
+
+export interface Stack extends Stoppable {
+  context: Context;
+  endpoint: Endpoint;
+  simulator: Simulator | undefined;
+  links: string;
+  /** Admits no more calls, and waits for those that are up unless `impatient` is aborted. */
+  drain(impatient: AbortSignal): Promise<void>;
+}
+
+/** The console's link is printed, so the key in it does not last. */
+const SIGN_IN_MS = 12 * 3_600_000;
+
+/** A simulation uses none of the real carrier's settings, services or data. */
+function simulatedEnvironment(env: Environment, simulator: Simulator): Environment {
+  const own = Object.entries(env).filter(
+    ([name]) => name.startsWith('RINGTRUE_') && !/_(URL|KEY)$/.test(name),
+  );
+  const home = simulatedHome(readSettings({ RINGTRUE_HOME: env.RINGTRUE_HOME }).RINGTRUE_HOME);
+  return {
+    RINGTRUE_RELAY_PORT: '0',
+    ...Object.fromEntries(own),
+    ...simulator.env,
+    RINGTRUE_RELAY_HOST: '127.0.0.1',
+    RINGTRUE_HOME: home,
+  };
+}
+
+function simulate({
+  chaos,
+  seed = Math.floor(Math.random() * 1e6),
+  timeScale,
+}: StackOptions): Promise<Simulator> {
+  say(
+    `Telnyx is simulated, and nobody is rung. Seed ${seed}${chaos ? ', with webhooks dropped, delayed, repeated and reordered' : ''}.`,
+  );
+  return startSimulator({ seed, timeScale, behaviour: { webhookFaults: chaos ? CHAOS : NO_WEBHOOK_FAULTS } });
+}
+
+/** The whole of Ringtrue in this process, with a local service for each one that has no address. */
+export function startStack(given: Environment, options: StackOptions): Promise<Stack> {
+  return startTogether(async (keep) => {
+    const simulator = options.simulate ? keep(await simulate(options)) : undefined;
+    const env = simulator ? simulatedEnvironment(given, simulator) : given;
+    const early = readSettings(env);
+    checkCarrierSettings(early, ALL_ROLES);
+
+    const local = keep(await startLocalServices(early.RINGTRUE_HOME, early, say));
+    const settings = readSettings({ ...env, ...local.env });
+    const { context, relayUrl, apiUrl = '' } = keep(await startRoles(settings, ALL_ROLES));
+    if (simulator) simulator.behaviour.webhookUrl = relayUrl + WEBHOOK_PATH;
+    const endpoint = { url: apiUrl, key: await adminKey(context) };
+    keep(announce(settings.RINGTRUE_HOME, endpoint));
+
+    const signIn = await createApiKey(context.db, 'console', null, new Date(Date.now() + SIGN_IN_MS));
+    const links = [
+      `Console      ${apiUrl}/#key=${signIn.secret}`,
+      `API          ${apiUrl}/v1`,
+      `Webhooks     ${settings.RINGTRUE_PUBLIC_URL ?? relayUrl}${WEBHOOK_PATH}`,
+      ...(settings.RINGTRUE_TEMPORAL_UI_URL ? [`Temporal UI  ${settings.RINGTRUE_TEMPORAL_UI_URL}`] : []),
+    ].join('\n');
+    return {
+      context,
+      endpoint,
+      simulator,
+      links,
+      drain: (impatient: AbortSignal) => drain(context, impatient),
+    };
+  });
+}
+
+/** The operator's key is made on the first start and kept in the home, for this user alone. */
+async function adminKey({ db, settings }: Context): Promise<string> {
+  const file = join(settings.RINGTRUE_HOME, 'admin.key');
+  const kept = existsSync(file) && readFileSync(file, 'utf8').trim();
+  if (kept && (await findApiKey(db, kept))) return kept;
+  const { secret } = await createApiKey(db, 'admin', null);
+  writeFileSync(file, `${secret}\n`, { mode: 0o600 });
+  return secret;
+}
+
+async function drain({ db, draining }: Context, impatient: AbortSignal): Promise<void> {
+  draining.abort();
+  for (let told = false; !impatient.aborted; told = true) {
+    const { live } = await oneRow<{ live: number }>(
+      db,
+      'SELECT count(*) AS live FROM calls WHERE settled_at IS NULL',
+    ).catch(() => ({ live: 0 }));
+    if (live === 0) return;
+    if (!told)
+      say(
+        `Waiting for ${live} live ${live === 1 ? 'call' : 'calls'} to end. Press Ctrl-C again to stop now.`,
+      );
+    await pause(200, impatient);
+  }
+}

@@ -1,0 +1,63 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Service, serviceOf } from './processes';
+import { locate } from './programs';
+
+const DYNAMIC_CONFIG = {
+  // A call's dial is handed straight back to the worker that asked for it.
+  'system.enableActivityEagerExecution': true,
+  // Otherwise a short timer may fire a second late.
+  'history.timerProcessorMaxTimeShift': '50ms',
+  'matching.numTaskqueueReadPartitions': 1,
+  'matching.numTaskqueueWritePartitions': 1,
+};
+
+export function locateTemporal(say: (message: string) => void): Promise<string> {
+  return locate(
+    {
+      commands: ['temporal'],
+      supports: (major, minor) => major > 1 || (major === 1 && minor >= 7),
+      condaPackage: 'temporalio-cli=1.7.0',
+    },
+    say,
+  );
+}
+
+export interface TemporalPorts {
+  grpc: number;
+  http: number;
+  ui: number;
+}
+
+export async function localTemporal(
+  home: string,
+  ports: TemporalPorts,
+  say: (message: string) => void,
+): Promise<Service & { address: string; uiUrl: string }> {
+  const folder = join(home, 'temporal');
+  mkdirSync(folder, { recursive: true });
+  const service = serviceOf({
+    name: 'temporal',
+    folder: home,
+    command: join(await locateTemporal(say), 'temporal'),
+    args: [
+      ...['server', 'start-dev', '--ip', '127.0.0.1', '--log-level', 'error'],
+      ...['--port', ports.grpc, '--http-port', ports.http, '--ui-port', ports.ui].map(String),
+      ...['--db-filename', join(folder, 'temporal.db'), '--sqlite-pragma', 'journal_mode=WAL'],
+      // Postgres holds the truth, so Temporal's last moments need not survive a power cut.
+      ...['--sqlite-pragma', 'synchronous=NORMAL'],
+      ...Object.entries(DYNAMIC_CONFIG).flatMap(([key, value]) => [
+        '--dynamic-config-value',
+        `${key}=${JSON.stringify(value)}`,
+      ]),
+    ],
+    options: { env: { PATH: process.env.PATH, HOME: folder, TEMPORAL_VERSION_CHECK_DISABLED: 'true' } },
+    async probe() {
+      const reply = await fetch(`http://127.0.0.1:${ports.http}/api/v1/namespaces/default`, {
+        signal: AbortSignal.timeout(2000),
+      });
+      if (!reply.ok) throw new Error(await reply.text());
+    },
+  });
+  return { ...service, address: `127.0.0.1:${ports.grpc}`, uiUrl: `http://127.0.0.1:${ports.ui}` };
+}
