@@ -1,7 +1,8 @@
 import type { Context } from '../src/context';
 import { callActivities } from './call';
 import { campaignActivities } from './campaign';
+import { inboxActivities } from './inbox';
 
 export function createActivities(context: Context): object {
-  return { ...callActivities(context), ...campaignActivities(context) };
+  return { ...callActivities(context), ...campaignActivities(context), ...inboxActivities(context) };
 }

@@ -1,2 +1,3 @@
 export { call } from './call';
 export { campaign } from './campaign';
+export * from './inbox';

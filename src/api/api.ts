@@ -5,6 +5,8 @@ import express, { type Express, type Request, type RequestHandler } from 'expres
 import type { Context } from '../context';
 import { Refusal } from '../platform/errors';
 import { type ApiKey, findApiKey } from '../tenants/api-keys';
+import { serveConsole } from './console';
+import { serveHealth } from './health';
 import { answerWithProblem } from './problems';
 import type { Route } from './route';
 import { ROUTES } from './routes';
@@ -15,7 +17,7 @@ export function createApi(context: Context): Express {
     const parsers = route.takesFile ? [] : [express.json({ limit: '1mb', type: () => true })];
     app[route.method](`/v1${route.path}`, ...parsers, serve(context, route));
   }
-  app.get('/healthz', (_request, response) => void response.json({ service: 'ringtrue-api' }));
+  app.use(serveHealth(context), serveConsole());
   app.use((request) => {
     throw new Refusal(`There is no ${request.method} ${request.path}.`, 'not_found');
   });

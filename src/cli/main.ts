@@ -4,6 +4,11 @@ import { Command } from 'commander';
 import { errorCode, errorMessage } from '../platform/errors';
 import { packagePath } from '../platform/paths';
 import { addCampaignCommands } from './commands/campaign';
+import { addContactsCommands } from './commands/contacts';
+import { addTenantCommands } from './commands/tenant';
+import { addMessageCommands } from './commands/messages';
+import { addAuditCommand } from './commands/audit';
+import { addBackupCommands } from './commands/backup';
 import { addRunCommands } from './commands/run';
 import { addServeCommands } from './commands/serve';
 import { addSimulatorCommand } from './commands/simulator';
@@ -27,6 +32,11 @@ async function main(): Promise<void> {
   addRunCommands(program);
   addServeCommands(program);
   addCampaignCommands(program);
+  addContactsCommands(program);
+  addTenantCommands(program);
+  addMessageCommands(program);
+  addAuditCommand(program);
+  addBackupCommands(program);
   addSimulatorCommand(program);
   await program.parseAsync();
 }

@@ -1,3 +1,4 @@
+import { takeCallback } from '../calls/callbacks';
 import { settleCall } from '../calls/settle';
 import { tellCall } from '../calls/workflow-control';
 import type { Context } from '../context';
@@ -18,6 +19,8 @@ const WAKING = new Set<Meaning['kind']>([
 
 /** Makes stored events take effect, and takes those that did out of the outbox. Safe to run twice. */
 export async function forwardEvents(context: Context, events: StoredEvent[]): Promise<void> {
+  for (const event of events) if (event.meaning.kind === 'incoming') await takeCallback(context, event);
+
   const byCall = new Map<string | null, StoredEvent[]>();
   for (const event of events) byCall.set(event.callId, [...(byCall.get(event.callId) ?? []), event]);
 

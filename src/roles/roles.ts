@@ -2,7 +2,6 @@ import { startWorker } from '../../worker';
 import { createApi } from '../api/api';
 import type { Context } from '../context';
 import { startIntake } from '../events/intake';
-import { startOutboxSweep } from '../events/outbox';
 import { startTogether } from '../platform/cleanup';
 import { listen } from '../platform/http';
 import { createLog } from '../platform/log';
@@ -11,6 +10,7 @@ import { required, type Settings } from '../platform/settings';
 import { lazyConnection } from '../platform/temporal';
 import { createRelay } from '../relay/relay';
 import { readPublicKey } from '../telnyx/signature';
+import { BACKGROUND } from './background';
 import { openContext } from './open-context';
 import { connectWorker } from './worker-connection';
 
@@ -59,7 +59,7 @@ export function startRoles(settings: Settings, roles: Role[]): Promise<Running> 
     }
     if (native) {
       keep(await startWorker(context, native));
-      keep(startOutboxSweep(context));
+      for (const start of BACKGROUND) keep(start(context));
     }
     return running;
   });

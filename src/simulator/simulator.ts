@@ -7,6 +7,9 @@ import { endpointsOf } from './endpoint';
 import { ApiError } from './errors';
 import { Exchange } from './exchange';
 import { NO_WEBHOOK_FAULTS } from './faults';
+import { addMessaging, type Messaging } from './messaging';
+import { addMedia, type Media } from './media';
+import { addAccount, type Account } from './account';
 import { defaultQuirks } from './quirks';
 import { activeCalls, callStatus, deliveries, type Query } from './readings';
 import { type CarrierRecord, emptyRecord } from './record';
@@ -33,6 +36,9 @@ export interface Simulator extends Listening {
   exchange: Exchange;
   webhooks: Webhooks;
   signer: Signer;
+  account: Account;
+  media: Media;
+  messaging: Messaging;
 }
 
 const CONNECTION_ID = '1000000000000000001';
@@ -88,6 +94,10 @@ export async function startSimulator(options: SimulatorOptions): Promise<Simulat
     '/v2/webhook_deliveries',
     endpoint('deliveries', ({ query }) => deliveries(world, webhooks.log, query as Query)),
   );
+  const parts = { app, endpoint, world, webhooks, exchange };
+  const messaging = addMessaging(parts);
+  const media = addMedia(parts);
+  const account = addAccount(parts);
   app.get('/record', (_request, response) => void response.json(world.record));
   app.use(
     (_request, response) =>
@@ -109,6 +119,9 @@ export async function startSimulator(options: SimulatorOptions): Promise<Simulat
     exchange,
     webhooks,
     signer,
+    account,
+    media,
+    messaging,
     async stop() {
       world.clock.stop();
       webhooks.stop();

@@ -11,6 +11,9 @@ import {
   type Reading,
   readStatus,
 } from './records';
+import { type Messaging, messagingOf } from './messaging';
+import { type Media, mediaOf } from './media';
+import { type Account, accountOf } from './account';
 
 export const WEBHOOK_PATH = '/webhook/telnyx';
 
@@ -18,6 +21,9 @@ export const WEBHOOK_PATH = '/webhook/telnyx';
 export interface Telnyx {
   /** The hard deadline for one request, from now. */
   deadline(): AbortSignal;
+  account: Account;
+  media: Media;
+  messaging: Messaging;
   dial(call: Dial, mark: Mark, deadline: AbortSignal): Promise<Reply>;
   act(controlId: string, action: Action, mark: Mark, deadline: AbortSignal): Promise<Reply>;
   status(controlId: string): Promise<Reading<{ endedAt: Date | null }>>;
@@ -39,9 +45,12 @@ export function connectTelnyx(settings: Settings, installation: string): Telnyx 
     webhookUrl: settings.RINGTRUE_PUBLIC_URL && settings.RINGTRUE_PUBLIC_URL + WEBHOOK_PATH,
   };
   const deadline = (): AbortSignal => AbortSignal.timeout(settings.timing.requestMs);
-  const reader = { sdk, installation, connectionId, deadline };
+  const reader = { sdk, installation, connectionId, deadline, webhookUrl: route.webhookUrl };
   return {
     deadline,
+    account: accountOf(reader),
+    media: mediaOf(reader),
+    messaging: messagingOf(reader),
     dial: (...request) => dial(sdk, route, ...request),
     act: (...request) => act(sdk, route, ...request),
     status: (controlId) => readStatus(reader, controlId),

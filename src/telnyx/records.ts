@@ -9,6 +9,7 @@ export interface Reader {
   sdk: Sdk;
   installation: string;
   connectionId: string;
+  webhookUrl: string | undefined;
   deadline(): AbortSignal;
 }
 

@@ -1,0 +1,14 @@
+import type { Context } from '../context';
+import { startOutboxSweep } from '../events/outbox';
+import type { Stoppable } from '../platform/loop';
+import { startNotifier } from '../notifications/sender';
+import { startTextSender } from '../messages/sender';
+import { startCampaignChores } from '../campaigns/chores';
+
+/** What every worker does outside Temporal. Each is safe in any number of workers at once. */
+export const BACKGROUND: ((context: Context) => Stoppable)[] = [
+  startOutboxSweep,
+  startNotifier,
+  startTextSender,
+  startCampaignChores,
+];
