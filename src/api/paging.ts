@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Slice } from '../operations/search';
 
 export const pageQuery = {
   limit: z.coerce.number().int().min(1).max(1000).default(100),
@@ -25,4 +26,19 @@ export function toPage<Row, Item>(
     data: found.slice(0, limit).map(show),
     next_cursor: last === undefined ? null : String(cursorOf(last)),
   };
+}
+
+/** For a list whose cursor is a row's number. */
+export const numberedPageQuery = {
+  ...pageQuery,
+  cursor: z
+    .string()
+    .regex(/^\d{1,15}$/, 'must be the next_cursor of the page before')
+    .optional()
+    .describe('The `next_cursor` of the page before'),
+};
+
+/** What to ask the database for, so that `toPage` can tell whether there is more. */
+export function sliceOf(query: { limit: number; cursor?: string | undefined }): Slice {
+  return { limit: query.limit + 1, after: query.cursor };
 }

@@ -27,6 +27,8 @@ export interface Route<Query = unknown, Body = unknown, Reply = unknown> {
   query?: z.ZodType<Query>;
   body?: z.ZodType<Body>;
   takesFile?: true;
+  /** The reply holds a secret, so it is not kept for a repeat under the same Idempotency-Key. */
+  revealsSecret?: true;
   /** For 'csv', the handler returns rows of cells, the header first. */
   reply: z.ZodType<Reply> | 'csv';
   handle(call: Call<Query, Body>): Promise<NoInfer<Reply> | AsyncIterable<unknown[]>>;

@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import { type Db, firstRow, rows } from '../platform/db';
+import { Refusal } from '../platform/errors';
 import { randomId, randomSecret } from '../platform/ids';
+import { getTenant } from './tenants';
 
 export interface ApiKey {
   id: string;
@@ -8,6 +10,8 @@ export interface ApiKey {
   /** Null for the operator's keys, which see every tenant. */
   tenantId: string | null;
 }
+
+const IN_FORCE = '(revoked_at IS NULL AND (expires_at IS NULL OR expires_at > now()))';
 
 // Secrets are long and random, so a fast hash is as safe as a slow one.
 const hashOf = (secret: string): Buffer => createHash('sha256').update(secret).digest();
@@ -19,6 +23,7 @@ export async function createApiKey(
   tenantId: string | null,
   expiresAt?: Date,
 ): Promise<ApiKey & { secret: string }> {
+  if (tenantId !== null) await getTenant(db, tenantId);
   const key = { id: randomId(), name, tenantId, secret: `rt_${randomSecret()}` };
   await rows(
     db,
@@ -32,7 +37,43 @@ export function findApiKey(db: Db, secret: string): Promise<ApiKey | undefined> 
   return firstRow(
     db,
     `SELECT id, name, tenant_id AS "tenantId" FROM api_keys
-     WHERE secret_sha256 = $1 AND revoked_at IS NULL AND (expires_at IS NULL OR expires_at > now())`,
+     WHERE secret_sha256 = $1 AND ${IN_FORCE}`,
     [hashOf(secret)],
   );
+}
+
+export interface StoredKey extends ApiKey {
+  createdAt: Date;
+  expiresAt: Date | null;
+  revokedAt: Date | null;
+}
+
+const STORED_KEY = `id, name, tenant_id AS "tenantId", created_at AS "createdAt", expires_at AS "expiresAt",
+  revoked_at AS "revokedAt"`;
+
+export async function getApiKey(db: Db, id: string): Promise<StoredKey> {
+  const key = await firstRow<StoredKey>(db, `SELECT ${STORED_KEY} FROM api_keys WHERE id = $1`, [id]);
+  if (!key) throw new Refusal(`There is no key ${id}.`, 'not_found');
+  return key;
+}
+
+/** Newest first, from the one after `after`. Those that no longer work are left out unless `all` is set. */
+export function listApiKeys(
+  db: Db,
+  { tenantId, all }: { tenantId: string | null; all: boolean },
+  { limit, after }: { limit: number; after?: string | undefined },
+): Promise<StoredKey[]> {
+  return rows(
+    db,
+    `SELECT ${STORED_KEY} FROM api_keys
+     WHERE ($1::text IS NULL OR tenant_id = $1) AND ($2 OR ${IN_FORCE})
+       AND ($3::text IS NULL OR (created_at, id) < (SELECT created_at, id FROM api_keys WHERE id = $3))
+     ORDER BY created_at DESC, id DESC LIMIT $4`,
+    [tenantId, all, after, limit],
+  );
+}
+
+export async function revokeApiKey(db: Db, id: string): Promise<StoredKey> {
+  await rows(db, 'UPDATE api_keys SET revoked_at = now() WHERE id = $1 AND revoked_at IS NULL', [id]);
+  return getApiKey(db, id);
 }

@@ -1,7 +1,20 @@
 import type { Route } from '../route';
+import { callRoutes } from './calls';
 import { campaignRoutes } from './campaigns';
+import { keyRoutes } from './keys';
 import { mediaRoutes } from './media';
 import { messageRoutes } from './messages';
+import { overviewRoutes } from './overview';
+import { recordRoutes } from './records';
 import { tenantRoutes } from './tenants';
 
-export const ROUTES: Route[] = [...campaignRoutes, ...mediaRoutes, ...tenantRoutes, ...messageRoutes];
+export const ROUTES: Route[] = [
+  ...overviewRoutes,
+  ...campaignRoutes,
+  ...callRoutes,
+  ...mediaRoutes,
+  ...tenantRoutes,
+  ...messageRoutes,
+  ...keyRoutes,
+  ...recordRoutes,
+];

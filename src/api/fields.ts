@@ -1,0 +1,10 @@
+import { z } from 'zod';
+
+// The fields that many routes share.
+
+export const time = z.iso.datetime();
+export const usd = z.string().describe('US dollars, as a decimal string');
+export const flag = z.stringbool('must be true or false');
+export const tenantField = z.string().optional().describe("Keep to one tenant; a tenant's key always does");
+
+export const iso = (date: Date | null | undefined): string | null => date?.toISOString() ?? null;

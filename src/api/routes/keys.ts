@@ -1,0 +1,119 @@
+import { z } from 'zod';
+import { isRealTelnyx } from '../../platform/settings';
+import { createApiKey, getApiKey, listApiKeys, revokeApiKey, type StoredKey } from '../../tenants/api-keys';
+import { flag, iso, tenantField, time } from '../fields';
+import { pageOf, pageQuery, sliceOf, toPage } from '../paging';
+import { route, tenantFilter, visibleTo } from '../route';
+import type { Db } from '../../platform/db';
+
+const keyReport = z.object({
+  id: z.string(),
+  name: z.string(),
+  tenant: z.string().nullable().describe("Null for the operator's keys"),
+  created_at: time,
+  expires_at: time.nullable(),
+  revoked_at: time.nullable(),
+});
+const newKey = keyReport.extend({ secret: z.string().describe('Shown only this once') });
+
+const me = z.object({
+  key: keyReport,
+  tenant: z.string().nullable().describe("Null for the operator's keys"),
+  simulated: z.boolean().describe('Telnyx is simulated, and nobody is rung'),
+  temporal_ui_url: z.string().nullable().describe("Null for a tenant's key"),
+});
+
+export const keyRequest = z.strictObject({
+  name: z.string().trim().min(1).max(100).describe('Who or what will use it'),
+  tenant: z.string().optional().describe("Without it, the key is the operator's and can do everything"),
+  expires_at: z.iso
+    .datetime({ offset: true, error: 'must be a time like 2030-01-31T12:00:00Z' })
+    .refine((text) => !(Date.parse(text) <= Date.now()), 'must be in the future')
+    .optional(),
+});
+
+export type KeyReport = z.infer<typeof keyReport>;
+export type NewKey = z.infer<typeof newKey>;
+export type Me = z.infer<typeof me>;
+
+function showKey({ id, name, tenantId, createdAt, expiresAt, revokedAt }: StoredKey): KeyReport {
+  return {
+    id,
+    name,
+    tenant: tenantId,
+    created_at: createdAt.toISOString(),
+    expires_at: iso(expiresAt),
+    revoked_at: iso(revokedAt),
+  };
+}
+
+export async function issueKey(
+  db: Db,
+  { name, tenant, expires_at }: z.infer<typeof keyRequest>,
+): Promise<NewKey> {
+  const { id, secret } = await createApiKey(
+    db,
+    name,
+    tenant ?? null,
+    expires_at ? new Date(expires_at) : undefined,
+  );
+  return { ...showKey(await getApiKey(db, id)), secret };
+}
+
+export const keyRoutes = [
+  route({
+    method: 'get',
+    path: '/me',
+    summary: 'Show the key that was sent, and whom it acts for',
+    access: 'tenant',
+    reply: me,
+    handle: async ({ context: { db, settings }, key }) => ({
+      key: showKey(await getApiKey(db, key.id)),
+      tenant: key.tenantId,
+      simulated: !isRealTelnyx(settings),
+      temporal_ui_url: key.tenantId ? null : (settings.RINGTRUE_TEMPORAL_UI_URL ?? null),
+    }),
+  }),
+  route({
+    method: 'post',
+    path: '/keys',
+    summary: 'Create an API key',
+    access: 'operator',
+    body: keyRequest,
+    revealsSecret: true,
+    reply: newKey,
+    handle: ({ context, body }) => issueKey(context.db, body),
+  }),
+  route({
+    method: 'get',
+    path: '/keys',
+    summary: 'List API keys, newest first',
+    access: 'tenant',
+    query: z.object({
+      ...pageQuery,
+      tenant: tenantField,
+      all: flag.default(false).describe('Also those that were revoked or have expired'),
+    }),
+    reply: pageOf(keyReport),
+    async handle({ context, key, query }) {
+      const filter = { tenantId: tenantFilter(key, query.tenant), all: query.all };
+      return toPage(
+        await listApiKeys(context.db, filter, sliceOf(query)),
+        query.limit,
+        ({ id }) => id,
+        showKey,
+      );
+    },
+  }),
+  route({
+    method: 'delete',
+    path: '/keys/:id',
+    summary: 'Revoke an API key',
+    access: 'tenant',
+    reply: keyReport,
+    async handle({ context: { db }, key, param }) {
+      const { id } = visibleTo(key, 'key', await getApiKey(db, param('id')));
+      return showKey(await revokeApiKey(db, id));
+    },
+  }),
+];

@@ -1,0 +1,154 @@
+import { z } from 'zod';
+import { GATE_CAUSES } from '../../calls/gate';
+import { CAMPAIGN_STATES } from '../../campaigns/store';
+import { WAITS } from '../../campaigns/waits';
+import { obstaclesTo, waitOf } from '../../operations/obstacles';
+import { type Dialing, readDialing, readUpkeep, type Upkeep } from '../../operations/overview';
+import { WEBHOOK_STATES, webhookStateOf } from '../../operations/webhook-health';
+import { findWorkers } from '../../operations/workers';
+import { iso, tenantField, time } from '../fields';
+import { route, tenantFilter } from '../route';
+import { callSummary, showCall } from './calls';
+import { alertReport, showAlert } from './records';
+
+const webhookReport = z.object({
+  state: z.enum(WEBHOOK_STATES),
+  last_received_at: time.nullable(),
+  since: time.describe('The counts are from this time on: 15 minutes ago, or less in a flood'),
+  received: z.int(),
+  repeats: z.int(),
+  late: z.int(),
+  recovered: z.int(),
+  unmatched: z.int(),
+  median_delay_ms: z.int().nullable(),
+  backlog: z.int().describe('Stored events that are overdue to take effect'),
+});
+
+const reconciliationReport = z.object({
+  last_run_at: time.nullable(),
+  last_success_at: time.nullable(),
+  overdue: z.boolean(),
+  report: z
+    .record(z.string(), z.unknown())
+    .nullable()
+    .describe("Each check's count of repairs, or its error"),
+});
+
+const overview = z.object({
+  now: time.describe("The server's clock, to measure the other times against"),
+  channel_limit: z.int(),
+  channels: z.array(callSummary).describe('The live calls, oldest first'),
+  gate: z
+    .object({ cause: z.string(), why: z.string(), closed_at: time, next_probe_at: time })
+    .nullable()
+    .describe('Set while dialing is held back'),
+  campaigns: z
+    .array(
+      z.object({
+        id: z.string(),
+        tenant: z.string(),
+        name: z.string(),
+        state: z.enum(CAMPAIGN_STATES),
+        waiting: z.object({ for: z.string(), why: z.string(), until: time.nullable() }).nullable(),
+      }),
+    )
+    .describe('Up to 100 campaigns that have been started and are not over'),
+  webhooks: webhookReport.nullable().describe("Null for a tenant's key"),
+  reconciliation: reconciliationReport.nullable().describe("Null for a tenant's key"),
+  alerts: z.array(alertReport).describe("The newest 100 open alerts; none for a tenant's key"),
+});
+
+const status = overview.extend({
+  obstacles: z
+    .array(
+      z.object({
+        cause: z.string(),
+        message: z.string(),
+        campaign: z.string().nullable(),
+        until: time.nullable(),
+      }),
+    )
+    .describe('Why nothing is dialing, or no more than this'),
+});
+
+export type WebhookReport = z.infer<typeof webhookReport>;
+export type ReconciliationReport = z.infer<typeof reconciliationReport>;
+export type Overview = z.infer<typeof overview>;
+export type Status = z.infer<typeof status>;
+
+function showWebhooks({ webhooks }: Upkeep, silenced: boolean): WebhookReport {
+  const { lastReceivedAt, since, medianDelayMs, ...counts } = webhooks;
+  return {
+    state: webhookStateOf(webhooks, silenced),
+    last_received_at: iso(lastReceivedAt),
+    since: since.toISOString(),
+    ...counts,
+    median_delay_ms: medianDelayMs,
+  };
+}
+
+function showReconciliation({ reconciliation }: Upkeep): ReconciliationReport {
+  const { lastRunAt, lastSuccessAt, overdue, report } = reconciliation;
+  return { last_run_at: iso(lastRunAt), last_success_at: iso(lastSuccessAt), overdue, report };
+}
+
+function showOverview({ limit, calls, gate, campaigns }: Dialing, upkeep: Upkeep | null): Overview {
+  return {
+    now: new Date().toISOString(),
+    channel_limit: limit,
+    channels: calls.map(showCall),
+    gate: gate
+      ? {
+          cause: gate.cause,
+          why: GATE_CAUSES[gate.cause],
+          closed_at: gate.closedAt.toISOString(),
+          next_probe_at: gate.nextProbeAt.toISOString(),
+        }
+      : null,
+    campaigns: campaigns.map((campaign) => {
+      const { id, tenantId, name, state, waitingUntil } = campaign;
+      const wait = waitOf(campaign);
+      const waiting = wait && { for: wait, why: WAITS[wait], until: iso(waitingUntil) };
+      return { id, tenant: tenantId, name, state, waiting };
+    }),
+    webhooks: upkeep && showWebhooks(upkeep, gate?.cause === 'silence'),
+    reconciliation: upkeep && showReconciliation(upkeep),
+    alerts: upkeep?.alerts.map(showAlert) ?? [],
+  };
+}
+
+export const overviewRoutes = [
+  route({
+    method: 'get',
+    path: '/overview',
+    summary: 'Show the channels as they are now, and how the installation is doing',
+    access: 'tenant',
+    query: z.object({ tenant: tenantField }),
+    reply: overview,
+    async handle({ context, key, query }) {
+      const dialing = await readDialing(context, tenantFilter(key, query.tenant));
+      return showOverview(dialing, key.tenantId ? null : await readUpkeep(context));
+    },
+  }),
+  route({
+    method: 'get',
+    path: '/status',
+    summary: 'Show the overview and why nothing is dialing, asking Temporal too',
+    access: 'tenant',
+    query: z.object({ tenant: tenantField }),
+    reply: status,
+    async handle({ context, key, query }) {
+      const workers = await findWorkers(context);
+      const dialing = await readDialing(context, tenantFilter(key, query.tenant));
+      return {
+        ...showOverview(dialing, key.tenantId ? null : await readUpkeep(context)),
+        obstacles: obstaclesTo(dialing, workers).map(({ cause, message, campaignId = null, until }) => ({
+          cause,
+          message,
+          campaign: campaignId,
+          until: iso(until),
+        })),
+      };
+    },
+  }),
+];

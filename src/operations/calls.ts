@@ -1,0 +1,104 @@
+import type { CallOutcome } from '../calls/outcomes';
+import { loadCalls, situationOf } from '../calls/store';
+import type { Context } from '../context';
+import { firstRow } from '../platform/db';
+import { Refusal } from '../platform/errors';
+import type { Micros } from '../platform/money';
+import { numbersMeantBy } from './phone-search';
+import { type Progress, progressOf } from './progress';
+import { search, type Slice } from './search';
+
+interface CallRow {
+  id: string;
+  tenantId: string;
+  campaignId: string | null;
+  campaignName: string | null;
+  line: number | null;
+  direction: 'outbound' | 'inbound';
+  phone: string;
+  callerId: string;
+  admittedAt: Date;
+  answeredAt: Date | null;
+  endedAt: Date | null;
+  settledAt: Date | null;
+  outcome: CallOutcome | null;
+  reason: string | null;
+  key: string | null;
+  answer: string | null;
+  talkSecs: number;
+  hold: Micros;
+  price: Micros;
+  carrierCost: Micros | null;
+  revision: number;
+  sealed: boolean;
+}
+
+/** A call as its operator sees it. Only a live one has progress. */
+export interface CallView extends CallRow {
+  progress: Progress | null;
+}
+
+export interface CallFilter {
+  tenantId: string | null;
+  /** In any usual spelling. */
+  phone?: string | undefined;
+  campaign?: string | undefined;
+  outcome?: CallOutcome | undefined;
+  live?: boolean | undefined;
+  stuck?: boolean | undefined;
+}
+
+const SELECT_CALLS = `
+  SELECT id, tenant_id AS "tenantId", campaign_id AS "campaignId", line, direction, phone, caller_id AS "callerId",
+    (SELECT name FROM campaigns WHERE campaigns.id = campaign_id) AS "campaignName", admitted_at AS "admittedAt",
+    answered_at AS "answeredAt", ended_at AS "endedAt", settled_at AS "settledAt", outcome, reason, key, answer,
+    talk_secs AS "talkSecs", hold, price, carrier_cost AS "carrierCost", revision, sealed
+  FROM`;
+
+// There are no more live calls than channels, so they are fetched first whatever the statistics say.
+const LIVE_CALLS = '(SELECT * FROM calls WHERE settled_at IS NULL OFFSET 0) calls';
+
+export async function viewCall(context: Context, id: string): Promise<CallView> {
+  const row = await firstRow<CallRow>(context.db, `${SELECT_CALLS} calls WHERE id = $1`, [id]);
+  const [call] = await withProgress(context, row ? [row] : []);
+  if (!call) throw new Refusal(`There is no call ${id}.`, 'not_found');
+  return call;
+}
+
+/** Newest first. Without a slice, all of them. */
+export async function listCalls(context: Context, filter: CallFilter, slice?: Slice): Promise<CallView[]> {
+  const { tenantId, phone, campaign, outcome, live, stuck } = filter;
+  const found = await search<CallRow>(
+    context.db,
+    `${SELECT_CALLS} ${live || stuck ? LIVE_CALLS : 'calls'}
+     WHERE ($1::text IS NULL OR tenant_id = $1) AND ($2::text[] IS NULL OR phone = ANY ($2))
+       AND ($3::text IS NULL OR campaign_id = $3) AND ($4::text IS NULL OR outcome = $4)
+       AND ($5::boolean IS NOT FALSE OR settled_at IS NOT NULL)
+       AND ($6::text IS NULL OR (admitted_at, id) < (SELECT admitted_at, id FROM calls WHERE id = $6))
+     ORDER BY admitted_at DESC, id DESC LIMIT $7`,
+    [
+      tenantId,
+      phone && numbersMeantBy(phone),
+      campaign,
+      outcome,
+      live,
+      slice?.after,
+      stuck ? null : slice?.limit,
+    ],
+  );
+  const calls = await withProgress(context, found);
+  return stuck ? calls.filter(({ progress }) => progress?.stuck).slice(0, slice?.limit) : calls;
+}
+
+async function withProgress({ db, settings }: Context, found: CallRow[]): Promise<CallView[]> {
+  const liveIds = found.filter(({ settledAt }) => !settledAt).map(({ id }) => id);
+  const live = new Map(
+    (liveIds.length > 0 ? await loadCalls(db, liveIds) : []).map((call) => [call.id, call]),
+  );
+  return found.map((row) => {
+    const call = live.get(row.id);
+    const progress =
+      call && progressOf(situationOf(call, settings.timing), call.log, row.admittedAt.getTime());
+    return { ...row, progress: progress ?? null };
+  });
+}

@@ -1,0 +1,49 @@
+import { GATE_CAUSES } from '../calls/gate';
+import { WAITS } from '../campaigns/waits';
+import type { Dialing, OpenCampaign } from './overview';
+import type { Workers } from './workers';
+
+export interface Obstacle {
+  cause: string;
+  message: string;
+  campaignId?: string;
+  until?: Date | null;
+}
+
+const WORKER_TROUBLES: Record<Workers, Obstacle[]> = {
+  polling: [],
+  none: [{ cause: 'no_worker', message: 'No worker is running. Start one with "ringtrue worker".' }],
+  unreachable: [
+    { cause: 'temporal', message: 'Temporal does not answer. Check that it is up, and TEMPORAL_ADDRESS.' },
+  ],
+};
+
+/** A pause holds from its commit, before the campaign's workflow has said what it waits for. */
+export function waitOf({ state, waitingFor }: OpenCampaign): OpenCampaign['waitingFor'] {
+  return state === 'paused' ? 'resume' : waitingFor;
+}
+
+/** Why nothing is dialing, or no more than this. What holds up everything comes first. */
+export function obstaclesTo({ limit, calls, gate, campaigns }: Dialing, workers: Workers): Obstacle[] {
+  const obstacles = [...WORKER_TROUBLES[workers]];
+  if (gate) {
+    const message = `Dialing is held back. ${GATE_CAUSES[gate.cause]}`;
+    obstacles.push({ cause: gate.cause, message, until: gate.nextProbeAt });
+  }
+  const stuck = calls.filter(({ progress }) => progress?.stuck).length;
+  if (stuck > 0) {
+    const message = `Stuck calls hold ${stuck} of ${limit} channels. See "ringtrue calls list --stuck".`;
+    obstacles.push({ cause: 'stuck_calls', message });
+  }
+  for (const campaign of campaigns) {
+    const cause = waitOf(campaign);
+    if (!cause || cause === gate?.cause) continue;
+    const message = `${campaign.name}: ${WAITS[cause]}`;
+    obstacles.push({ cause, message, campaignId: campaign.id, until: campaign.waitingUntil });
+  }
+  if (campaigns.length === 0 && calls.length === 0) {
+    const message = 'No campaign is open. Start one with "ringtrue campaign start FILE".';
+    obstacles.push({ cause: 'no_campaign', message });
+  }
+  return obstacles;
+}
