@@ -1,5 +1,10 @@
 import type { Context } from '../src/context';
+import { handleBatch } from '../src/messages/inbox';
 
-export function inboxActivities(_context: Context): object {
-  return {};
+export interface InboxActivities {
+  handleTexts(tenantId: string): Promise<'more' | 'done'>;
+}
+
+export function inboxActivities(context: Context): InboxActivities {
+  return { handleTexts: (tenantId) => handleBatch(context, tenantId) };
 }

@@ -2,6 +2,8 @@ import { takeCallback } from '../calls/callbacks';
 import { settleCall } from '../calls/settle';
 import { tellCall } from '../calls/workflow-control';
 import type { Context } from '../context';
+import { applyReports } from '../messages/delivery';
+import { wakeInboxes } from '../messages/waking';
 import { rows } from '../platform/db';
 import type { Meaning } from '../telnyx/events';
 import type { StoredEvent } from './store';
@@ -19,6 +21,29 @@ const WAKING = new Set<Meaning['kind']>([
 
 /** Makes stored events take effect, and takes those that did out of the outbox. Safe to run twice. */
 export async function forwardEvents(context: Context, events: StoredEvent[]): Promise<void> {
+  const inboxes = events.flatMap(({ inbox }) => inbox ?? []);
+  const ofCalls = events.filter(({ meaning }) => meaning.kind !== 'text' && meaning.kind !== 'text_report');
+  const results = await Promise.allSettled([
+    forwardToCalls(context, ofCalls),
+    forwardReports(context, events),
+    wakeInboxes(context, inboxes),
+  ]);
+  for (const result of results) if (result.status === 'rejected') throw result.reason;
+}
+
+async function forwardReports(context: Context, events: StoredEvent[]): Promise<void> {
+  const reports = events.flatMap(({ key, meaning }) => (meaning.kind === 'text_report' ? { ...meaning, key } : []));
+  if (reports.length === 0) return;
+  const applied = await applyReports(context.db, reports);
+  await leaveOutbox(context, applied);
+}
+
+async function leaveOutbox({ db }: Context, done: { key: string }[]): Promise<void> {
+  await rows(db, 'DELETE FROM event_outbox WHERE key = ANY ($1)', [done.map(({ key }) => key)]);
+}
+
+async function forwardToCalls(context: Context, events: StoredEvent[]): Promise<void> {
+  if (events.length === 0) return;
   for (const event of events) if (event.meaning.kind === 'incoming') await takeCallback(context, event);
 
   const byCall = new Map<string | null, StoredEvent[]>();
@@ -40,8 +65,7 @@ export async function forwardEvents(context: Context, events: StoredEvent[]): Pr
       }),
     ),
   );
-  const done = events.filter(({ callId }) => !failed.has(callId)).map(({ key }) => key);
-  await rows(context.db, 'DELETE FROM event_outbox WHERE key = ANY ($1)', [done]);
+  await leaveOutbox(context, events.filter(({ callId }) => !failed.has(callId)));
   if (errors.length > 0) throw errors[0];
 }
 

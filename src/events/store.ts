@@ -1,7 +1,8 @@
 import { keyOf } from '../calls/facts';
 import { honourOptOutKey } from '../calls/opt-out-keys';
 import type { Context } from '../context';
-import { asJson, type Db, rows, transaction } from '../platform/db';
+import { storeTexts } from '../messages/arrivals';
+import { asJson, type Db, rows, transaction, type Tx } from '../platform/db';
 import type { LegName } from '../telnyx/client-state';
 import type { CarrierEvent, Meaning } from '../telnyx/events';
 
@@ -12,6 +13,8 @@ export interface StoredEvent {
   callId: string | null;
   leg: LegName | null;
   meaning: Meaning;
+  /** For a text that has just been stored: the tenant whose inbox it is in. */
+  inbox?: string;
 }
 
 export const STORED_EVENT = 'key, type, occurred_at AS "occurredAt", call_id AS "callId", leg, meaning';
@@ -20,10 +23,10 @@ export const STORED_EVENT = 'key, type, occurred_at AS "occurredAt", call_id AS 
 export const FORWARD_LEASE_MS = 3000;
 
 const mayOptOut = ({ meaning }: CarrierEvent): boolean =>
-  meaning.kind === 'key' || meaning.kind === 'gather_ended';
+  meaning.kind === 'key' || meaning.kind === 'gather_ended' || meaning.kind === 'text';
 
 /**
- * Adds events to the log and its outbox in one commit, with any opt-out that they carry. For each, gives the stored
+ * Adds events to the log and its outbox in one commit, with any text or opt-out that they carry. For each, gives the stored
  * event, or undefined if it is a repeat.
  */
 export async function storeEvents(
@@ -32,7 +35,7 @@ export async function storeEvents(
   recovered = false,
 ): Promise<(StoredEvent | undefined)[]> {
   const stored = events.some(mayOptOut)
-    ? await transaction(db, async (tx) => honourOptOuts(tx, await insert(tx, events, recovered)))
+    ? await transaction(db, async (tx) => honourOptOuts(tx, await withTexts(tx, events, await insert(tx, events, recovered))))
     : await insert(db, events, recovered);
   const fresh = new Map(stored.map((event) => [event.key, event]));
   return events.map(({ key }) => {
@@ -51,10 +54,22 @@ export async function storeRecovered(context: Context, events: CarrierEvent[]): 
 
 export async function honourOptOuts(db: Db, events: StoredEvent[]): Promise<StoredEvent[]> {
   for (const { callId, leg, meaning, occurredAt } of events) {
-    const digit = keyOf({ ...meaning, leg });
+    const digit = meaning.kind !== 'text' && meaning.kind !== 'text_report' && keyOf({ ...meaning, leg });
     if (callId && digit) await honourOptOutKey(db, { callId, digit, at: occurredAt });
   }
   return events;
+}
+
+/** Stores the texts of the new events. One whose message is known is a repeat after all: its first event was pruned. */
+async function withTexts(tx: Tx, events: CarrierEvent[], stored: StoredEvent[]): Promise<StoredEvent[]> {
+  const given = new Map(events.map(({ key, text }) => [key, text]));
+  const inboxes = await storeTexts(tx, stored.flatMap(({ key }) => given.get(key) ?? []));
+  return stored.flatMap((event) => {
+    const text = given.get(event.key);
+    if (!text) return event;
+    const inbox = inboxes.get(text.id);
+    return inbox ? { ...event, inbox } : [];
+  });
 }
 
 function insert(db: Db, events: CarrierEvent[], recovered: boolean): Promise<StoredEvent[]> {
@@ -84,12 +99,13 @@ function insert(db: Db, events: CarrierEvent[], recovered: boolean): Promise<Sto
          e.meaning, substring($2::bytea FROM e.start FOR e.length)
        FROM json_to_recordset($1) AS e (key text, id text, type text, at timestamptz, call_id text, leg text,
          meaning jsonb, start integer, length integer)
-       LEFT JOIN LATERAL (SELECT * FROM match_call(e.meaning) WHERE e.call_id IS NULL) matched ON true
+       LEFT JOIN LATERAL (SELECT * FROM match_call(e.meaning) WHERE e.call_id IS NULL AND e.type NOT LIKE 'message.%') matched ON true
        ORDER BY e.key -- two relays that share keys then lock them in one order
        ON CONFLICT (key) DO NOTHING
        RETURNING ${STORED_EVENT}
      ), queued AS (
-       INSERT INTO event_outbox (key, due_at) SELECT key, $5 FROM stored
+       -- A text waits in its tenant's inbox instead, so that a flood is never ahead of a call's events.
+       INSERT INTO event_outbox (key, due_at) SELECT key, $5 FROM stored WHERE type <> 'message.received'
      )
      SELECT * FROM stored`,
     [

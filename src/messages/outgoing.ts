@@ -1,7 +1,22 @@
-import { asJson, type Db, rows } from '../platform/db';
+import { asJson, type Db, rows, type Tx } from '../platform/db';
+import type { Micros } from '../platform/money';
 
 export const TEXT_KINDS = ['confirmation', 'reply', 'campaign'] as const;
 export type TextKind = (typeof TEXT_KINDS)[number];
+
+export const TEXT_STATES = [
+  'queued',
+  'sending',
+  'unknown',
+  'sent',
+  'delivered',
+  'unconfirmed',
+  'undelivered',
+  'failed',
+  'blocked',
+  'withheld',
+] as const;
+export type TextState = (typeof TEXT_STATES)[number];
 
 export interface TextToSend {
   /** A key is queued once, however often it is given. */
@@ -14,6 +29,27 @@ export interface TextToSend {
   kind?: TextKind;
 }
 
+export interface OutgoingText extends Required<TextToSend> {
+  id: number;
+  state: TextState;
+  reason: string | null;
+  queuedAt: Date;
+  dueAt: Date;
+  sentAt: Date | null;
+  /** The carrier's id for it. */
+  messageId: string | null;
+  parts: number;
+  perPart: Micros;
+  charged: Micros;
+  writtenOff: Micros;
+  revision: number;
+  carrierCost: Micros | null;
+}
+
+export const OUTGOING_TEXT = `id, key, tenant_id AS "tenantId", kind, from_phone AS "from", to_phone AS "to", text, state, reason,
+  queued_at AS "queuedAt", due_at AS "dueAt", sent_at AS "sentAt", message_id AS "messageId", parts, per_part AS "perPart",
+  charged, written_off AS "writtenOff", revision, carrier_cost AS "carrierCost"`;
+
 /** Hands texts to the sender, which checks do-not-call, the tenant's state and its funds, and sends each at most once. */
 export async function queueTexts(db: Db, texts: TextToSend[]): Promise<void> {
   if (texts.length === 0) return;
@@ -24,5 +60,21 @@ export async function queueTexts(db: Db, texts: TextToSend[]): Promise<void> {
      FROM json_to_recordset($1) AS given (key text, "tenantId" text, kind text, "from" text, "to" text, text text)
      ON CONFLICT (key) DO NOTHING`,
     [asJson(texts)],
+  );
+}
+
+/** Writes back texts that the caller has locked. */
+export async function saveTexts(tx: Tx, texts: OutgoingText[]): Promise<void> {
+  if (texts.length === 0) return;
+  await rows(
+    tx,
+    `UPDATE outgoing_texts SET state = t.state, reason = t.reason, due_at = "dueAt", sent_at = "sentAt",
+       message_id = "messageId", parts = t.parts, per_part = "perPart", charged = t.charged, written_off = "writtenOff",
+       revision = t.revision, carrier_cost = "carrierCost"
+     FROM json_to_recordset($1) AS t (id bigint, state text, reason text, "dueAt" timestamptz, "sentAt" timestamptz,
+       "messageId" text, parts integer, "perPart" bigint, charged bigint, "writtenOff" bigint, revision integer,
+       "carrierCost" bigint)
+     WHERE outgoing_texts.id = t.id AND outgoing_texts.id = ANY ($2)`,
+    [asJson(texts), texts.map(({ id }) => id)],
   );
 }

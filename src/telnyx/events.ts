@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { storable } from '../platform/db';
 import { type CallHappening, type Payload, readCallHappening, textOf } from './call-events';
 import { decodeMark, type Mark } from './client-state';
+import { type DeliveryReport, type InboundText, readDeliveryReport, readInboundText } from './message-events';
 
 export interface LegIds {
   controlId?: string | undefined;
@@ -10,7 +11,7 @@ export interface LegIds {
 }
 
 export type CallMeaning = CallHappening & LegIds & { step?: string | undefined };
-export type Meaning = CallMeaning;
+export type Meaning = CallMeaning | (LegIds & (DeliveryReport | { kind: 'text' }));
 
 /** One event of the carrier, from a webhook or from its delivery log. */
 export interface CarrierEvent {
@@ -21,6 +22,8 @@ export interface CarrierEvent {
   occurredAt: Date;
   mark: Mark | undefined;
   meaning: Meaning;
+  /** Kept in a row of its own, so it is no part of the meaning. */
+  text?: InboundText;
   body: Buffer;
 }
 
@@ -63,9 +66,17 @@ export function readEvent(body: Buffer, installation: string): CarrierEvent {
     throw new MalformedEvent(`${field} is missing or malformed; is the webhook API version set to 2?`);
   }
   const { id, event_type: type, occurred_at: occurredAt, payload } = parsed.data.data;
+  const event = { key: id, id, type, occurredAt, mark: undefined, body };
+  if (type === 'message.received') {
+    const text = readInboundText(payload, id, occurredAt);
+    return { ...event, key: `message:${text.id}`, meaning: { kind: 'text' }, text };
+  }
+  if (type === 'message.sent' || type === 'message.finalized')
+    return { ...event, meaning: readDeliveryReport(payload, occurredAt) };
+
   const mark = decodeMark(payload.client_state, installation);
   const meaning = { ...readCallHappening(type, payload), ...readLegIds(payload), step: mark?.step };
-  return { key: id, id, type, occurredAt, mark, meaning, body };
+  return { ...event, mark, meaning };
 }
 
 function parseJson(body: Buffer): unknown {

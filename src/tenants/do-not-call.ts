@@ -26,3 +26,28 @@ export async function recordOptOut(db: Db, { tenantId, phone, source, at }: OptO
   );
   return changed.length > 0;
 }
+
+/** A texted STOP, or with `lifted` a texted START. */
+export interface TextedChoice {
+  tenantId: string;
+  phone: string;
+  lifted: boolean;
+  /** By the carrier's clock. */
+  at: Date;
+}
+
+/** The latest choice wins in any order of arrival, and STOP wins a tie. So a START is kept even before its STOP is known. */
+export async function recordTextedChoices(db: Db, choices: TextedChoice[]): Promise<void> {
+  if (choices.length === 0) return;
+  await rows(
+    db,
+    `INSERT INTO do_not_call AS d (phone, tenant_id, source, lifted, changed_at)
+     SELECT DISTINCT ON (phone, "tenantId") phone, "tenantId", 'text', lifted, at
+     FROM json_to_recordset($1) AS choice (phone text, "tenantId" text, lifted boolean, at timestamptz)
+     ORDER BY phone, "tenantId", at DESC, lifted
+     ON CONFLICT (phone, coalesce(tenant_id, ''), source) DO UPDATE
+     SET lifted = excluded.lifted, changed_at = excluded.changed_at
+     WHERE (d.changed_at, NOT d.lifted) < (excluded.changed_at, NOT excluded.lifted)`,
+    [JSON.stringify(choices)],
+  );
+}

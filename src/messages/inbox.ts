@@ -1,0 +1,68 @@
+import type { Context } from '../context';
+import { post } from '../ledger/postings';
+import { ratesFor } from '../ledger/rates';
+import { lock, rows, transaction, type Tx } from '../platform/db';
+import { type Match, matchKeywords, queueReplies } from './replies';
+import { MESSAGE, type Message } from './store';
+import { findTwins, fingerprintOf } from './twins';
+
+const BATCH = 500;
+
+type Handled = Message & Partial<Match> & { fingerprint: string };
+
+/** Charges, forwards and answers a tenant's oldest unhandled texts, in one transaction. Safe to run twice. */
+export function handleBatch(context: Context, tenantId: string): Promise<'more' | 'done'> {
+  return transaction(context.db, async (tx) => {
+    // Twins and reply caps depend on the batches before, so a tenant's never overlap.
+    await lock(tx, `inbox:${tenantId}`);
+    // A flood outruns the planner's statistics, and a plan made for an empty table would scan a full one.
+    await tx.query('SET LOCAL enable_seqscan = off');
+    const batch = await rows<Message>(
+      tx,
+      `SELECT ${MESSAGE} FROM messages WHERE tenant_id = $1 AND handled_at IS NULL ORDER BY seq LIMIT ${BATCH}`,
+      [tenantId],
+    );
+    if (batch.length === 0) return 'done';
+
+    const messages = await assess(context, tx, tenantId, batch);
+    await markHandled(tx, messages);
+    await queueReplies(tx, tenantId, messages, context.settings.RINGTRUE_REPLIES_PER_SENDER);
+    // Last, because it locks the wallet that the tenant's calls are waiting for.
+    await post(
+      tx,
+      messages.map(({ id, price }) => ({
+        key: `message:${id}`,
+        tenantId,
+        kind: 'message',
+        debit: 'wallet',
+        credit: 'revenue',
+        amount: price,
+        subject: id,
+      })),
+    );
+    return batch.length === BATCH ? 'more' : 'done';
+  });
+}
+
+async function assess({ redis }: Context, tx: Tx, tenantId: string, batch: Message[]): Promise<Handled[]> {
+  const printed = batch.map((message) => ({ ...message, at: message.receivedAt, fingerprint: fingerprintOf(message) }));
+  const twins = await findTwins(tx, redis, tenantId, printed);
+  const matches = await matchKeywords(tx, tenantId, batch);
+  const rates = await ratesFor(tx, tenantId, [...new Set(batch.map(({ to }) => to))]);
+  return printed.map((message) => {
+    const twinOf = twins.get(message.id) ?? null;
+    const perPart = twinOf || message.unowned ? 0 : (rates.get(message.to)?.perSms ?? 0);
+    return { ...message, ...matches.get(message.id), twinOf, price: perPart * message.parts };
+  });
+}
+
+async function markHandled(tx: Tx, messages: Handled[]): Promise<void> {
+  await rows(
+    tx,
+    `UPDATE messages SET handled_at = clock_timestamp(), fingerprint = decode(given.fingerprint, 'hex'),
+       twin_of = given.twin_of, keyword = given.keyword, price = given.price
+     FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::bigint[]) AS given (id, fingerprint, twin_of, keyword, price)
+     WHERE messages.id = given.id`,
+    (['id', 'fingerprint', 'twinOf', 'keyword', 'price'] as const).map((field) => messages.map((message) => message[field])),
+  );
+}
