@@ -3,11 +3,13 @@ import type { Micros } from '../platform/money';
 
 export type Account = 'wallet' | 'funding' | 'revenue' | 'written_off';
 
+export const POSTING_KINDS = ['call', 'correction', 'write_off', 'message', 'top_up', 'adjustment'] as const;
+
 export interface Posting {
   /** A key is posted once, however often it is sent. */
   key: string;
   tenantId: string;
-  kind: 'call' | 'correction' | 'write_off' | 'message' | 'top_up' | 'adjustment';
+  kind: (typeof POSTING_KINDS)[number];
   debit: Account;
   credit: Account;
   /** A negative amount moves the other way, and zero posts nothing. */

@@ -3,12 +3,16 @@ import { Refusal } from '../platform/errors';
 
 export const DEFAULT_TENANT = 'default';
 
+export const TENANT_STATES = ['new', 'active', 'suspended'] as const;
+
 export interface Tenant {
   id: string;
   prepaid: boolean;
-  state: 'new' | 'active' | 'suspended';
+  state: (typeof TENANT_STATES)[number];
   maxChannels: number | null;
 }
+
+export const noSuchTenant = (id: string): Refusal => new Refusal(`There is no tenant "${id}".`, 'not_found');
 
 export async function getTenant(db: Db, id: string): Promise<Tenant> {
   const tenant = await firstRow<Tenant>(
@@ -16,7 +20,7 @@ export async function getTenant(db: Db, id: string): Promise<Tenant> {
     'SELECT id, prepaid, state, max_channels AS "maxChannels" FROM tenants WHERE id = $1',
     [id],
   );
-  if (!tenant) throw new Refusal(`There is no tenant "${id}".`, 'not_found');
+  if (!tenant) throw noSuchTenant(id);
   return tenant;
 }
 

@@ -1,0 +1,158 @@
+import { z } from 'zod';
+import { e164 } from '../../campaigns/call-definition';
+import type { Context } from '../../context';
+import { formatUsd, type Micros } from '../../platform/money';
+import { getAccount, listAccounts, type TenantAccount } from '../../tenants/accounts';
+import { assignNumbers, createTenant, resumeTenant, suspendTenant, updateTenant } from '../../tenants/manage';
+import { removeNumber } from '../../tenants/numbers';
+import { TENANT_STATES } from '../../tenants/tenants';
+import { pageOf, pageQuery, toPage } from '../paging';
+import { type Call, route } from '../route';
+import { amount, tenantIn, time, usd } from './tenant-fields';
+
+export const tenantReport = z.object({
+  id: z.string(),
+  state: z.enum(TENANT_STATES),
+  prepaid: z.boolean(),
+  balance: usd,
+  held: usd.describe('The part of the balance that is held for live calls'),
+  available: usd.nullable().describe('The balance less what is held; null for a postpaid tenant'),
+  month_spend: usd.describe('Charges since the first of the month, in UTC'),
+  activates_at: usd.nullable().describe('While it is new: the sum of top-ups that makes it active'),
+  numbers: z.array(z.string()),
+  max_channels: z.int().nullable(),
+  callback_number: z.string().nullable(),
+  low_balance: usd.nullable().describe("Its own alert level; null for the installation's"),
+  monthly_alert: usd.nullable().describe("Its own alert level; null for the installation's"),
+  created_at: time,
+});
+export type TenantReport = z.infer<typeof tenantReport>;
+
+const level = amount.refine((micros) => micros >= 0, 'must not be negative');
+const numbers = z.array(e164).max(1000);
+const tenantSettings = z.strictObject({
+  max_channels: z.int().min(1).max(100_000).nullish(),
+  callback_number: e164.nullish().describe('Where someone who calls back is put through to'),
+  low_balance: level.nullish(),
+  monthly_alert: level.nullish(),
+});
+const name = z
+  .string()
+  .regex(/^[a-z0-9][a-z0-9_-]{0,62}$/, 'must be up to 63 lower-case letters, digits, - and _, like "acme"');
+
+function show({ settings }: Context, account: TenantAccount): TenantReport {
+  const { id, state, prepaid, balance, held } = account;
+  const optional = (micros: Micros | null): string | null => (micros === null ? null : formatUsd(micros));
+  return {
+    id,
+    state,
+    prepaid,
+    balance: formatUsd(balance),
+    held: formatUsd(held),
+    available: optional(prepaid ? balance - held : null),
+    month_spend: formatUsd(account.monthSpend),
+    activates_at: optional(state === 'new' ? settings.RINGTRUE_ACTIVATION_USD : null),
+    numbers: account.numbers,
+    max_channels: account.maxChannels,
+    callback_number: account.callbackNumber,
+    low_balance: optional(account.lowBalance),
+    monthly_alert: optional(account.monthlyAlert),
+    created_at: account.createdAt.toISOString(),
+  };
+}
+
+export async function reportOfTenant(context: Context, id: string): Promise<TenantReport> {
+  return show(context, await getAccount(context.db, id));
+}
+
+/** Changes the tenant in the path, and shows it as it is then. */
+async function change(
+  call: Call<unknown, unknown>,
+  work: (id: string) => Promise<void>,
+): Promise<TenantReport> {
+  const id = await tenantIn(call);
+  await work(id);
+  return reportOfTenant(call.context, id);
+}
+
+export const tenantAccountRoutes = [
+  route({
+    method: 'post',
+    path: '/tenants',
+    summary: 'Create a prepaid tenant',
+    access: 'operator',
+    body: tenantSettings.extend({ id: name, numbers: numbers.default([]) }),
+    reply: tenantReport,
+    async handle({ context, body: { id, numbers, ...given } }) {
+      await createTenant(context, id, numbers, given);
+      return reportOfTenant(context, id);
+    },
+  }),
+  route({
+    method: 'get',
+    path: '/tenants',
+    summary: 'List tenants by name',
+    access: 'tenant',
+    query: z.object(pageQuery),
+    reply: pageOf(tenantReport),
+    async handle({ context, key, query: { limit, cursor } }) {
+      const found = await listAccounts(context.db, key.tenantId, limit + 1, cursor);
+      return toPage(
+        found,
+        limit,
+        ({ id }) => id,
+        (account) => show(context, account),
+      );
+    },
+  }),
+  route({
+    method: 'get',
+    path: '/tenants/:id',
+    summary: 'Show a tenant with its balance',
+    access: 'tenant',
+    reply: tenantReport,
+    handle: async (call) => reportOfTenant(call.context, await tenantIn(call)),
+  }),
+  route({
+    method: 'patch',
+    path: '/tenants/:id',
+    summary: "Change a tenant's settings; null takes one away",
+    access: 'operator',
+    body: tenantSettings,
+    reply: tenantReport,
+    handle: (call) => change(call, (id) => updateTenant(call.context, id, call.body)),
+  }),
+  route({
+    method: 'post',
+    path: '/tenants/:id/numbers',
+    summary: 'Give numbers to a tenant',
+    access: 'operator',
+    body: z.strictObject({ numbers: numbers.min(1) }),
+    reply: tenantReport,
+    handle: (call) => change(call, (id) => assignNumbers(call.context, id, call.body.numbers)),
+  }),
+  route({
+    method: 'delete',
+    path: '/tenants/:id/numbers/:phone',
+    summary: 'Take a number from a tenant',
+    access: 'operator',
+    reply: tenantReport,
+    handle: (call) => change(call, (id) => removeNumber(call.context.db, id, call.param('phone'))),
+  }),
+  route({
+    method: 'post',
+    path: '/tenants/:id/suspend',
+    summary: 'Suspend a tenant; calls that are up go on',
+    access: 'operator',
+    reply: tenantReport,
+    handle: (call) => change(call, (id) => suspendTenant(call.context, id)),
+  }),
+  route({
+    method: 'post',
+    path: '/tenants/:id/resume',
+    summary: "End a tenant's suspension",
+    access: 'operator',
+    reply: tenantReport,
+    handle: (call) => change(call, (id) => resumeTenant(call.context, id)),
+  }),
+];

@@ -1,0 +1,131 @@
+import { z } from 'zod';
+import { POSTING_KINDS } from '../../ledger/postings';
+import { type Entry, listEntries, statementRows } from '../../ledger/statements';
+import { usageOf } from '../../ledger/usage';
+import { formatUsd } from '../../platform/money';
+import { fund, type Funding } from '../../tenants/funding';
+import { pageOf, pageQuery, toPage } from '../paging';
+import { type Call, route } from '../route';
+import { reportOfTenant, tenantReport } from './tenant-accounts';
+import { amount, instant, numberCursor, oneLine, tenantIn, time, usd } from './tenant-fields';
+
+const fundingReport = tenantReport.extend({ result: z.enum(['applied', 'already_applied']) });
+
+const ledgerEntry = z.object({
+  id: z.int(),
+  posted_at: time,
+  kind: z.enum(POSTING_KINDS),
+  reference: z
+    .string()
+    .describe('The call or message charged, or the reference of a top-up or an adjustment'),
+  reason: z.string().nullable(),
+  amount: usd.describe('Negative for a charge'),
+});
+
+const usageReport = z.object({
+  calls: z.int(),
+  talk_secs: z.int(),
+  call_charges: usd,
+  costed_calls: z.int().describe('Calls whose cost Telnyx has reported; only they count in the next two'),
+  carrier_cost: usd,
+  margin: usd,
+  charged_messages: z.int(),
+  message_charges: usd,
+});
+
+export type FundingReport = z.infer<typeof fundingReport>;
+export type LedgerEntry = z.infer<typeof ledgerEntry>;
+export type UsageReport = z.infer<typeof usageReport>;
+
+const reference = oneLine(200).describe('Your own id for it. Sent again, it changes nothing.');
+const period = z
+  .object({ from: instant.optional(), to: instant.optional().describe('The first moment left out') })
+  .refine(({ from, to }) => !from || !to || from < to, '`from` must be earlier than `to`');
+
+async function applyFunding(call: Call<unknown, unknown>, funding: Funding): Promise<FundingReport> {
+  const id = await tenantIn(call);
+  const applied = await fund(call.context, id, funding);
+  return { ...(await reportOfTenant(call.context, id)), result: applied ? 'applied' : 'already_applied' };
+}
+
+function show({ id, postedAt, kind, subject, reason, amount }: Entry): LedgerEntry {
+  return {
+    id,
+    posted_at: postedAt.toISOString(),
+    kind,
+    reference: subject,
+    reason,
+    amount: formatUsd(amount),
+  };
+}
+
+export const tenantLedgerRoutes = [
+  route({
+    method: 'post',
+    path: '/tenants/:id/topups',
+    summary: "Add to a tenant's balance, once for each reference",
+    access: 'operator',
+    body: z.strictObject({
+      amount: amount.refine((micros) => micros > 0, 'must be above 0; to take money out, adjust the balance'),
+      reference,
+    }),
+    reply: fundingReport,
+    handle: (call) => applyFunding(call, { kind: 'top_up', ...call.body }),
+  }),
+  route({
+    method: 'post',
+    path: '/tenants/:id/adjustments',
+    summary: "Correct a tenant's balance up or down, once for each reference",
+    access: 'operator',
+    body: z.strictObject({
+      amount: amount.refine((micros) => micros !== 0, 'must not be 0'),
+      reference,
+      reason: oneLine(500),
+    }),
+    reply: fundingReport,
+    handle: (call) => applyFunding(call, { kind: 'adjustment', ...call.body }),
+  }),
+  route({
+    method: 'get',
+    path: '/tenants/:id/ledger',
+    summary: "List the movements of a tenant's balance, newest first",
+    access: 'tenant',
+    query: z.object({ ...pageQuery, cursor: numberCursor }),
+    reply: pageOf(ledgerEntry),
+    async handle(call) {
+      const { limit, cursor } = call.query;
+      const found = await listEntries(call.context.db, await tenantIn(call), limit + 1, cursor);
+      return toPage(found, limit, ({ id }) => id, show);
+    },
+  }),
+  route({
+    method: 'get',
+    path: '/tenants/:id/statement',
+    summary: "Export a tenant's statement for a period",
+    access: 'tenant',
+    query: period,
+    reply: 'csv',
+    handle: async (call) => statementRows(call.context.db, await tenantIn(call), call.query),
+  }),
+  route({
+    method: 'get',
+    path: '/tenants/:id/usage',
+    summary: "Sum a tenant's charges for a period, beside what Telnyx charged",
+    access: 'operator',
+    query: period,
+    reply: usageReport,
+    async handle(call) {
+      const usage = await usageOf(call.context.db, await tenantIn(call), call.query);
+      return {
+        calls: usage.calls,
+        talk_secs: usage.talkSecs,
+        call_charges: formatUsd(usage.callCharges),
+        costed_calls: usage.costedCalls,
+        carrier_cost: formatUsd(usage.carrierCost),
+        margin: formatUsd(usage.margin),
+        charged_messages: usage.messages,
+        message_charges: formatUsd(usage.messageCharges),
+      };
+    },
+  }),
+];

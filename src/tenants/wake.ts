@@ -1,0 +1,13 @@
+import { wakeCampaign } from '../campaigns/lifecycle';
+import type { Context } from '../context';
+import { rows } from '../platform/db';
+
+/** Has a tenant's campaigns look again. Those that are running are woken too: one may be about to go to sleep. */
+export async function wakeTenant(context: Context, tenantId: string): Promise<void> {
+  const campaigns = await rows<{ id: string }>(
+    context.db,
+    `SELECT id FROM campaigns WHERE state IN ('running', 'waiting') AND tenant_id = $1`,
+    [tenantId],
+  );
+  await Promise.all(campaigns.map(({ id }) => wakeCampaign(context, id)));
+}
