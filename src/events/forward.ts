@@ -32,7 +32,9 @@ export async function forwardEvents(context: Context, events: StoredEvent[]): Pr
 }
 
 async function forwardReports(context: Context, events: StoredEvent[]): Promise<void> {
-  const reports = events.flatMap(({ key, meaning }) => (meaning.kind === 'text_report' ? { ...meaning, key } : []));
+  const reports = events.flatMap(({ key, meaning }) =>
+    meaning.kind === 'text_report' ? { ...meaning, key } : [],
+  );
   if (reports.length === 0) return;
   const applied = await applyReports(context.db, reports);
   await leaveOutbox(context, applied);
@@ -65,7 +67,10 @@ async function forwardToCalls(context: Context, events: StoredEvent[]): Promise<
       }),
     ),
   );
-  await leaveOutbox(context, events.filter(({ callId }) => !failed.has(callId)));
+  await leaveOutbox(
+    context,
+    events.filter(({ callId }) => !failed.has(callId)),
+  );
   if (errors.length > 0) throw errors[0];
 }
 

@@ -35,7 +35,9 @@ export async function storeEvents(
   recovered = false,
 ): Promise<(StoredEvent | undefined)[]> {
   const stored = events.some(mayOptOut)
-    ? await transaction(db, async (tx) => honourOptOuts(tx, await withTexts(tx, events, await insert(tx, events, recovered))))
+    ? await transaction(db, async (tx) =>
+        honourOptOuts(tx, await withTexts(tx, events, await insert(tx, events, recovered))),
+      )
     : await insert(db, events, recovered);
   const fresh = new Map(stored.map((event) => [event.key, event]));
   return events.map(({ key }) => {
@@ -63,7 +65,10 @@ export async function honourOptOuts(db: Db, events: StoredEvent[]): Promise<Stor
 /** Stores the texts of the new events. One whose message is known is a repeat after all: its first event was pruned. */
 async function withTexts(tx: Tx, events: CarrierEvent[], stored: StoredEvent[]): Promise<StoredEvent[]> {
   const given = new Map(events.map(({ key, text }) => [key, text]));
-  const inboxes = await storeTexts(tx, stored.flatMap(({ key }) => given.get(key) ?? []));
+  const inboxes = await storeTexts(
+    tx,
+    stored.flatMap(({ key }) => given.get(key) ?? []),
+  );
   return stored.flatMap((event) => {
     const text = given.get(event.key);
     if (!text) return event;

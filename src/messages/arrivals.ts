@@ -32,7 +32,9 @@ export async function storeTexts(tx: Tx, given: InboundText[]): Promise<Map<stri
     texts.flatMap(({ id, from, at, intent }) => {
       const tenantId = tenants.get(id);
       const chose = intent === 'stop' || intent === 'start';
-      return tenantId && chose && isE164(from) ? { tenantId, phone: from, at, lifted: intent === 'start' } : [];
+      return tenantId && chose && isE164(from)
+        ? { tenantId, phone: from, at, lifted: intent === 'start' }
+        : [];
     }),
   );
   return tenants;

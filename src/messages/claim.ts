@@ -22,7 +22,8 @@ function objectionTo(text: Due, tenant: Tenant, price: Micros | undefined, funds
   if (!text.ownNumber) return "the sending number is not the tenant's";
   if (text.kind === 'confirmation') return text.optedOut ? null : 'the opt-out has been lifted';
   if (text.optedOut) return 'on the do-not-call list';
-  if (tenant.state !== 'active') return `the tenant is ${tenant.state === 'new' ? 'not active yet' : tenant.state}`;
+  if (tenant.state !== 'active')
+    return `the tenant is ${tenant.state === 'new' ? 'not active yet' : tenant.state}`;
   if (price === undefined) return tenant.prepaid ? 'no rate for this destination' : null;
   return price > Math.max(0, funds) ? 'out of funds' : null;
 }
@@ -40,7 +41,11 @@ export function claimTexts(db: Pool, tenantId: string): Promise<OutgoingText[]> 
     );
     if (due.length === 0) return [];
     const tenant = await getTenant(tx, tenantId);
-    const rates = await ratesFor(tx, tenantId, due.map(({ to }) => to));
+    const rates = await ratesFor(
+      tx,
+      tenantId,
+      due.map(({ to }) => to),
+    );
     const measured = due.map((text) => ({ ...text, parts: partsOf(text.text) }));
     const { available } = await lockFunds(tx, tenantId);
     const { underWay } = await oneRow<{ underWay: Micros }>(

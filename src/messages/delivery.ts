@@ -17,10 +17,18 @@ function afterReply(text: OutgoingText, reply: SendReply, retryAt: Date): Outgoi
   // It was given up on, and a report has told us more since.
   if (text.messageId) return text;
   if (reply.result === 'accepted')
-    return { ...text, state: 'sent', reason: null, messageId: reply.messageId, parts: reply.parts ?? text.parts };
+    return {
+      ...text,
+      state: 'sent',
+      reason: null,
+      messageId: reply.messageId,
+      parts: reply.parts ?? text.parts,
+    };
   const state = STATE_AFTER[reply.result];
   const reason = state === 'blocked' ? `${BLOCKED} (${reply.error})` : reply.error;
-  return state === 'queued' ? { ...text, state, reason, sentAt: null, dueAt: retryAt } : { ...text, state, reason };
+  return state === 'queued'
+    ? { ...text, state, reason, sentAt: null, dueAt: retryAt }
+    : { ...text, state, reason };
 }
 
 /** `message.sent` may come after `message.finalized`, and never takes a final state back. */
@@ -45,13 +53,19 @@ async function revise(tx: Tx, ids: number[], change: (text: OutgoingText) => Out
   }
 }
 
-export async function recordReplies({ db, settings }: Context, sends: { id: number; reply: SendReply }[]): Promise<void> {
+export async function recordReplies(
+  { db, settings }: Context,
+  sends: { id: number; reply: SendReply }[],
+): Promise<void> {
   const retryAt = new Date(Date.now() + settings.timing.inquiryMs);
   await transaction(db, (tx) =>
     revise(
       tx,
       sends.map(({ id }) => id),
-      (text) => sends.filter(({ id }) => id === text.id).reduce((now, { reply }) => afterReply(now, reply, retryAt), text),
+      (text) =>
+        sends
+          .filter(({ id }) => id === text.id)
+          .reduce((now, { reply }) => afterReply(now, reply, retryAt), text),
     ),
   );
 }
@@ -60,21 +74,32 @@ export async function recordReplies({ db, settings }: Context, sends: { id: numb
  * Returns the reports that are dealt with, which includes those of other applications' texts. One that may have beaten
  * the reply to its send has to be given again.
  */
-export async function applyReports<Report extends DeliveryReport>(db: Pool, reports: Report[]): Promise<Report[]> {
+export async function applyReports<Report extends DeliveryReport>(
+  db: Pool,
+  reports: Report[],
+): Promise<Report[]> {
   const matches = await matchReports(db, reports);
   const early = new Set(matches.filter(({ state }) => state === 'sending').map(({ messageId }) => messageId));
-  const found = new Map(matches.filter(({ messageId }) => !early.has(messageId)).map(({ id, messageId }) => [id, messageId]));
-  const fits = (text: OutgoingText, { messageId }: Report): boolean => messageId === (text.messageId ?? found.get(text.id));
+  const found = new Map(
+    matches.filter(({ messageId }) => !early.has(messageId)).map(({ id, messageId }) => [id, messageId]),
+  );
+  const fits = (text: OutgoingText, { messageId }: Report): boolean =>
+    messageId === (text.messageId ?? found.get(text.id));
   if (found.size > 0) {
     await transaction(db, (tx) =>
-      revise(tx, [...found.keys()], (text) => reports.filter((report) => fits(text, report)).reduce(afterReport, text)),
+      revise(tx, [...found.keys()], (text) =>
+        reports.filter((report) => fits(text, report)).reduce(afterReport, text),
+      ),
     );
   }
   return reports.filter(({ messageId }) => !early.has(messageId));
 }
 
 /** By message id; else, for a send whose reply is out or was lost, by its numbers, words and time. */
-function matchReports(db: Pool, reports: DeliveryReport[]): Promise<{ id: number; state: string; messageId: string }[]> {
+function matchReports(
+  db: Pool,
+  reports: DeliveryReport[],
+): Promise<{ id: number; state: string; messageId: string }[]> {
   return rows(
     db,
     `SELECT found.id, found.state, report."messageId"

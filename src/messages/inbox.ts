@@ -2,13 +2,13 @@ import type { Context } from '../context';
 import { post } from '../ledger/postings';
 import { ratesFor } from '../ledger/rates';
 import { lock, rows, transaction, type Tx } from '../platform/db';
-import { type Match, matchKeywords, queueReplies } from './replies';
+import { type Matched, matchKeywords, queueReplies } from './replies';
 import { MESSAGE, type Message } from './store';
 import { findTwins, fingerprintOf } from './twins';
 
 const BATCH = 500;
 
-type Handled = Message & Partial<Match> & { fingerprint: string };
+type Handled = Matched & { fingerprint: string };
 
 /** Charges, forwards and answers a tenant's oldest unhandled texts, in one transaction. Safe to run twice. */
 export function handleBatch(context: Context, tenantId: string): Promise<'more' | 'done'> {
@@ -45,7 +45,11 @@ export function handleBatch(context: Context, tenantId: string): Promise<'more' 
 }
 
 async function assess({ redis }: Context, tx: Tx, tenantId: string, batch: Message[]): Promise<Handled[]> {
-  const printed = batch.map((message) => ({ ...message, at: message.receivedAt, fingerprint: fingerprintOf(message) }));
+  const printed = batch.map((message) => ({
+    ...message,
+    at: message.receivedAt,
+    fingerprint: fingerprintOf(message),
+  }));
   const twins = await findTwins(tx, redis, tenantId, printed);
   const matches = await matchKeywords(tx, tenantId, batch);
   const rates = await ratesFor(tx, tenantId, [...new Set(batch.map(({ to }) => to))]);
@@ -63,6 +67,8 @@ async function markHandled(tx: Tx, messages: Handled[]): Promise<void> {
        twin_of = given.twin_of, keyword = given.keyword, price = given.price
      FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::bigint[]) AS given (id, fingerprint, twin_of, keyword, price)
      WHERE messages.id = given.id`,
-    (['id', 'fingerprint', 'twinOf', 'keyword', 'price'] as const).map((field) => messages.map((message) => message[field])),
+    (['id', 'fingerprint', 'twinOf', 'keyword', 'price'] as const).map((field) =>
+      messages.map((message) => message[field]),
+    ),
   );
 }

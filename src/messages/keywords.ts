@@ -16,7 +16,9 @@ export const MAX_KEYWORD_LENGTH = 40;
 function readKeyword(typed: string): string {
   const keyword = typed.trim() === ANY_TEXT ? ANY_TEXT : wordsOf(typed);
   if (!keyword || keyword.length > MAX_KEYWORD_LENGTH)
-    throw new Refusal(`A keyword is 1 to ${MAX_KEYWORD_LENGTH} letters and digits, or ${ANY_TEXT} for any other text.`);
+    throw new Refusal(
+      `A keyword is 1 to ${MAX_KEYWORD_LENGTH} letters and digits, or ${ANY_TEXT} for any other text.`,
+    );
   return keyword;
 }
 
@@ -57,11 +59,11 @@ export async function removeKeyword(db: Db, tenantId: string, typed: string): Pr
 
 export async function listKeywords(db: Db, tenantId: string, limit: number, after = ''): Promise<Keyword[]> {
   await getTenant(db, tenantId);
-  return rows(db, 'SELECT keyword, reply FROM keywords WHERE tenant_id = $1 AND keyword > $2 ORDER BY keyword LIMIT $3', [
-    tenantId,
-    storable(after),
-    limit,
-  ]);
+  return rows(
+    db,
+    'SELECT keyword, reply FROM keywords WHERE tenant_id = $1 AND keyword > $2 ORDER BY keyword LIMIT $3',
+    [tenantId, storable(after), limit],
+  );
 }
 
 /** The tenant's reply to each of these words that is a keyword. */

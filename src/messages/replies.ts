@@ -5,7 +5,8 @@ import { queueTexts, type TextToSend } from './outgoing';
 import type { Message } from './store';
 import { gistOf, wordsOf } from './wording';
 
-const CONFIRMATION = 'You are unsubscribed and will get no more calls or texts from us. Reply START to undo this.';
+const CONFIRMATION =
+  'You are unsubscribed and will get no more calls or texts from us. Reply START to undo this.';
 
 /** The keywords that a message could match, best first. One that may be an opt-out gets no cheerful answer. */
 function candidatesOf({ text, intent, unowned }: Message): string[] {
@@ -13,18 +14,28 @@ function candidatesOf({ text, intent, unowned }: Message): string[] {
   return intent || unowned ? [] : [wordsOf(text), gistOf(text), ANY_TEXT];
 }
 
-export interface Match {
+export type Matched = Message & { reply?: string | undefined };
+
+interface Match {
   keyword: string;
   reply: string | undefined;
 }
 
 /** By message id, for those that match a keyword. STOP and START are keywords of every tenant. */
-export async function matchKeywords(tx: Tx, tenantId: string, messages: Message[]): Promise<Map<string, Match>> {
+export async function matchKeywords(
+  tx: Tx,
+  tenantId: string,
+  messages: Message[],
+): Promise<Map<string, Match>> {
   const asked = messages.map((message) => ({ id: message.id, candidates: candidatesOf(message) }));
   const replies = new Map<string, string | undefined>([
     ['STOP', CONFIRMATION],
     ['START', undefined],
-    ...(await repliesTo(tx, tenantId, asked.flatMap(({ candidates }) => candidates))),
+    ...(await repliesTo(
+      tx,
+      tenantId,
+      asked.flatMap(({ candidates }) => candidates),
+    )),
   ]);
   const matches = new Map<string, Match>();
   for (const { id, candidates } of asked) {
@@ -34,7 +45,7 @@ export async function matchKeywords(tx: Tx, tenantId: string, messages: Message[
   return matches;
 }
 
-function replyTo(message: Message & Partial<Match>): TextToSend[] {
+function replyTo(message: Matched): TextToSend[] {
   const { id, tenantId, from, to, reply, intent } = message;
   if (!reply || message.twinOf || message.carrierReplied || message.unowned || !isE164(from)) return [];
   const kind = intent === 'stop' ? 'confirmation' : 'reply';
@@ -45,7 +56,7 @@ function replyTo(message: Message & Partial<Match>): TextToSend[] {
 export async function queueReplies(
   tx: Tx,
   tenantId: string,
-  messages: (Message & Partial<Match>)[],
+  messages: Matched[],
   cap: number,
 ): Promise<void> {
   const wanted = messages.flatMap(replyTo);

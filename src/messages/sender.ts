@@ -24,7 +24,10 @@ export function startTextSender(context: Context): Stoppable {
 
 /** One batch of each tenant that has texts queued, so that a long queue holds up no other. */
 async function sendRound(context: Context): Promise<'more' | 'done'> {
-  const waiting = await rows<{ tenant: string }>(context.db, tenantsIn("outgoing_texts WHERE state = 'queued'"));
+  const waiting = await rows<{ tenant: string }>(
+    context.db,
+    tenantsIn("outgoing_texts WHERE state = 'queued'"),
+  );
   let progress = 0;
   async function lane(): Promise<void> {
     for (let next = waiting.pop(); next && !context.draining.signal.aborted; next = waiting.pop())

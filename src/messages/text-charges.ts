@@ -11,7 +11,8 @@ const CHARGEABLE = new Set<TextState>(['sent', 'delivered', 'unconfirmed', 'unde
  * What the funds cannot cover is written off: only inbound texts take a balance below zero.
  */
 export async function chargeTexts(tx: Tx, tenantId: string, texts: OutgoingText[]): Promise<OutgoingText[]> {
-  const priceOf = ({ state, parts, perPart }: OutgoingText): number => (CHARGEABLE.has(state) ? parts * perPart : 0);
+  const priceOf = ({ state, parts, perPart }: OutgoingText): number =>
+    CHARGEABLE.has(state) ? parts * perPart : 0;
   const isBooked = (text: OutgoingText): boolean => text.charged + text.writtenOff === priceOf(text);
   if (texts.every(isBooked)) return texts;
 

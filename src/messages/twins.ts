@@ -15,9 +15,16 @@ export interface Print {
 }
 
 /** Attachments count as part of the body, or two photos with no caption would be twins. */
-export function fingerprintOf({ from, to, text, media }: Pick<Message, 'from' | 'to' | 'text' | 'media'>): string {
+export function fingerprintOf({
+  from,
+  to,
+  text,
+  media,
+}: Pick<Message, 'from' | 'to' | 'text' | 'media'>): string {
   const attachments = media.map(({ sha256, url }) => sha256 ?? url);
-  return createHash('sha256').update(JSON.stringify([from, to, text, ...attachments])).digest('hex');
+  return createHash('sha256')
+    .update(JSON.stringify([from, to, text, ...attachments]))
+    .digest('hex');
 }
 
 /**
@@ -52,7 +59,12 @@ async function hintedFirsts(redis: Redis, prints: Print[]): Promise<(string | nu
 }
 
 /** Maps each twin to its first. Redis's hint is tried first, but is believed only if that message's row agrees. */
-export async function findTwins(tx: Tx, redis: Redis, tenantId: string, prints: Print[]): Promise<Map<string, string>> {
+export async function findTwins(
+  tx: Tx,
+  redis: Redis,
+  tenantId: string,
+  prints: Print[],
+): Promise<Map<string, string>> {
   // The tenant is compared as an expression, so that the planner never prefers its index to the fingerprint's.
   const isFirst = `fingerprint = decode(print, 'hex') AND twin_of IS NULL AND tenant_id || '' = $1
     AND received_at BETWEEN at - interval '${WINDOW_SECS} seconds' AND at + interval '${WINDOW_SECS} seconds'`;

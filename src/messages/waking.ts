@@ -49,5 +49,8 @@ export async function wakeNeglectedInboxes(context: Context): Promise<void> {
      AND (SELECT stored_at FROM messages WHERE tenant_id = tenant AND handled_at IS NULL ORDER BY seq LIMIT 1)
        < now() - interval '1 second'`,
   );
-  await wakeInboxes(context, neglected.map(({ tenant }) => tenant));
+  await wakeInboxes(
+    context,
+    neglected.map(({ tenant }) => tenant),
+  );
 }

@@ -70,7 +70,12 @@ const wireMessage = z.object({
   text: z.string().catch(''),
   media: z
     .array(
-      z.object({ url: z.string().catch(''), content_type: short, size: z.int().catch(0), hash_sha256: short }),
+      z.object({
+        url: z.string().catch(''),
+        content_type: short,
+        size: z.int().catch(0),
+        hash_sha256: short,
+      }),
     )
     .catch([]),
   parts: z.int().min(1).max(255).catch(1),
