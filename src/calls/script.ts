@@ -22,13 +22,17 @@ export interface Script {
   reprompt?: Speech | undefined;
   /** Said when a transfer is not picked up. */
   transferFailed?: Speech | undefined;
+  /** The other party is calling us: the call is answered rather than dialed. */
+  inbound?: boolean | undefined;
+  /** Where the call is put through to at once. The message is then only for when nobody picks up. */
+  forward?: string | undefined;
 }
 
 /** The message is played at most this often, counting the re-prompt and repeats. */
 export const ROUNDS = ['message', 'message_2', 'message_3'] as const;
 export type Round = (typeof ROUNDS)[number];
 export type SpeechStep = Round | 'voicemail' | 'reply' | 'transfer_failed';
-export type Step = SpeechStep | 'dial' | 'transfer' | 'hangup' | 'hangup_transfer';
+export type Step = SpeechStep | 'dial' | 'answer' | 'transfer' | 'hangup' | 'hangup_transfer';
 export const SPEECH_STEPS: readonly SpeechStep[] = [...ROUNDS, 'voicemail', 'reply', 'transfer_failed'];
 
 export const KEY_WAIT_SECS = 5;
@@ -37,38 +41,60 @@ export const TRANSFER_RING_SECS = 30;
 /** Telnyx refuses a shorter time limit. */
 export const MIN_CALL_SECS = 60;
 export const MAX_CALL_SECS = 600;
+export const MAX_AUDIO_SECS = 540;
+/** For this long after a call, whoever rings back is told who called. */
+export const CALLBACK_DAYS = 30;
 
 // Voices speak about 15 characters a second, and digits are read out as words. These bound a slow one.
 const CHARS_PER_SEC = 9;
-const EXTRA_CHARS_PER_DIGIT = 6;
+const EXTRA_CHARS_PER_WORD_SIGN = 6;
+const WORD_SIGNS = /[\d\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu;
+const SSML_BREAKS = /<break\s[^>]*?time\s*=\s*["'](\d+(?:\.\d+)?)(m?s)/g;
 
-/** The longest that a speech should take. */
+/** The longest that a speech should take. Markup counts as text, which leaves room for the slow speech it may ask for. */
 export function speechSecs(speech: Speech | null | undefined): number {
   if (!speech) return 0;
   if (!('text' in speech)) return speech.secs;
-  const digits = speech.text.replace(/\D/g, '').length;
-  return Math.ceil((speech.text.length + digits * EXTRA_CHARS_PER_DIGIT) / CHARS_PER_SEC);
+  const chars = speech.text.length + (speech.text.match(WORD_SIGNS)?.length ?? 0) * EXTRA_CHARS_PER_WORD_SIGN;
+  const pauses = [...speech.text.matchAll(SSML_BREAKS)].map(
+    ([, length, unit]) => Number(length) / (unit === 'ms' ? 1000 : 1),
+  );
+  return Math.ceil(pauses.reduce((sum, secs) => sum + secs, chars / CHARS_PER_SEC));
 }
 
 export const hasKeys = (script: Pick<Script, 'keys'>): boolean => Object.keys(script.keys).length > 0;
 
-export function transferTargets({ keys }: Pick<Script, 'keys'>): string[] {
-  return Object.values(keys).flatMap(({ transfer }) => transfer ?? []);
+export function transferTargets({ keys, forward }: Pick<Script, 'keys' | 'forward'>): string[] {
+  return Object.values(keys)
+    .flatMap(({ transfer }) => transfer ?? [])
+    .concat(forward ?? []);
 }
+
+type Draft = Omit<Script, 'timeLimitSecs'>;
+
+function secsToPlay(script: Draft, rounds: number, timing: Timing): number {
+  const round = Math.max(speechSecs(script.message), speechSecs(script.reprompt)) + KEY_WAIT_SECS;
+  const toPerson =
+    rounds * round + Math.max(0, ...Object.values(script.keys).map(({ say }) => speechSecs(say)));
+  const toMachine = script.voicemail ? BEEP_WAIT_SECS + speechSecs(script.voicemail) : 0;
+  return Math.ceil(
+    Math.max(toPerson, toMachine) + (timing.verdictMs + timing.marginMs) / timing.carrierSecondMs,
+  );
+}
+
+/** How long it takes to play the message once, to a person or a machine, and to answer a key. */
+export const secsToPlayOnce = (script: Draft, timing: Timing): number => secsToPlay(script, 1, timing);
+
+const asLimit = (secs: number): number => Math.min(MAX_CALL_SECS, Math.max(MIN_CALL_SECS, secs));
 
 /** The time limit that fits the script's longest path. A conversation gets the most, as the limit cannot be raised later. */
-export function timeLimitFor(script: Omit<Script, 'timeLimitSecs'>, timing: Timing): number {
+export function timeLimitFor(script: Draft, timing: Timing): number {
   if (transferTargets(script).length > 0) return MAX_CALL_SECS;
-  const actions = Object.values(script.keys);
-  const round = Math.max(speechSecs(script.message), speechSecs(script.reprompt)) + KEY_WAIT_SECS;
-  const rounds = actions.some(({ repeat }) => repeat) ? ROUNDS.length : hasKeys(script) ? 2 : 1;
-  const toPerson = rounds * round + Math.max(0, ...actions.map(({ say }) => speechSecs(say)));
-  const toMachine = script.voicemail ? BEEP_WAIT_SECS + speechSecs(script.voicemail) : 0;
-  const slack = Math.ceil((timing.verdictMs + timing.marginMs) / timing.carrierSecondMs);
-  return Math.min(MAX_CALL_SECS, Math.max(MIN_CALL_SECS, Math.max(toPerson, toMachine) + slack));
+  const repeats = Object.values(script.keys).some(({ repeat }) => repeat);
+  return asLimit(secsToPlay(script, repeats ? ROUNDS.length : hasKeys(script) ? 2 : 1, timing));
 }
 
-/** The shortest limit in which the message still plays once, to a person or a machine. The last of a balance buys no less. */
+/** The shortest limit in which the message still plays once. The last of a balance buys no less. */
 export function shortestLimitFor(script: Script, timing: Timing): number {
-  return timeLimitFor({ ...script, keys: {}, reprompt: undefined }, timing);
+  return asLimit(secsToPlayOnce(script, timing));
 }

@@ -1,50 +1,98 @@
+import { isValidPhoneNumber } from 'libphonenumber-js/max';
 import { z } from 'zod';
+import { languageNamed, LANGUAGES } from './languages';
+import { type Prompt, prompt, PROMPT_FORMS, template } from './prompts';
+import { placeholdersIn } from './template';
 
-/** Telnyx's limit for one speech. */
-export const MAX_SPEECH_CHARS = 3000;
+/** Ten parts, which is Telnyx's limit for one text, hold this much in any alphabet. */
+export const MAX_TEXT_CHARS = 670;
 
-export const e164 = z
-  .string('must be in quotes, like "+12025550100"')
-  .regex(/^\+[1-9]\d{6,14}$/, 'must be in E.164, like "+12025550100"');
-const text = z.string().trim().min(1).max(MAX_SPEECH_CHARS);
+function asE164(value: unknown): unknown {
+  if (typeof value === 'string') return value.replace(/[\s().-]/g, '');
+  // YAML reads an unquoted +12025550100 as a number. One of ten digits or fewer may never have had a plus.
+  return typeof value === 'number' && value >= 1e10 && isValidPhoneNumber(`+${value}`) ? `+${value}` : value;
+}
 
-const prompt = z.union([
-  text,
-  z.strictObject({
-    audio: z.url({ protocol: /^https?$/ }),
-    secs: z.number().positive().max(540).default(120),
-  }),
-]);
+const PHONE_FORM = 'must be in quotes, with + and the country code, like "+12025550100"';
+export const e164 = z.preprocess(asE164, z.string(PHONE_FORM).regex(/^\+[1-9]\d{6,14}$/, PHONE_FORM));
 
-const keyAction = z.strictObject({
-  record: z.string().min(1).max(100).optional(),
-  say: prompt.optional(),
-  repeat: z.boolean().optional(),
-  opt_out: z.boolean().optional(),
-  transfer: e164.optional(),
-});
+const keyAction = z
+  .strictObject(
+    {
+      record: z
+        .preprocess(
+          (value) => (typeof value === 'object' ? value : String(value)),
+          z.string().min(1).max(100),
+        )
+        .optional(),
+      say: prompt.optional(),
+      repeat: z.boolean().optional(),
+      opt_out: z.boolean().optional(),
+      transfer: e164.optional(),
+    },
+    {
+      error: ({ code }) =>
+        code === 'invalid_type' ? 'must be like {record: confirmed} or {opt_out: true}' : undefined,
+    },
+  )
+  .refine((action) => Object.values(action).some(Boolean), 'needs record, say, repeat, opt_out or transfer')
+  .refine(
+    ({ repeat, ...others }) => !repeat || !Object.values(others).some(Boolean),
+    'a key that repeats the message can do nothing else',
+  )
+  .refine(({ opt_out, transfer }) => !(opt_out && transfer), 'a key cannot both opt out and transfer');
+
+const callbackPhrase = prompt.refine(
+  (said) => typeof said !== 'string' || placeholdersIn(said).every(({ name }) => /^(caller|key)$/.test(name)),
+  'can use only {{caller}} and {{key}}, since anyone may be calling from that phone',
+);
 
 /** The part of a campaign that says what happens on each call. */
 export const callDefinition = z.strictObject({
-  from: z.array(e164).min(1).max(100),
+  from: z.preprocess(
+    (value) => (value === undefined ? value : [value].flat()),
+    z.array(e164).min(1).max(100),
+  ),
+  caller_name: z.string().trim().min(1).max(200).optional(),
   message: prompt,
-  voicemail: z.union([prompt, z.literal(false)]).optional(),
-  keys: z.record(z.string().regex(/^[0-9*]$/, 'a key is one of 0 to 9, or *'), keyAction).default({}),
-  voice: z.string().min(1).default('AWS.Polly.Joanna'),
+  voicemail: z.union([prompt, z.boolean()], `${PROMPT_FORMS}, or false`).optional(),
+  keys: z
+    .record(z.string().regex(/^[0-9*]$/), keyAction, {
+      error: ({ code }) => (code === 'invalid_key' ? 'a key is one of 0 to 9, or "*"' : undefined),
+    })
+    .default({}),
+  language: z
+    .preprocess(
+      (value) => (typeof value === 'string' && languageNamed(value)) || value,
+      z.enum(LANGUAGES, `must be one of ${LANGUAGES.join(', ')}; for another, set voice and phrases instead`),
+    )
+    .optional(),
+  voice: z
+    .string()
+    .max(200)
+    .regex(/^\S+$/, 'must be a Telnyx voice, like AWS.Polly.Joanna-Neural')
+    .optional(),
   phrases: z
     .strictObject({
-      opted_out: prompt.default('You will not be called again. Goodbye.'),
-      transfer_failed: prompt.default('Sorry, nobody is available to take your call. Goodbye.'),
+      recorded: prompt.optional(),
+      opted_out: prompt.optional(),
+      transfer_failed: prompt.optional(),
       reprompt: prompt.optional(),
+      callback: callbackPhrase.optional(),
     })
-    .prefault({}),
-  detection: z.enum(['standard', 'premium', 'none']).default('standard'),
+    .default({}),
+  detection: z
+    .preprocess(
+      (value) => (value === false ? 'none' : value),
+      z.enum(['standard', 'premium', 'none'], 'must be standard, premium or none'),
+    )
+    .default('standard'),
   ring_secs: z.int().min(5).max(120).default(30),
   max_transfers: z.int().min(1).max(10_000).default(1),
+  text_unreached: template(MAX_TEXT_CHARS).optional(),
 });
 
 export type CallDefinition = z.output<typeof callDefinition>;
-export type Prompt = z.output<typeof prompt>;
 
 /** The channels that a campaign keeps free for its transfers while it has calls up. */
 export function reservedChannels({
@@ -52,4 +100,33 @@ export function reservedChannels({
   max_transfers,
 }: Pick<CallDefinition, 'keys' | 'max_transfers'>): number {
   return Object.values(keys).some(({ transfer }) => transfer) ? max_transfers : 0;
+}
+
+/** The definition with each of its prompts replaced. `field` is where the prompt stands in the file. */
+export function mapPrompts<Whole extends CallDefinition>(
+  definition: Whole,
+  replace: (said: Prompt, field: string) => Prompt,
+): Whole {
+  const { message, voicemail, keys, phrases } = definition;
+  const mapValues = <Value>(values: Record<string, Value>, change: (value: Value, name: string) => Value) =>
+    Object.fromEntries(Object.entries(values).map(([name, value]) => [name, change(value, name)]));
+  return {
+    ...definition,
+    message: replace(message, 'message'),
+    ...(voicemail && voicemail !== true && { voicemail: replace(voicemail, 'voicemail') }),
+    keys: mapValues(keys, (action, digit) =>
+      action.say ? { ...action, say: replace(action.say, `keys.${digit}.say`) } : action,
+    ),
+    phrases: mapValues(phrases, (said, name) => said && replace(said, `phrases.${name}`)),
+  };
+}
+
+/** Every prompt that the operator wrote, by its field. */
+export function promptsOf(definition: CallDefinition): [field: string, said: Prompt][] {
+  const found: [string, Prompt][] = [];
+  mapPrompts(definition, (said, field) => {
+    found.push([field, said]);
+    return said;
+  });
+  return found;
 }

@@ -1,52 +1,61 @@
-import { type Script, timeLimitFor } from '../calls/script';
-import type { Timing } from '../platform/timing';
+import { parsePhoneNumberFromString } from 'libphonenumber-js/max';
+import { MAX_CALL_SECS, type Script, secsToPlayOnce, timeLimitFor } from '../calls/script';
+import { type Timing, timingAt } from '../platform/timing';
 import type { Speech } from '../telnyx/commands';
-import type { Prompt } from './call-definition';
-import type { Definition } from './definition';
-import { columnKey, fill, type Placeholder, placeholdersIn } from './template';
+import { type CallDefinition, MAX_TEXT_CHARS, promptsOf } from './call-definition';
+import { phrasesIn, voiceIn } from './languages';
+import { localAudioOf, MAX_SPEECH_CHARS, type Prompt } from './prompts';
+import { columnKey, fill, isSsml, type Placeholder, placeholdersIn } from './template';
 
 // From a campaign's definition and one contact to the script of a call.
 
-export function placeholdersOf({ message, voicemail, keys, phrases }: Definition): Placeholder[] {
-  return [
-    message,
-    voicemail,
-    ...Object.values(keys).map(({ say }) => say),
-    ...Object.values(phrases),
-  ].flatMap((prompt) => (typeof prompt === 'string' ? placeholdersIn(prompt) : []));
+export type Values = (column: string) => string;
+
+export function valuesOf(columns: string[], cells: string[]): Values {
+  return (name) => cells[columns.findIndex((column) => columnKey(column) === name)] ?? '';
 }
 
-/** A message with values may be private, and one with keys makes no sense on a machine. */
-function voicemailOf({ voicemail, message, keys }: Definition): Prompt | false {
+/** The columns that a campaign takes from its contact file. */
+export function placeholdersOf(definition: CallDefinition): Placeholder[] {
+  return promptsOf(definition)
+    .flatMap(([field, said]) => (typeof said === 'string' && field !== 'phrases.callback' ? said : []))
+    .concat(definition.text_unreached ?? [])
+    .flatMap(placeholdersIn);
+}
+
+export function speechOf(
+  { voice, language }: Pick<CallDefinition, 'voice' | 'language'>,
+  said: Prompt,
+  values: Values,
+): Speech {
+  if (typeof said === 'string')
+    return { text: fill(said, values), ssml: isSsml(said), voice: voice ?? voiceIn(language), language };
+  return 'media' in said
+    ? { mediaName: said.media, secs: said.secs }
+    : { audioUrl: said.audio, secs: said.secs };
+}
+
+/** Unless told to, a message with values is not left, as it may be private; nor one with keys, as none can be pressed. */
+function voicemailOf({ voicemail, message, keys }: CallDefinition): Prompt | false {
   const plain =
     Object.keys(keys).length === 0 && (typeof message !== 'string' || placeholdersIn(message).length === 0);
-  return voicemail ?? (plain && message);
+  const chosen = voicemail ?? plain;
+  return chosen === true ? message : chosen;
 }
 
-export function scriptFor(
-  definition: Definition,
-  columns: string[],
-  cells: string[],
-  timing: Timing,
-): Script {
-  const valueOf = (name: string): string =>
-    cells[columns.findIndex((column) => columnKey(column) === name)] ?? '';
-  const speech = (prompt: Prompt): Speech =>
-    typeof prompt === 'string'
-      ? { text: fill(prompt, valueOf), voice: definition.voice, ssml: false }
-      : { audioUrl: prompt.audio, secs: prompt.secs };
-  const optional = (prompt: Prompt | false | undefined): Speech | undefined =>
-    prompt ? speech(prompt) : undefined;
-
-  const { phrases } = definition;
-  const keys = Object.entries(definition.keys).map(([digit, { say, opt_out: optOut, ...action }]) => [
-    digit,
-    { ...action, optOut, say: optional(say ?? (optOut && phrases.opted_out)) },
-  ]);
-  const script = {
+function draftScript(definition: CallDefinition, values: Values): Omit<Script, 'timeLimitSecs'> {
+  const optional = (said: Prompt | false | undefined): Speech | undefined =>
+    said ? speechOf(definition, said, values) : undefined;
+  const phrases = { ...phrasesIn(definition.language), ...definition.phrases };
+  const keys = Object.entries(definition.keys).map(([digit, { say, opt_out: optOut, ...action }]) => {
+    const goesOn = action.repeat || action.transfer;
+    const reply = say ?? (!goesOn && (optOut ? phrases.opted_out : phrases.recorded));
+    return [digit, { ...action, optOut, say: optional(reply) }];
+  });
+  return {
     ringSecs: definition.ring_secs,
     detection: definition.detection,
-    message: speech(definition.message),
+    message: speechOf(definition, definition.message, values),
     voicemail: optional(voicemailOf(definition)) ?? null,
     keys: Object.fromEntries(keys) as Script['keys'],
     reprompt: optional(phrases.reprompt),
@@ -54,13 +63,57 @@ export function scriptFor(
       Object.values(definition.keys).some(({ transfer }) => transfer) && phrases.transfer_failed,
     ),
   };
+}
+
+export function scriptFor(
+  definition: CallDefinition,
+  columns: string[],
+  cells: string[],
+  timing: Timing,
+): Script {
+  const script = draftScript(definition, valuesOf(columns, cells));
   return { ...script, timeLimitSecs: timeLimitFor(script, timing) };
 }
 
-/** The caller id that shares the contact's area code, if any does. The same contact always gets the same one. */
+function problemWith(definition: CallDefinition, values: Values): string | undefined {
+  for (const [field, said] of promptsOf(definition)) {
+    if (localAudioOf(said)) return `the audio of ${field} is a local file that was never uploaded`;
+    if (typeof said === 'string' && fill(said, values).length > MAX_SPEECH_CHARS)
+      return `with its values, ${field} is longer than the ${MAX_SPEECH_CHARS} characters that Telnyx speaks`;
+  }
+  if (fill(definition.text_unreached ?? '', values).length > MAX_TEXT_CHARS)
+    return `with its values, text_unreached is longer than ${MAX_TEXT_CHARS} characters`;
+  return secsToPlayOnce(draftScript(definition, values), timingAt(1)) > MAX_CALL_SECS
+    ? `the message may take longer than the ${MAX_CALL_SECS / 60} minutes that a call can last`
+    : undefined;
+}
+
+/** For each definition, a length of cell that fits whatever the cell holds; -1 if there is none. */
+const safeLengths = new WeakMap<CallDefinition, number>();
+
+/** Why this contact's script cannot be played, if it cannot. Most rows cost only a look at the lengths of their cells. */
+export function scriptProblem(
+  definition: CallDefinition,
+  columns: string[],
+  cells: string[],
+): string | undefined {
+  // A quote grows the most when it is escaped, and a digit takes the longest to say.
+  const fits = (length: number): boolean =>
+    ['"', '7'].every((worst) => !problemWith(definition, () => worst.repeat(length))) &&
+    !problemWith(definition, () => '');
+  const safe = safeLengths.get(definition) ?? [100_000, 400, 200, 100, 50, 25].find(fits) ?? -1;
+  safeLengths.set(definition, safe);
+  if (safe > 0 && cells.every((cell) => cell.length <= safe)) return undefined;
+  return problemWith(definition, valuesOf(columns, cells));
+}
+
+/** The caller id that shares the contact's area code, else its country, if any does. A contact always gets the same one. */
 export function callerIdFor(from: string[], phone: string): string {
-  const sharing = (digits: number): string[] =>
-    from.filter((id) => id.slice(0, 1 + digits) === phone.slice(0, 1 + digits));
-  const choices = [sharing(4), sharing(phone.startsWith('+1') ? 1 : 2)].find((ids) => ids.length > 0) ?? from;
+  const country = `+${parsePhoneNumberFromString(phone)?.countryCallingCode}`;
+  const area = phone.slice(0, country.length + (country === '+1' ? 3 : 2));
+  const choices =
+    [area, country]
+      .map((prefix) => from.filter((id) => id.startsWith(prefix)))
+      .find((ids) => ids.length > 0) ?? from;
   return choices[Number(phone.slice(-4)) % choices.length] as string;
 }

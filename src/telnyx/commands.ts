@@ -4,7 +4,7 @@ import { type LegIds, readLegIds } from './events';
 import { type Failure, readFailure } from './failures';
 
 export type Speech =
-  | { text: string; voice: string; language?: string; ssml: boolean }
+  | { text: string; voice: string; language?: string | undefined; ssml: boolean }
   | { audioUrl: string; secs: number }
   | { mediaName: string; secs: number };
 

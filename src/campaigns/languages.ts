@@ -1,0 +1,98 @@
+/** What a call says of its own accord. A campaign's `phrases` replace any of these. */
+export interface Phrases {
+  recorded: string;
+  opted_out: string;
+  transfer_failed: string;
+  callback: string;
+}
+
+const PHRASES = {
+  en: {
+    recorded: 'Thank you. Goodbye.',
+    opted_out: 'You will not be called again. Goodbye.',
+    transfer_failed: 'Sorry, nobody is available to take your call. Goodbye.',
+    callback: 'Hello. You had an automated call from: {{caller}}. To stop these calls, press {{key}}.',
+  },
+  de: {
+    recorded: 'Vielen Dank. Auf Wiederhören.',
+    opted_out: 'Sie werden nicht mehr angerufen. Auf Wiederhören.',
+    transfer_failed: 'Leider ist gerade niemand erreichbar. Auf Wiederhören.',
+    callback:
+      'Guten Tag. Sie hatten einen automatischen Anruf von: {{caller}}. Wenn Sie keine weiteren Anrufe wünschen, drücken Sie die {{key}}.',
+  },
+  es: {
+    recorded: 'Gracias. Adiós.',
+    opted_out: 'No le volveremos a llamar. Adiós.',
+    transfer_failed: 'Lo sentimos, no hay nadie disponible para atenderle. Adiós.',
+    callback:
+      'Hola. Recibió una llamada automática de: {{caller}}. Para no recibir más llamadas, marque {{key}}.',
+  },
+  fr: {
+    recorded: 'Merci. Au revoir.',
+    opted_out: 'Nous ne vous appellerons plus. Au revoir.',
+    transfer_failed: 'Désolés, personne ne peut prendre votre appel. Au revoir.',
+    callback:
+      'Bonjour. Vous avez reçu un appel automatique de : {{caller}}. Pour ne plus recevoir ces appels, appuyez sur le {{key}}.',
+  },
+  it: {
+    recorded: 'Grazie. Arrivederci.',
+    opted_out: 'Non riceverà altre chiamate. Arrivederci.',
+    transfer_failed: 'Siamo spiacenti, al momento nessuno può rispondere. Arrivederci.',
+    callback:
+      'Salve. Ha ricevuto una chiamata automatica da: {{caller}}. Per non ricevere altre chiamate, prema {{key}}.',
+  },
+  nl: {
+    recorded: 'Dank u wel. Tot ziens.',
+    opted_out: 'U wordt niet meer gebeld. Tot ziens.',
+    transfer_failed: 'Er is helaas niemand beschikbaar. Tot ziens.',
+    callback:
+      'Goedendag. U bent automatisch gebeld door: {{caller}}. Wilt u niet meer gebeld worden, toets dan {{key}}.',
+  },
+  pl: {
+    recorded: 'Dziękujemy. Do usłyszenia.',
+    opted_out: 'Nie będziemy więcej dzwonić. Do widzenia.',
+    transfer_failed: 'Przepraszamy, nikt nie może teraz odebrać. Do usłyszenia.',
+    callback:
+      'Dzień dobry. Z tego numeru dzwonił automat. Nadawca: {{caller}}. Aby zrezygnować z takich połączeń, naciśnij {{key}}.',
+  },
+  pt: {
+    recorded: 'Obrigada. Até logo.',
+    opted_out: 'Não voltaremos a ligar. Até logo.',
+    transfer_failed: 'Lamentamos, não há ninguém disponível para atender. Até logo.',
+    callback:
+      'Olá. Recebeu uma chamada automática de: {{caller}}. Para não receber mais chamadas, pressione {{key}}.',
+  },
+} satisfies Record<string, Phrases>;
+
+/** Amazon Polly's standard voices. The first region of a language stands for the language alone. */
+const VOICES = {
+  'en-US': 'Joanna',
+  'en-GB': 'Amy',
+  'en-AU': 'Nicole',
+  'en-IN': 'Raveena',
+  'de-DE': 'Vicki',
+  'es-US': 'Lupe',
+  'es-ES': 'Lucia',
+  'es-MX': 'Mia',
+  'fr-FR': 'Lea',
+  'fr-CA': 'Chantal',
+  'it-IT': 'Bianca',
+  'nl-NL': 'Lotte',
+  'pl-PL': 'Ewa',
+  'pt-BR': 'Camila',
+  'pt-PT': 'Ines',
+} satisfies Record<`${keyof typeof PHRASES}-${string}`, string>;
+
+export type Language = keyof typeof VOICES;
+export const LANGUAGES = Object.keys(VOICES) as Language[];
+
+/** The language that `pl`, `pl-PL` or `pl_pl` names. */
+export function languageNamed(name: string): Language | undefined {
+  const wanted = name.trim().toLowerCase().replace('_', '-');
+  return LANGUAGES.find((language) => [language.toLowerCase(), language.slice(0, 2)].includes(wanted));
+}
+
+export const voiceIn = (language: Language = 'en-US'): string => `AWS.Polly.${VOICES[language]}`;
+
+export const phrasesIn = (language: Language = 'en-US'): Phrases =>
+  PHRASES[language.slice(0, 2) as keyof typeof PHRASES];
