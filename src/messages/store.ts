@@ -1,5 +1,3 @@
-import { type Db, firstRow } from '../platform/db';
-import { Refusal } from '../platform/errors';
 import type { Micros } from '../platform/money';
 import type { Attachment } from '../telnyx/message-events';
 import type { Intent } from './wording';
@@ -30,12 +28,6 @@ export interface Message {
 export const MESSAGE = `id, seq, tenant_id AS "tenantId", unowned, from_phone AS "from", to_phone AS "to", text, media, parts,
   carrier_cost AS "carrierCost", carrier_replied AS "carrierReplied", received_at AS "receivedAt", intent,
   reviewed_at AS "reviewedAt", handled_at AS "handledAt", twin_of AS "twinOf", keyword, price`;
-
-export async function getMessage(db: Db, id: string): Promise<Message> {
-  const message = await firstRow<Message>(db, `SELECT ${MESSAGE} FROM messages WHERE id = $1`, [id]);
-  if (!message) throw new Refusal(`There is no message ${id}.`, 'not_found');
-  return message;
-}
 
 /** A SQL query for the tenants that have rows in `source`, a table and its WHERE. It costs one probe a tenant, however long their queues. */
 export const tenantsIn = (source: string): string =>

@@ -1,6 +1,7 @@
 import { type Db, rows } from '../platform/db';
 
-export type OptOutSource = 'key' | 'text' | 'operator' | 'import';
+export const OPT_OUT_SOURCES = ['key', 'text', 'operator', 'import'] as const;
+export type OptOutSource = (typeof OPT_OUT_SOURCES)[number];
 
 /** A SQL condition: the tenant may not contact the phone. Both arguments are column names. */
 export const onDoNotCall = (tenant: string, phone: string): string =>

@@ -1,3 +1,15 @@
 import type { Route } from '../route';
+import { doNotCallRoutes } from './do-not-call';
+import { inboxRoutes } from './inbox';
+import { keywordRoutes } from './keywords';
+import { messageRepeatRoutes } from './message-repeats';
+import { outgoingTextRoutes } from './outgoing-texts';
 
-export const messageRoutes: Route[] = [];
+// The inbox comes after the routes whose paths /messages/:id would match.
+export const messageRoutes: Route[] = [
+  ...messageRepeatRoutes,
+  ...outgoingTextRoutes,
+  ...inboxRoutes,
+  ...keywordRoutes,
+  ...doNotCallRoutes,
+];

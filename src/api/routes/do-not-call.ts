@@ -1,0 +1,111 @@
+import { type CountryCode, isSupportedCountry } from 'libphonenumber-js/max';
+import { z } from 'zod';
+import { Refusal } from '../../platform/errors';
+import type { ApiKey } from '../../tenants/api-keys';
+import { OPT_OUT_SOURCES } from '../../tenants/do-not-call';
+import { addNumbers, type Entry, type List, listEntries, removeNumber } from '../../tenants/do-not-call-list';
+import { flag, tenantField, time } from '../fields';
+import { numberedPageQuery, pageOf } from '../paging';
+import { actingTenant, type Call, route, tenantFilter } from '../route';
+import { exportFrom, type Listing, pageFrom, phoneFilter } from './message-lists';
+
+const doNotCallEntry = z.object({
+  phone: z.string(),
+  tenant: z.string().nullable().describe('Null if it binds every tenant'),
+  source: z.enum(OPT_OUT_SOURCES),
+  since: time,
+});
+const doNotCallChange = z.object({ entries: z.array(doNotCallEntry) });
+
+export type DoNotCallEntry = z.infer<typeof doNotCallEntry>;
+export type DoNotCallChange = z.infer<typeof doNotCallChange>;
+
+const show = ({ phone, tenantId, source, since }: Entry): DoNotCallEntry => ({
+  phone,
+  tenant: tenantId,
+  source,
+  since: since.toISOString(),
+});
+
+const whose = z.object({
+  tenant: tenantField,
+  everywhere: flag.default(false).describe("The installation's list, which binds every tenant"),
+});
+const filter = whose.extend({ phone: phoneFilter.describe('Keep to one number') });
+const target = whose.extend({
+  country: z
+    .string()
+    .toUpperCase()
+    .refine(isSupportedCountry, 'must be a two-letter country code, like US')
+    .transform((code) => code as CountryCode)
+    .optional()
+    .describe("For numbers written without +; by default that of the tenant's own numbers"),
+});
+
+function listOf(key: ApiKey, { tenant, everywhere, country }: z.infer<typeof target>): List {
+  if (!everywhere) return { tenantId: actingTenant(key, tenant), country };
+  if (key.tenantId) throw new Refusal("The installation's list needs the operator's key.", 'forbidden');
+  if (tenant) throw new Refusal('Give either a tenant or everywhere, not both.');
+  return { tenantId: null, country };
+}
+
+function listing({
+  context,
+  key,
+  query,
+}: Call<z.infer<typeof filter>, unknown>): Listing<Entry, DoNotCallEntry> {
+  const tenantId = query.everywhere ? listOf(key, query).tenantId : tenantFilter(key, query.tenant);
+  return {
+    read: (slice) => listEntries(context.db, { ...query, tenantId }, slice),
+    cursorOf: ({ id }) => id,
+    show,
+  };
+}
+
+export const doNotCallRoutes = [
+  route({
+    method: 'get',
+    path: '/do-not-call',
+    summary: 'List the numbers that may not be called or texted, newest first',
+    access: 'tenant',
+    query: filter.extend(numberedPageQuery),
+    reply: pageOf(doNotCallEntry),
+    handle: async (call) => pageFrom(listing(call), call.query),
+  }),
+  route({
+    method: 'get',
+    path: '/do-not-call/export',
+    summary: 'Export the numbers that may not be called or texted',
+    access: 'tenant',
+    query: filter,
+    reply: 'csv',
+    handle: async (call) => exportFrom(listing(call), doNotCallEntry.keyof().options),
+  }),
+  route({
+    method: 'post',
+    path: '/do-not-call',
+    summary: 'Add numbers to a do-not-call list',
+    access: 'tenant',
+    query: target,
+    body: z.strictObject({
+      phones: z.array(z.string().max(64)).min(1).max(1000, 'must be at most 1000; import a file for more'),
+    }),
+    reply: doNotCallChange,
+    handle: async ({ context, key, query, body }) => ({
+      entries: (await addNumbers(context.db, listOf(key, query), body.phones)).map(show),
+    }),
+  }),
+  route({
+    method: 'delete',
+    path: '/do-not-call/:phone',
+    summary: 'Take a number off a do-not-call list',
+    access: 'tenant',
+    query: target.extend({
+      force: flag.default(false).describe('Also lift an opt-out that the person made'),
+    }),
+    reply: doNotCallChange,
+    handle: async ({ context, key, param, query }) => ({
+      entries: (await removeNumber(context.db, listOf(key, query), param('phone'), query.force)).map(show),
+    }),
+  }),
+];

@@ -1,0 +1,143 @@
+import { z } from 'zod';
+import { type AnsweredMessage, getMessage, listMessages, MESSAGE_VIEWS } from '../../messages/listing';
+import { TEXT_STATES } from '../../messages/outgoing';
+import { reviewMessage } from '../../messages/review';
+import { formatUsd } from '../../platform/money';
+import { iso, tenantField, time, usd } from '../fields';
+import { numberedPageQuery, pageOf } from '../paging';
+import { type Call, route, tenantFilter, visibleTo } from '../route';
+import { exportFrom, type Listing, pageFrom, phoneFilter } from './message-lists';
+
+const inboundMessage = z.object({
+  id: z.string().describe("The carrier's message id"),
+  tenant: z.string(),
+  unowned: z.boolean().describe('No tenant owns the number, so the operator keeps it under `default`'),
+  from: z.string(),
+  to: z.string(),
+  text: z.string(),
+  media: z.array(
+    z.object({
+      url: z.string(),
+      content_type: z.string(),
+      size: z.int().nullable(),
+      sha256: z.string().nullable(),
+    }),
+  ),
+  parts: z.int(),
+  received_at: time.describe("By the carrier's clock"),
+  handled_at: time.nullable().describe('When it was charged and forwarded; null while it waits for that'),
+  twin_of: z.string().nullable().describe('The earlier message that this one seems to repeat'),
+  keyword: z
+    .string()
+    .nullable()
+    .describe('The keyword that it matched; STOP and START stand for their relatives'),
+  needs_review: z.boolean().describe('It may be an opt-out, and nobody has decided yet'),
+  carrier_replied: z.boolean().describe('Telnyx answered it itself'),
+  reply: z.object({ text: z.string(), state: z.enum(TEXT_STATES), reason: z.string().nullable() }).nullable(),
+  cost: usd,
+});
+
+export type InboundMessage = z.infer<typeof inboundMessage>;
+
+function show(message: AnsweredMessage): InboundMessage {
+  const { id, unowned, from, to, text, media, parts, keyword, reply } = message;
+  return {
+    id,
+    tenant: message.tenantId,
+    unowned,
+    from,
+    to,
+    text,
+    media,
+    parts,
+    received_at: message.receivedAt.toISOString(),
+    handled_at: iso(message.handledAt),
+    twin_of: message.twinOf,
+    keyword,
+    needs_review: message.intent === 'unclear' && !message.reviewedAt,
+    carrier_replied: message.carrierReplied,
+    reply,
+    cost: formatUsd(message.price),
+  };
+}
+
+const filter = z.object({
+  tenant: tenantField,
+  from: phoneFilter.describe('Keep to one sender'),
+  only: z
+    .enum(MESSAGE_VIEWS)
+    .optional()
+    .describe('Those that need review, suspected twins, or those to unowned numbers'),
+});
+
+function listing({
+  context,
+  key,
+  query,
+}: Call<z.infer<typeof filter>, unknown>): Listing<AnsweredMessage, InboundMessage> {
+  const tenantId = tenantFilter(key, query.tenant);
+  return {
+    read: (slice) => listMessages(context.db, { ...query, tenantId }, slice),
+    cursorOf: ({ seq }) => seq,
+    show,
+  };
+}
+
+async function messageOf({ context, key, param }: Call<unknown, unknown>): Promise<AnsweredMessage> {
+  return visibleTo(key, 'message', await getMessage(context.db, param('id')));
+}
+
+export const inboxRoutes = [
+  route({
+    method: 'get',
+    path: '/messages',
+    summary: 'List inbound texts, newest first',
+    access: 'tenant',
+    query: filter.extend(numberedPageQuery),
+    reply: pageOf(inboundMessage),
+    handle: (call) => pageFrom(listing(call), call.query),
+  }),
+  route({
+    method: 'get',
+    path: '/messages/export',
+    summary: 'Export inbound texts, newest first',
+    access: 'tenant',
+    query: filter,
+    reply: 'csv',
+    handle: async (call) =>
+      exportFrom(listing(call), [
+        'id',
+        'tenant',
+        'received_at',
+        'from',
+        'to',
+        'text',
+        'parts',
+        'cost',
+        'keyword',
+        'twin_of',
+        'needs_review',
+        'unowned',
+      ]),
+  }),
+  route({
+    method: 'get',
+    path: '/messages/:id',
+    summary: 'Show an inbound text with its reply',
+    access: 'tenant',
+    reply: inboundMessage,
+    handle: async (call) => show(await messageOf(call)),
+  }),
+  route({
+    method: 'post',
+    path: '/messages/:id/review',
+    summary: 'Decide whether a text is an opt-out',
+    access: 'tenant',
+    body: z.strictObject({ opt_out: z.boolean() }),
+    reply: inboundMessage,
+    async handle(call) {
+      await reviewMessage(call.context.db, await messageOf(call), call.body.opt_out);
+      return show(await messageOf(call));
+    },
+  }),
+];

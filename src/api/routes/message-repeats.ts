@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import { listRepeats, type Repeat } from '../../messages/listing';
+import { tenantField, time } from '../fields';
+import { numberedPageQuery, pageOf } from '../paging';
+import { type Call, route, tenantFilter } from '../route';
+import { exportFrom, type Listing, pageFrom } from './message-lists';
+
+const messageRepeat = z.object({
+  key: z.string().describe('The key that it was dropped under'),
+  message_id: z.string(),
+  event_id: z.string().describe('Of the dropped webhook'),
+  tenant: z.string(),
+  dropped_by: z.enum(['redis', 'postgres']),
+  received_at: time,
+});
+
+export type MessageRepeat = z.infer<typeof messageRepeat>;
+
+const filter = z.object({ tenant: tenantField });
+
+function listing({
+  context,
+  key,
+  query,
+}: Call<z.infer<typeof filter>, unknown>): Listing<Repeat, MessageRepeat> {
+  const tenantId = tenantFilter(key, query.tenant);
+  return {
+    read: (slice) => listRepeats(context.db, tenantId, slice),
+    cursorOf: ({ id }) => id,
+    show: (repeat) => ({
+      key: repeat.key,
+      message_id: repeat.messageId,
+      event_id: repeat.eventId,
+      tenant: repeat.tenantId,
+      dropped_by: repeat.droppedBy,
+      received_at: repeat.receivedAt.toISOString(),
+    }),
+  };
+}
+
+export const messageRepeatRoutes = [
+  route({
+    method: 'get',
+    path: '/messages/repeats',
+    summary: 'List the webhooks that were dropped as repeats of a text, newest first',
+    access: 'tenant',
+    query: filter.extend(numberedPageQuery),
+    reply: pageOf(messageRepeat),
+    handle: (call) => pageFrom(listing(call), call.query),
+  }),
+  route({
+    method: 'get',
+    path: '/messages/repeats/export',
+    summary: 'Export the webhooks that were dropped as repeats of a text',
+    access: 'tenant',
+    query: filter,
+    reply: 'csv',
+    handle: async (call) => exportFrom(listing(call), messageRepeat.keyof().options),
+  }),
+];

@@ -1,0 +1,72 @@
+import { z } from 'zod';
+import { listOutgoing } from '../../messages/listing';
+import { type OutgoingText, TEXT_KINDS, TEXT_STATES } from '../../messages/outgoing';
+import { formatUsd } from '../../platform/money';
+import { iso, tenantField, time, usd } from '../fields';
+import { numberedPageQuery, pageOf, sliceOf, toPage } from '../paging';
+import { route, tenantFilter } from '../route';
+import { phoneFilter } from './message-lists';
+
+const outgoingMessage = z.object({
+  id: z.int(),
+  key: z.string().describe('What it was queued under; for a reply, `reply:` and the inbound message id'),
+  tenant: z.string(),
+  kind: z.enum(TEXT_KINDS),
+  from: z.string(),
+  to: z.string(),
+  text: z.string(),
+  state: z.enum(TEXT_STATES),
+  reason: z.string().nullable(),
+  message_id: z.string().nullable().describe("The carrier's id"),
+  parts: z.int(),
+  cost: usd,
+  queued_at: time,
+  sent_at: time.nullable(),
+});
+
+export type OutgoingMessage = z.infer<typeof outgoingMessage>;
+
+function show(outgoing: OutgoingText): OutgoingMessage {
+  const { id, key, kind, from, to, text, state, reason, parts } = outgoing;
+  return {
+    id,
+    key,
+    tenant: outgoing.tenantId,
+    kind,
+    from,
+    to,
+    text,
+    state,
+    reason,
+    message_id: outgoing.messageId,
+    parts,
+    cost: formatUsd(outgoing.charged),
+    queued_at: outgoing.queuedAt.toISOString(),
+    sent_at: iso(outgoing.sentAt),
+  };
+}
+
+export const outgoingTextRoutes = [
+  route({
+    method: 'get',
+    path: '/messages/outgoing',
+    summary: 'List replies and campaign texts with their delivery, newest first',
+    access: 'tenant',
+    query: z.object({
+      ...numberedPageQuery,
+      tenant: tenantField,
+      to: phoneFilter.describe('Keep to one recipient'),
+      state: z.enum(TEXT_STATES).optional(),
+    }),
+    reply: pageOf(outgoingMessage),
+    async handle({ context, key, query }) {
+      const filter = { ...query, tenantId: tenantFilter(key, query.tenant) };
+      return toPage(
+        await listOutgoing(context.db, filter, sliceOf(query)),
+        query.limit,
+        ({ id }) => id,
+        show,
+      );
+    },
+  }),
+];

@@ -1,0 +1,95 @@
+import { search, type Slice } from '../operations/search';
+import { type Db, firstRow, storable } from '../platform/db';
+import { Refusal } from '../platform/errors';
+import { OUTGOING_TEXT, type OutgoingText, type TextState } from './outgoing';
+import { MESSAGE, type Message } from './store';
+
+// Each list is newest first. A null tenant means all of them.
+
+export const MESSAGE_VIEWS = ['review', 'twins', 'unowned'] as const;
+
+const VIEWS = {
+  review: "intent = 'unclear' AND reviewed_at IS NULL",
+  twins: 'twin_of IS NOT NULL',
+  unowned: 'unowned',
+};
+
+export interface MessageFilter {
+  tenantId: string | null;
+  from?: string | undefined;
+  only?: (typeof MESSAGE_VIEWS)[number] | undefined;
+}
+
+export type AnsweredMessage = Message & { reply: Pick<OutgoingText, 'text' | 'state' | 'reason'> | null };
+
+const ANSWERED = `${MESSAGE}, (
+  SELECT json_build_object('text', reply.text, 'state', state, 'reason', reason)
+  FROM outgoing_texts reply WHERE key = 'reply:' || messages.id
+) AS reply`;
+
+export function listMessages(
+  db: Db,
+  { tenantId, from, only }: MessageFilter,
+  { limit, after }: Slice,
+): Promise<AnsweredMessage[]> {
+  return search(
+    db,
+    `SELECT ${ANSWERED} FROM messages
+     WHERE ($1::text IS NULL OR tenant_id = $1) AND ($2::text IS NULL OR from_phone = $2)
+       AND ($3::bigint IS NULL OR seq < $3) AND ${only ? VIEWS[only] : 'true'}
+     ORDER BY seq DESC LIMIT $4`,
+    [tenantId, from, after, limit],
+  );
+}
+
+export async function getMessage(db: Db, id: string): Promise<AnsweredMessage> {
+  const message = await firstRow<AnsweredMessage>(db, `SELECT ${ANSWERED} FROM messages WHERE id = $1`, [
+    storable(id),
+  ]);
+  if (!message) throw new Refusal(`There is no message ${id}.`, 'not_found');
+  return message;
+}
+
+/** A webhook that was dropped because its message was known. */
+export interface Repeat {
+  id: number;
+  tenantId: string;
+  key: string;
+  messageId: string;
+  eventId: string;
+  droppedBy: 'redis' | 'postgres';
+  receivedAt: Date;
+}
+
+export function listRepeats(db: Db, tenantId: string | null, { limit, after }: Slice): Promise<Repeat[]> {
+  return search(
+    db,
+    `SELECT id, message_tenant_id AS "tenantId", key, substr(key, length('message:') + 1) AS "messageId",
+       event_id AS "eventId", dropped_by AS "droppedBy", received_at AS "receivedAt"
+     FROM event_repeats
+     WHERE message_tenant_id IS NOT NULL AND ($1::text IS NULL OR message_tenant_id = $1) AND ($2::bigint IS NULL OR id < $2)
+     ORDER BY id DESC LIMIT $3`,
+    [tenantId, after, limit],
+  );
+}
+
+export interface OutgoingFilter {
+  tenantId: string | null;
+  to?: string | undefined;
+  state?: TextState | undefined;
+}
+
+export function listOutgoing(
+  db: Db,
+  { tenantId, to, state }: OutgoingFilter,
+  { limit, after }: Slice,
+): Promise<OutgoingText[]> {
+  return search(
+    db,
+    `SELECT ${OUTGOING_TEXT} FROM outgoing_texts
+     WHERE ($1::text IS NULL OR tenant_id = $1) AND ($2::text IS NULL OR to_phone = $2)
+       AND ($3::text IS NULL OR state = $3) AND ($4::bigint IS NULL OR id < $4)
+     ORDER BY id DESC LIMIT $5`,
+    [tenantId, to, state, after, limit],
+  );
+}
