@@ -1,7 +1,9 @@
 import type { Context } from '../context';
 import { post } from '../ledger/postings';
 import { ratesFor } from '../ledger/rates';
+import { notify, type TenantEvent } from '../notifications/notify';
 import { lock, rows, transaction, type Tx } from '../platform/db';
+import { formatUsd } from '../platform/money';
 import { type Matched, matchKeywords, queueReplies } from './replies';
 import { MESSAGE, type Message } from './store';
 import { findTwins, fingerprintOf } from './twins';
@@ -27,6 +29,7 @@ export function handleBatch(context: Context, tenantId: string): Promise<'more' 
     const messages = await assess(context, tx, tenantId, batch);
     await markHandled(tx, messages);
     await queueReplies(tx, tenantId, messages, context.settings.RINGTRUE_REPLIES_PER_SENDER);
+    await notify(tx, tenantId, messages.map(announcementOf));
     // Last, because it locks the wallet that the tenant's calls are waiting for.
     await post(
       tx,
@@ -71,4 +74,14 @@ async function markHandled(tx: Tx, messages: Handled[]): Promise<void> {
       messages.map((message) => message[field]),
     ),
   );
+}
+
+function announcementOf(message: Message): TenantEvent {
+  const { id, from, to, text, parts, media, keyword, receivedAt, price, twinOf } = message;
+  const data = { id, from, to, text, parts, media, keyword };
+  return {
+    type: 'message.received',
+    key: id,
+    data: { ...data, received_at: receivedAt.toISOString(), cost: formatUsd(price), twin_of: twinOf },
+  };
 }

@@ -1,3 +1,152 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import type { InboundMessage } from '../../api/routes/inbox';
+import type { MessageRepeat } from '../../api/routes/message-repeats';
+import type { OutgoingMessage } from '../../api/routes/outgoing-texts';
+import { Refusal } from '../../platform/errors';
+import { connect } from '../api-client';
+import { asExport, asList } from '../list-commands';
+import { jsonOption } from '../options';
+import { plain, report } from '../output';
+import { addDoNotCallCommands } from './dnc';
+import { addKeywordCommands } from './keywords';
 
-export function addMessageCommands(_program: Command): void {}
+const PREVIEW_LENGTH = 60;
+
+const pathOf = (id: string): string => `/messages/${encodeURIComponent(id)}`;
+
+const preview = (text: string): string =>
+  text.length > PREVIEW_LENGTH ? `${[...text].slice(0, PREVIEW_LENGTH - 1).join('')}…` : text;
+
+function notesOn(message: InboundMessage): string {
+  const { handled_at, unowned, twin_of, keyword, needs_review, carrier_replied, reply, media } = message;
+  const notes = [
+    !handled_at && 'waiting',
+    unowned && 'unowned',
+    twin_of && 'twin',
+    keyword,
+    needs_review && 'review',
+    carrier_replied && 'Telnyx replied',
+    reply && `reply ${reply.state}`,
+    media.length > 0 && `${media.length} attached`,
+  ];
+  return notes.filter(Boolean).join(', ');
+}
+
+function describeMessage(message: InboundMessage): string {
+  const { id, tenant, from, to, received_at, text, media, cost, twin_of, reply } = message;
+  const lines = {
+    Message: id,
+    Tenant: tenant,
+    From: from,
+    To: to,
+    Received: received_at,
+    Text: text,
+    Attached: media.map(({ url }) => url).join(' '),
+    Cost: `USD ${cost}`,
+    Notes: notesOn(message),
+    'Twin of': twin_of,
+    Reply: reply && `${reply.text}${reply.reason ? ` (${reply.reason})` : ''}`,
+  };
+  return Object.entries(lines)
+    .flatMap(([label, value]) => (value ? `${label.padEnd(10)}${plain(value)}` : []))
+    .join('\n');
+}
+
+const withFilters = (command: Command): Command =>
+  command
+    .option('--from <number>', 'keep to one sender')
+    .addOption(
+      new Option(
+        '--only <kind>',
+        'those that may be opt-outs, suspected twins, or those to unowned numbers',
+      ).choices(['review', 'twins', 'unowned']),
+    );
+
+export function addMessageCommands(program: Command): void {
+  const messages = program
+    .command('messages')
+    .description('read inbound texts, their repeats and our replies');
+
+  asList<InboundMessage>(
+    withFilters(messages.command('list').description('list inbound texts, newest first')),
+    '/messages',
+    {
+      ID: ({ id }) => id,
+      RECEIVED: ({ received_at }) => received_at,
+      TENANT: ({ tenant }) => tenant,
+      FROM: ({ from }) => from,
+      TO: ({ to }) => to,
+      COST: ({ cost }) => cost,
+      NOTES: notesOn,
+      TEXT: ({ text }) => preview(text),
+    },
+  );
+  asExport(
+    withFilters(messages.command('export').description('print inbound texts as CSV')),
+    '/messages/export',
+  );
+
+  messages
+    .command('show <id>')
+    .description('show an inbound text in full, with its reply')
+    .addOption(jsonOption())
+    .action(async (id: string, options: { json?: boolean }) =>
+      report(await (await connect()).get<InboundMessage>(pathOf(id)), options, describeMessage),
+    );
+
+  messages
+    .command('review <id>')
+    .description('decide whether a text is an opt-out')
+    .addOption(new Option('--opt-out', 'it is: put its sender on the do-not-call list').conflicts('dismiss'))
+    .option('--dismiss', 'it is not')
+    .addOption(jsonOption())
+    .action(review);
+
+  const repeats = messages.command('repeats').description('webhooks that were dropped as repeats of a text');
+  asList<MessageRepeat>(
+    repeats.command('list', { isDefault: true }).description('list them, newest first'),
+    '/messages/repeats',
+    {
+      RECEIVED: ({ received_at }) => received_at,
+      TENANT: ({ tenant }) => tenant,
+      KEY: ({ key }) => key,
+      EVENT: ({ event_id }) => event_id,
+      'DROPPED BY': ({ dropped_by }) => dropped_by,
+    },
+  );
+  asExport(repeats.command('export').description('print them as CSV'), '/messages/repeats/export');
+
+  const outgoing = messages
+    .command('outgoing')
+    .description('list replies and campaign texts with their delivery, newest first')
+    .option('--to <number>', 'keep to one recipient')
+    .option('--state <state>', 'keep to one state, such as unknown, blocked or withheld');
+  asList<OutgoingMessage>(outgoing, '/messages/outgoing', {
+    QUEUED: ({ queued_at }) => queued_at,
+    TENANT: ({ tenant }) => tenant,
+    TO: ({ to }) => to,
+    KIND: ({ kind }) => kind,
+    STATE: ({ state }) => state,
+    COST: ({ cost }) => cost,
+    TEXT: ({ text }) => preview(text),
+    REASON: ({ reason }) => reason,
+  });
+
+  addKeywordCommands(program);
+  addDoNotCallCommands(program);
+}
+
+async function review(id: string, options: { optOut?: true; dismiss?: true; json?: boolean }): Promise<void> {
+  if (!options.optOut && !options.dismiss)
+    throw new Refusal('Say what you have decided: --opt-out or --dismiss.');
+  const api = await connect();
+  const message = await api.send<InboundMessage>('POST', `${pathOf(id)}/review`, {
+    opt_out: !options.dismiss,
+  });
+  report(
+    message,
+    options,
+    ({ from }) =>
+      `The text from ${plain(from)} ${options.optOut ? 'counts as a STOP' : 'is not an opt-out'}.`,
+  );
+}
