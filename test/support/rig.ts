@@ -1,9 +1,11 @@
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
+import { Client, Connection } from '@temporalio/client';
 import { parse } from 'csv-parse/sync';
 import { apiClient } from '../../src/cli/api-client';
 import { compare } from '../../src/cli/comparison';
 import { readSettings } from '../../src/platform/settings';
+import { reconcileScheduleId } from '../../src/platform/workflow-names';
 import { ALL_ROLES, startRoles } from '../../src/roles/roles';
 import { startSimulator } from '../../src/simulator/simulator';
 import { WEBHOOK_PATH } from '../../src/telnyx/client';
@@ -36,7 +38,6 @@ export async function startRig({
     RINGTRUE_RELAY_HOST: '127.0.0.1',
     RINGTRUE_RELAY_PORT: '0',
     RINGTRUE_API_PORT: '0',
-    RINGTRUE_WORKER_PORT: '0',
     RINGTRUE_DIALS_PER_SECOND: '100',
     RINGTRUE_LOG_LEVEL: process.env.RINGTRUE_LOG_LEVEL ?? 'silent',
     ...env,
@@ -145,10 +146,19 @@ export async function startRig({
     },
     async stop() {
       await running.stop();
+      await dropSchedule(running.context.installation);
       await simulator.stop();
     },
   };
   return rig;
+}
+
+/** The Temporal server is shared, and would go on starting reconciliations for an installation that is gone. */
+export async function dropSchedule(installation) {
+  const connection = await Connection.connect({ address: services.TEMPORAL_ADDRESS });
+  const schedule = new Client({ connection }).schedule.getHandle(reconcileScheduleId(installation));
+  await schedule.delete().catch(() => undefined);
+  await connection.close();
 }
 
 /** Runs a test on a rig of its own. */
