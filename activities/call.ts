@@ -7,6 +7,7 @@ import { sendCommand } from '../src/calls/send';
 import { settleCall } from '../src/calls/settle';
 import { type Call, loadCall, recordFinding, situationOf } from '../src/calls/store';
 import type { Context } from '../src/context';
+import { checkCarrierHealth } from '../src/reconcile/carrier-health';
 import { withHeartbeat } from './heartbeat';
 
 /** A move as the workflow sees it. Histories hold no numbers and no text, so a command is only its step. */
@@ -58,6 +59,8 @@ export function callActivities(context: Context): CallActivities {
     },
     async settle(callId) {
       const { outcome } = await settleCall(context, callId);
+      // Failures can follow each other faster than the watcher looks.
+      if (outcome === 'failed') await checkCarrierHealth(context);
       return outcome ? { do: 'close', outcome } : review(callId);
     },
   };

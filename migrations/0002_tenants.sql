@@ -31,6 +31,8 @@ CREATE TABLE do_not_call (
   tenant_id text REFERENCES tenants,
   source text NOT NULL CHECK (source IN ('key', 'text', 'operator', 'import')),
   lifted boolean NOT NULL DEFAULT false,
-  changed_at timestamptz NOT NULL DEFAULT now()
+  -- When the person asked, and when we first learned of it.
+  changed_at timestamptz NOT NULL DEFAULT now(),
+  recorded_at timestamptz NOT NULL DEFAULT now()
 );
 CREATE UNIQUE INDEX do_not_call_entry ON do_not_call (phone, coalesce(tenant_id, ''), source);

@@ -13,6 +13,8 @@ CREATE TABLE calls (
   tariff jsonb NOT NULL,
   hold bigint NOT NULL,
   probe boolean NOT NULL DEFAULT false,
+  -- The account's channel limit at the time, for the audit.
+  channel_limit integer,
   admitted_at timestamptz NOT NULL DEFAULT clock_timestamp(),
   -- When calling hours close or the campaign ends: a dial not sent by then is withdrawn.
   dial_by timestamptz,

@@ -21,3 +21,6 @@ CREATE TABLE reconciliation (
   last_report jsonb
 );
 INSERT INTO reconciliation DEFAULT VALUES;
+
+CREATE INDEX repairs_by_age ON repairs (kind, repaired_at);
+CREATE INDEX alerts_unposted ON alerts (id) WHERE posted_at IS NULL;

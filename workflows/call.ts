@@ -54,11 +54,11 @@ export async function call({ callId }: { callId: string }): Promise<CallOutcome>
 
   // Cancelling this workflow hangs up and settles, rather than leaving a call behind.
   return CancellationScope.nonCancellable(async () => {
-    let next = await dial(callId);
+    let next: Next = { do: 'dial' };
     for (;;) {
       switch (next.do) {
         case 'dial':
-          next = await dial(callId);
+          next = await dial.executeWithOptions({ summary: 'Dial, once' }, [callId]);
           break;
         case 'wait':
           next = await waitForNews(next);
@@ -67,15 +67,18 @@ export async function call({ callId }: { callId: string }): Promise<CallOutcome>
           next = await send.executeWithOptions({ summary: next.step }, [callId]);
           break;
         case 'inquire':
-          next = await inquire(callId);
+          next = await inquire.executeWithOptions({ summary: 'Ask the carrier what became of the call' }, [
+            callId,
+          ]);
           break;
         case 'presume_ended':
           next = await presumeEnded(callId);
           break;
         case 'settle':
-          next = await settle(callId);
+          next = await settle.executeWithOptions({ summary: 'Charge, and free the channel' }, [callId]);
           break;
         case 'close':
+          setCurrentDetails(`Ended: ${next.outcome}`);
           return next.outcome;
       }
     }

@@ -44,7 +44,10 @@ export async function campaign({ campaignId }: { campaignId: string }): Promise<
   while (workflowInfo().historyLength < MAX_HISTORY) {
     woken = false;
     setCurrentDetails('Dialing');
-    const { state, over, wait } = await dispatch(campaignId);
+    const { state, over, wait } = await dispatch.executeWithOptions(
+      { summary: 'Admit contacts as channels free up' },
+      [campaignId],
+    );
     if (over) {
       await condition(allHandlersFinished);
       return state;

@@ -1,3 +1,4 @@
 export { call } from './call';
 export { campaign } from './campaign';
 export * from './inbox';
+export { reconcile } from './reconcile';

@@ -44,11 +44,13 @@ export interface Drift {
 
 /** Makes the set agree with Postgres. Redis is read first, so that a call which joins meanwhile is not taken for stale. */
 export async function rebuildActiveSet({ redis, db }: Context): Promise<Drift> {
+  const readAt = new Date();
   const members = await hint(redis.smembers(ACTIVE_CALLS));
   if (!members) return { stale: [], missing: [] };
   const live = await rows<{ id: string; dialed: boolean }>(
     db,
-    'SELECT id, dialed_at IS NOT NULL AS dialed FROM calls WHERE settled_at IS NULL',
+    'SELECT id, coalesce(dialed_at < $1, false) AS dialed FROM calls WHERE settled_at IS NULL',
+    [readAt],
   );
   const [liveIds, memberIds] = [new Set(live.map(({ id }) => id)), new Set(members)];
   const stale = members.filter((id) => !liveIds.has(id));

@@ -4,7 +4,7 @@ import { pause } from '../platform/loop';
 import { onDoNotCall } from '../tenants/do-not-call';
 import { takeDialSlot } from './active-set';
 import { claimSend, recordReply } from './commands';
-import { closeGate, isGateCause, openGate } from './gate';
+import { closeGate, isGateCause, openGate, REFUSALS } from './gate';
 import { nextMove } from './next-move';
 import { type Call, recordFinding, situationOf } from './store';
 
@@ -41,7 +41,7 @@ export async function dialCall(context: Context, call: Call): Promise<boolean> {
   if (isGateCause(reply.result)) await closeGate(context, reply.result);
   await recordReply(db, call, send, reply);
   if (reply.result !== 'accepted') context.log.warn({ callId: call.id, ...reply }, 'a dial was not accepted');
-  else if (call.probe) await openGate(context, 'dial');
+  else if (call.probe) await openGate(context, REFUSALS);
   return true;
 }
 

@@ -7,7 +7,7 @@ import type { AccountTrouble } from '../telnyx/failures';
 // The gate stops a list from being burnt through while the carrier cannot take calls. While it is closed,
 // admission lets one probe through now and then, and the first that works opens it.
 
-export type GateCause = AccountTrouble | 'carrier_down' | 'silence';
+export type GateCause = AccountTrouble | 'carrier_down' | 'turned_away' | 'silence';
 
 export interface Gate {
   cause: GateCause;
@@ -22,6 +22,8 @@ export const GATE_CAUSES: Record<GateCause, string> = {
   no_funds: 'The Telnyx account is out of funds or inactive.',
   bad_setup: 'Telnyx refuses the connection or the caller id. Check TELNYX_CONNECTION_ID and `from`.',
   carrier_down: 'Telnyx is failing or does not answer.',
+  turned_away:
+    "Telnyx takes each dial and ends it at once with SIP 403. Check the account's funds and limits.",
   silence:
     'Dials produce no webhooks, so people would answer to dead air. Check RINGTRUE_PUBLIC_URL and the relay.',
 };
@@ -42,7 +44,7 @@ export async function closeGate({ db, settings }: Context, cause: GateCause): Pr
   await rows(
     db,
     `INSERT INTO dial_gate (cause, closed_at, next_probe_at) VALUES ($1, $2, $3)
-     ON CONFLICT (only_row) DO UPDATE SET cause = $1, closed_at = $2, next_probe_at = $3 WHERE dial_gate.cause <> 'silence'`,
+     ON CONFLICT (only_row) DO UPDATE SET cause = $1, closed_at = $2, next_probe_at = $3 WHERE dial_gate.cause <> $1 AND dial_gate.cause <> 'silence'`,
     [cause, new Date(now), new Date(now + probePauseMs(cause, settings.timing))],
   );
   await raiseAlert(db, {
@@ -56,16 +58,22 @@ export async function scheduleProbe(db: Db, at: Date): Promise<void> {
   await rows(db, 'UPDATE dial_gate SET next_probe_at = $1', [at]);
 }
 
-/** An accepted dial disproves every cause but silence, which only a webhook can. */
-export async function openGate({ db, notices }: Context, proof: 'dial' | 'webhook'): Promise<void> {
+/** What an accepted dial disproves. The other two causes accept every dial. */
+export const REFUSALS = (Object.keys(GATE_CAUSES) as GateCause[]).filter(
+  (cause) => cause !== 'silence' && cause !== 'turned_away',
+);
+
+/** Opens the gate if it is closed for one of these causes. */
+export async function openGate({ db, notices, log }: Context, disproved: GateCause[]): Promise<void> {
   const opened = await firstRow<{ cause: GateCause }>(
     db,
-    `DELETE FROM dial_gate WHERE (cause = 'silence') = $1 RETURNING cause`,
-    [proof === 'webhook'],
+    'DELETE FROM dial_gate WHERE cause = ANY ($1) RETURNING cause',
+    [disproved],
   );
   if (!opened) return;
   // A limit is met again and again while it is set too high. Its alert stays open, so that it is told once.
   const mended = Object.keys(GATE_CAUSES).filter((cause) => !cause.includes('limit'));
   for (const subject of mended) await clearAlert(db, { kind: 'dialing_held', subject });
+  log.info({ cause: opened.cause }, 'dialing goes on');
   notices.publish();
 }

@@ -1,13 +1,13 @@
 import type { Context } from '../context';
-import { storeRecovered } from '../events/store';
-import { encodeMark, type LegName } from '../telnyx/client-state';
+import { recoverLeg } from '../reconcile/lost-events';
+import type { LegName } from '../telnyx/client-state';
 import type { Finding } from './log';
 import { canRingUntil } from './next-move';
 import { type Call, recordFinding, situationOf } from './store';
 
 /** Asks the carrier about a leg that its webhooks have not accounted for, and adds the answers to the log. */
 export async function inquire(context: Context, call: Call, leg: LegName): Promise<void> {
-  const { db, telnyx, installation } = context;
+  const { db, telnyx } = context;
   const situation = situationOf(call, context.settings.timing);
   const { controlId } = situation.facts[leg];
   const found = (finding: Omit<Finding, 'leg' | 'foundAt'>): Promise<void> =>
@@ -15,14 +15,7 @@ export async function inquire(context: Context, call: Call, leg: LegName): Promi
 
   // The list is read before the log: a call that ends between the two is in one of them.
   const listing = controlId ? undefined : await telnyx.activeLegs();
-  const firstMark = encodeMark({
-    installation,
-    callId: call.id,
-    leg,
-    step: leg === 'main' ? 'dial' : 'transfer',
-  });
-  const deliveries = await telnyx.deliveries({ containing: controlId ?? firstMark });
-  if (deliveries.result === 'read') await storeRecovered(context, deliveries.events);
+  const logged = await recoverLeg(context, call.id, leg, controlId);
 
   if (controlId) {
     const status = await telnyx.status(controlId);
@@ -30,9 +23,9 @@ export async function inquire(context: Context, call: Call, leg: LegName): Promi
       await found({ kind: 'ended', carrierTime: status.endedAt.getTime() });
   } else if (listing?.result === 'read') {
     const listed = listing.legs.find(({ mark }) => mark?.callId === call.id && mark.leg === leg);
-    const traced = deliveries.result === 'read' && deliveries.events.length > 0;
     if (listed) await found({ kind: 'listed', detail: listed.controlId });
-    else if (!traced && situation.now >= canRingUntil(situation, leg)) await found({ kind: 'absent' });
+    else if (!logged?.length && situation.now >= canRingUntil(situation, leg))
+      await found({ kind: 'absent' });
   }
   await found({ kind: 'inquired' });
 }

@@ -1,27 +1,50 @@
 import { Connection, WorkflowExecutionAlreadyStartedError } from '@temporalio/client';
 import type { Context } from '../context';
-import { promptly, signalOnce } from '../platform/temporal';
+import { oneRow } from '../platform/db';
+import { withSearchAttributes } from '../platform/search-attributes';
+import { signalOnce } from '../platform/temporal';
 import { callWorkflowId, type News, NEWS_SIGNAL, taskQueueOf } from '../platform/workflow-names';
 import { loadCall, recordFinding } from './store';
 
 /** Returns false if it had been started before. */
 export async function startCallWorkflow(
-  { temporal, installation }: Context,
+  context: Context,
   callId: string,
   { repair = false } = {},
 ): Promise<boolean> {
+  const { temporal, installation, settings } = context;
+  const { tenantId, campaignId, line, secs } = await oneRow<{
+    tenantId: string;
+    campaignId: string | null;
+    line: number | null;
+    secs: number;
+  }>(
+    context.db,
+    `SELECT tenant_id AS "tenantId", campaign_id AS "campaignId", line,
+       (script ->> 'ringSecs')::integer + (script ->> 'timeLimitSecs')::integer AS secs
+     FROM calls WHERE id = $1`,
+    [callId],
+  );
+  // Set once, at the start: each later change of an attribute would cost a state transition.
+  const deadline = new Date(Date.now() + secs * settings.timing.carrierSecondMs + settings.timing.marginMs);
   try {
-    await promptly(temporal, () =>
-      temporal.workflow.start('call', {
-        workflowId: callWorkflowId(callId),
-        taskQueue: taskQueueOf(installation),
-        args: [{ callId }],
-        // A repair may reuse the id of a closed run: the call's row is what prevents a second dial.
-        workflowIdReusePolicy: repair ? 'ALLOW_DUPLICATE' : 'REJECT_DUPLICATE',
-        workflowTaskTimeout: '2s',
-        // In a worker, the first task is handed straight back.
-        requestEagerStart: !(temporal.connection instanceof Connection),
-      }),
+    await withSearchAttributes(
+      temporal,
+      { tenantId, campaignId, callId, deadline },
+      (typedSearchAttributes) =>
+        temporal.workflow.start('call', {
+          workflowId: callWorkflowId(callId),
+          taskQueue: taskQueueOf(installation),
+          args: [{ callId }],
+          // A repair may reuse the id of a closed run: the call's row is what prevents a second dial.
+          workflowIdReusePolicy: repair ? 'ALLOW_DUPLICATE' : 'REJECT_DUPLICATE',
+          workflowTaskTimeout: '2s',
+          // In a worker, the first task is handed straight back.
+          requestEagerStart: !(temporal.connection instanceof Connection),
+          staticSummary:
+            line === null ? 'A call to us' : `The call for line ${line} of campaign ${campaignId}`,
+          typedSearchAttributes,
+        }),
     );
     return true;
   } catch (error) {

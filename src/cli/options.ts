@@ -21,3 +21,5 @@ export const timeScaleOption = (): Option =>
   new Option('--time-scale <times>', 'how many times faster than life simulated calls go').argParser((text) =>
     Math.max(1, wholeNumber(text)),
   );
+
+export const randomSeed = (): number => Math.floor(Math.random() * 1e6);

@@ -12,6 +12,7 @@ import { type Simulator, startSimulator } from '../simulator/simulator';
 import { WEBHOOK_PATH } from '../telnyx/client';
 import { createApiKey, findApiKey } from '../tenants/api-keys';
 import { announce, type Endpoint, simulatedHome } from './endpoint';
+import { randomSeed } from './options';
 import { say } from './output';
 
 export interface StackOptions {
@@ -48,11 +49,7 @@ function simulatedEnvironment(env: Environment, simulator: Simulator): Environme
   };
 }
 
-function simulate({
-  chaos,
-  seed = Math.floor(Math.random() * 1e6),
-  timeScale,
-}: StackOptions): Promise<Simulator> {
+function simulate({ chaos, seed = randomSeed(), timeScale }: StackOptions): Promise<Simulator> {
   say(
     `Telnyx is simulated, and nobody is rung. Seed ${seed}${chaos ? ', with webhooks dropped, delayed, repeated and reordered' : ''}.`,
   );

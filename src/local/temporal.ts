@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { SEARCH_ATTRIBUTES } from '../platform/search-attributes';
 import { type Service, serviceOf } from './processes';
 import { locate } from './programs';
 
@@ -46,6 +47,10 @@ export async function localTemporal(
       ...['--db-filename', join(folder, 'temporal.db'), '--sqlite-pragma', 'journal_mode=WAL'],
       // Postgres holds the truth, so Temporal's last moments need not survive a power cut.
       ...['--sqlite-pragma', 'synchronous=NORMAL'],
+      ...Object.values(SEARCH_ATTRIBUTES).flatMap(({ name, type }) => [
+        '--search-attribute',
+        `${name}=${type}`,
+      ]),
       ...Object.entries(DYNAMIC_CONFIG).flatMap(([key, value]) => [
         '--dynamic-config-value',
         `${key}=${JSON.stringify(value)}`,

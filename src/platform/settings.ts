@@ -42,6 +42,7 @@ const environment = z.object({
   RINGTRUE_RELAY_PORT: port.default(4100),
   RINGTRUE_API_HOST: z.string().default('127.0.0.1'),
   RINGTRUE_API_PORT: port.default(4101),
+  RINGTRUE_HEALTH_PORT: port.optional(),
   RINGTRUE_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
 
   RINGTRUE_MAX_CHANNELS: whole.default(5),

@@ -23,6 +23,8 @@ export function promptly<Result>(client: Client, request: () => Promise<Result>)
   return client.withDeadline(Date.now() + DEADLINE_MS, request);
 }
 
+export const isNotFound = (error: unknown): boolean => errorCode(error) === GRPC_NOT_FOUND;
+
 export interface Signal {
   workflowId: string;
   name: string;
@@ -45,7 +47,7 @@ export async function signalOnce(client: Client, signal: Signal): Promise<boolea
     );
     return true;
   } catch (error) {
-    if (errorCode(error) === GRPC_NOT_FOUND) return false;
+    if (isNotFound(error)) return false;
     throw error;
   }
 }

@@ -4,6 +4,7 @@ export const callWorkflowId = (callId: string): string => `call-${callId}`;
 export const campaignWorkflowId = (campaignId: string): string => `campaign-${campaignId}`;
 export const inboxWorkflowId = (installation: string, tenantId: string): string =>
   `inbox-${installation}-${tenantId}`;
+export const reconcileScheduleId = (installation: string): string => `reconcile-${installation}`;
 export const taskQueueOf = (installation: string): string => `ringtrue-${installation}`;
 
 /** To a call: its log has a new entry. */

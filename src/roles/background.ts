@@ -4,10 +4,16 @@ import type { Stoppable } from '../platform/loop';
 import { startNotifier } from '../notifications/sender';
 import { startTextSender } from '../messages/sender';
 import { startCampaignChores } from '../campaigns/chores';
+import { startMonitor } from '../alerts/monitor';
+import { keepSchedule } from '../reconcile/schedule';
+import { startWatcher } from '../reconcile/watcher';
 
 /** What every worker does outside Temporal. Each is safe in any number of workers at once. */
 export const BACKGROUND: ((context: Context) => Stoppable)[] = [
   startOutboxSweep,
+  startWatcher,
+  keepSchedule,
+  startMonitor,
   startNotifier,
   startTextSender,
   startCampaignChores,

@@ -1,5 +1,7 @@
+import express from 'express';
 import { startWorker } from '../../worker';
 import { createApi } from '../api/api';
+import { serveHealth } from '../api/health';
 import type { Context } from '../context';
 import { startIntake } from '../events/intake';
 import { startTogether } from '../platform/cleanup';
@@ -56,6 +58,14 @@ export function startRoles(settings: Settings, roles: Role[]): Promise<Running> 
         setting: 'RINGTRUE_API_PORT',
       };
       running.apiUrl = keep(await listen(createApi(context), address)).url;
+    }
+    if (settings.RINGTRUE_HEALTH_PORT !== undefined) {
+      const address = {
+        host: settings.RINGTRUE_API_HOST,
+        port: settings.RINGTRUE_HEALTH_PORT,
+        setting: 'RINGTRUE_HEALTH_PORT',
+      };
+      keep(await listen(express().use(serveHealth(context)), address));
     }
     if (native) {
       keep(await startWorker(context, native));

@@ -22,7 +22,13 @@ export const NO_WEBHOOK_FAULTS: WebhookFaults = {
   reorder: 0,
   dropTypes: [],
 };
-export const CHAOS: WebhookFaults = { ...NO_WEBHOOK_FAULTS, drop: 0, delay: 0.05, repeat: 0.2, reorder: 0.2 };
+export const CHAOS: WebhookFaults = {
+  ...NO_WEBHOOK_FAULTS,
+  drop: 0.1,
+  delay: 0.05,
+  repeat: 0.2,
+  reorder: 0.2,
+};
 
 /** What becomes of one webhook: it is sent after each of these delays, in the carrier's seconds. */
 export interface Fate {

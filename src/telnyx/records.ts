@@ -100,18 +100,22 @@ export async function readDeliveries(
   return reader.sdk.webhookDeliveries.list(query, { signal: reader.deadline() }).then(
     ({ data, meta }) => ({
       result: 'read',
-      events: data.flatMap((delivery) => eventOf(delivery.webhook, reader.installation)),
+      events: data.flatMap((delivery) => eventOf(delivery.webhook, reader)),
       more: page < meta.total_pages,
     }),
     readFailure,
   );
 }
 
-function eventOf(webhook: unknown, installation: string): CarrierEvent[] {
+/** The log covers the whole account, with other applications and their webhook versions. Those are left out. */
+function eventOf(
+  webhook: Sdk.WebhookDelivery['webhook'],
+  { installation, connectionId }: Reader,
+): CarrierEvent[] {
+  if ((webhook?.payload?.connection_id ?? connectionId) !== connectionId) return [];
   try {
     return [readEvent(Buffer.from(JSON.stringify({ data: webhook })), installation)];
   } catch (error) {
-    // The log covers the whole account, with other applications and their webhook versions.
     if (error instanceof MalformedEvent) return [];
     throw error;
   }

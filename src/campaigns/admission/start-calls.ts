@@ -60,10 +60,10 @@ export async function startCalls(
   if (calls.length > 0) {
     await rows(
       tx,
-      `INSERT INTO calls (tenant_id, campaign_id, probe, id, line, phone, caller_id, script, tariff, hold, dial_by)
-       SELECT $1, $2, $3, * FROM json_to_recordset($4) AS call (id text, line integer, phone text, "callerId" text,
+      `INSERT INTO calls (tenant_id, campaign_id, probe, channel_limit, id, line, phone, caller_id, script, tariff, hold, dial_by)
+       SELECT $1, $2, $3, $4, * FROM json_to_recordset($5) AS call (id text, line integer, phone text, "callerId" text,
          script jsonb, tariff jsonb, hold bigint, "dialBy" timestamptz)`,
-      [tenantId, campaign.id, probe, asJson(calls)],
+      [tenantId, campaign.id, probe, settings.RINGTRUE_MAX_CHANNELS, asJson(calls)],
     );
     await holdFunds(
       tx,

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { catchInterrupts, whenAborted } from '../interrupt';
-import { chaosOption, seedOption, timeScaleOption, wholeNumber } from '../options';
+import { chaosOption, randomSeed, seedOption, timeScaleOption, wholeNumber } from '../options';
 import { print, say } from '../output';
+import { addChaosProxyCommand } from './chaos-proxy';
 
 interface Options {
   host: string;
@@ -29,14 +30,10 @@ export function addSimulatorCommand(program: Command): void {
     .addOption(seedOption())
     .addOption(timeScaleOption())
     .action(simulate);
+  addChaosProxyCommand(program);
 }
 
-async function simulate({
-  webhookUrl,
-  chaos,
-  seed = Math.floor(Math.random() * 1e6),
-  ...options
-}: Options): Promise<void> {
+async function simulate({ webhookUrl, chaos, seed = randomSeed(), ...options }: Options): Promise<void> {
   const interrupts = catchInterrupts();
   const [{ startSimulator }, { CHAOS, NO_WEBHOOK_FAULTS }] = await Promise.all([
     import('../../simulator/simulator.js'),

@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import { audit } from '../../audit/audit';
+import { route } from '../route';
+
+const auditReport = z.object({
+  holds: z.boolean(),
+  breaches: z.array(z.object({ promise: z.int(), rule: z.string(), row: z.string(), detail: z.string() })),
+});
+export type AuditReport = z.infer<typeof auditReport>;
+
+export const auditRoutes = [
+  route({
+    method: 'get',
+    path: '/audit',
+    summary: 'Check the promises on the stored data',
+    access: 'operator',
+    reply: auditReport,
+    async handle({ context }) {
+      const breaches = await audit(context.db);
+      return { holds: breaches.length === 0, breaches };
+    },
+  }),
+];

@@ -1,0 +1,119 @@
+export interface Rule {
+  /** The number of the promise that it checks. */
+  promise: number;
+  name: string;
+  /** Gives the `row` that offends, and a `detail` that says how. */
+  sql: string;
+}
+
+const CALL_KINDS = `('call', 'correction')`;
+
+export const RULES: Rule[] = [
+  {
+    promise: 1,
+    name: 'event_not_applied',
+    sql: `SELECT 'event ' || key AS row, 'stored at ' || received_at || ' and not yet forwarded' AS detail
+          FROM event_outbox JOIN events USING (key) WHERE received_at < now() - interval '5 minutes'`,
+  },
+  {
+    promise: 2,
+    name: 'rung_twice',
+    sql: `SELECT 'call ' || call_id AS row, count(DISTINCT meaning ->> 'controlId') || ' calls at the carrier' AS detail
+          FROM events WHERE leg = 'main' AND type IN ('call.initiated', 'call.hangup')
+          GROUP BY call_id HAVING count(DISTINCT meaning ->> 'controlId') > 1`,
+  },
+  {
+    promise: 2,
+    name: 'over_attempt_cap',
+    sql: `SELECT 'contact ' || id || ':' || line AS row, attempts || ' attempts' AS detail
+          FROM (SELECT campaign_id AS id, line, count(*) AS attempts FROM calls
+                WHERE placed AND line IS NOT NULL GROUP BY 1, 2 HAVING count(*) > 1) tried
+          JOIN campaigns USING (id) WHERE attempts > (definition -> 'retry' ->> 'max_attempts')::integer`,
+  },
+  {
+    promise: 2,
+    name: 'outside_calling_hours',
+    sql: `SELECT 'call ' || id AS row, 'dialed at ' || last_sent_at || ', after ' || dial_by AS detail
+          FROM calls JOIN call_commands ON call_id = id AND step = 'dial' WHERE last_sent_at > dial_by + interval '5 seconds'`,
+  },
+  {
+    promise: 2,
+    name: 'rung_after_opt_out',
+    sql: `SELECT 'call ' || id AS row, 'dialed at ' || first_sent_at || ', opted out by ' || source AS detail
+          FROM do_not_call d JOIN calls ON calls.phone = d.phone COLLATE "C" AND calls.tenant_id = coalesce(d.tenant_id, calls.tenant_id)
+          JOIN call_commands ON call_id = id AND step = 'dial'
+          WHERE NOT lifted AND first_sent_at > greatest(changed_at, recorded_at) + interval '5 seconds'`,
+  },
+  {
+    promise: 3,
+    name: 'over_channel_limit',
+    // A channel counts as freed a moment early, since two clocks are compared.
+    sql: `SELECT 'call ' || id AS row, live || ' calls were live, over the limit of ' || channel_limit AS detail FROM (
+            SELECT id, channel_limit, change, sum(change) OVER (ORDER BY at, change, id) AS live FROM calls, LATERAL (VALUES
+              (admitted_at, 1), (coalesce(settled_at, 'infinity') - interval '100 ms', -1)) AS step (at, change)
+          ) counted WHERE change = 1 AND live > channel_limit`,
+  },
+  {
+    promise: 4,
+    name: 'phantom_call',
+    sql: `SELECT 'call ' || id AS row, 'still live, admitted at ' || admitted_at AS detail FROM calls
+          WHERE settled_at IS NULL AND admitted_at < now() - interval '5 minutes'
+            - make_interval(secs => (script ->> 'ringSecs')::integer + 2 * (script ->> 'timeLimitSecs')::integer)`,
+  },
+  {
+    promise: 5,
+    name: 'charge_differs_from_ledger',
+    sql: `SELECT 'call ' || coalesce(id, subject) AS row,
+            'its price is ' || coalesce(price, 0) || ' and the ledger has ' || coalesce(charged, 0) || ' micro-dollars' AS detail
+          FROM calls FULL JOIN (
+            SELECT subject COLLATE "C", -sum(amount) AS charged FROM ledger_entries WHERE account = 'wallet' AND kind IN ${CALL_KINDS} GROUP BY 1
+          ) booked ON subject = id WHERE coalesce(price, 0) <> coalesce(charged, 0)`,
+  },
+  {
+    promise: 5,
+    name: 'charged_twice',
+    sql: `SELECT kind || ' ' || subject AS row, count(*) || ' charges' AS detail FROM ledger_postings
+          WHERE kind IN ('call', 'message') AND debit = 'wallet' GROUP BY kind, subject HAVING count(*) > 1`,
+  },
+  {
+    promise: 5,
+    name: 'balance_differs_from_ledger',
+    sql: `SELECT 'tenant ' || tenant_id AS row, 'its balance is ' || balance || ' and its entries add up to ' || coalesce(total, 0) AS detail
+          FROM wallets LEFT JOIN (SELECT tenant_id, sum(amount) AS total FROM ledger_entries WHERE account = 'wallet' GROUP BY 1) sums
+          USING (tenant_id) WHERE balance <> coalesce(total, 0)`,
+  },
+  {
+    promise: 5,
+    name: 'overdrawn_by_calls',
+    sql: `SELECT 'tenant ' || id AS row, 'calls have cost ' || -sum(amount) || ' micro-dollars more than was paid in' AS detail
+          FROM tenants JOIN ledger_entries ON tenant_id = id
+          WHERE prepaid AND account = 'wallet' AND (kind IN ${CALL_KINDS} OR amount > 0) GROUP BY id HAVING sum(amount) < 0`,
+  },
+  {
+    promise: 5,
+    name: 'hold_differs_from_call',
+    sql: `SELECT 'call ' || coalesce(id, call_id COLLATE "C") AS row,
+            CASE WHEN id IS NULL THEN 'a hold with no live call' ELSE 'a live call without its hold' END AS detail
+          FROM (SELECT id, hold FROM calls WHERE settled_at IS NULL) live FULL JOIN ledger_holds ON call_id COLLATE "C" = id
+          WHERE id IS NULL OR hold <> coalesce(amount, 0)`,
+  },
+  {
+    promise: 6,
+    name: 'campaign_unexplained',
+    sql: `SELECT 'campaign ' || id AS row,
+            CASE WHEN finished_at IS NULL THEN 'waits and does not say why' ELSE 'is over with contacts left open' END AS detail
+          FROM campaigns WHERE (state = 'waiting' AND waiting_for IS NULL)
+            OR (finished_at IS NOT NULL AND EXISTS (SELECT FROM contacts WHERE campaign_id = id COLLATE "C" AND state <> 'done'))`,
+  },
+  {
+    promise: 6,
+    name: 'contact_differs_from_calls',
+    sql: `SELECT 'contact ' || campaign_id || ':' || line AS row,
+            'it is ' || state || coalesce(', ' || outcome, '') || ', and its calls are ' || coalesce(outcomes::text, 'none') AS detail
+          FROM contacts LEFT JOIN (
+            SELECT campaign_id, line, bool_or(settled_at IS NULL) AS live, array_agg(outcome) AS outcomes FROM calls GROUP BY 1, 2
+          ) tried USING (campaign_id, line)
+          WHERE (state = 'calling') <> coalesce(live, false) OR (state = 'done' AND NOT outcome = ANY (coalesce(outcomes, '{}'))
+            AND outcome NOT IN ('suppressed', 'duplicate', 'expired', 'cancelled', 'invalid_number'))`,
+  },
+];

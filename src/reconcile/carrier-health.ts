@@ -1,0 +1,88 @@
+import { closeGate, type Gate, type GateCause, openGate, readGate } from '../calls/gate';
+import type { Context } from '../context';
+import { firstRow, rows } from '../platform/db';
+
+export interface RecentDial {
+  dialedAt: Date;
+  /** 'unheard' was accepted, and nothing more is known; 'lost' got no usable reply even when resent. */
+  fate: 'unheard' | 'lost' | 'turned_away' | 'got_through' | 'other';
+}
+
+export interface Signs {
+  /** Latest first. */
+  dials: RecentDial[];
+  lastWebhookAt: number;
+  silenceMs: number;
+  now: number;
+}
+
+const STREAK = 3;
+/** One silent dial may just have lost its first webhook. */
+const SILENT_DIALS = 2;
+const RECENT_DIALS = 300;
+
+/** Whether what has become of the latest dials is a reason to stop dialing. */
+export function troubleIn({ dials, lastWebhookAt, silenceMs, now }: Signs): GateCause | undefined {
+  const accepted = dials.filter(({ fate }) => fate === 'unheard' || fate === 'got_through');
+  const silent = accepted.filter(
+    ({ dialedAt }) => dialedAt.getTime() > lastWebhookAt && dialedAt.getTime() < now - silenceMs,
+  );
+  if (silent.length >= SILENT_DIALS) return 'silence';
+  const streakOf = (fate: RecentDial['fate'], among: RecentDial[]): boolean =>
+    among.length >= STREAK && among.slice(0, STREAK).every((dial) => dial.fate === fate);
+  if (
+    streakOf(
+      'lost',
+      dials.filter(({ fate }) => fate !== 'other'),
+    )
+  )
+    return 'carrier_down';
+  if (
+    streakOf(
+      'turned_away',
+      dials.filter(({ fate }) => fate === 'turned_away' || fate === 'got_through'),
+    )
+  )
+    return 'turned_away';
+  return undefined;
+}
+
+/** Whether the cause of a closed gate is seen to have passed. A probe's reply tells the rest. */
+export function hasPassed({ cause, closedAt }: Gate, { dials, lastWebhookAt }: Signs): boolean {
+  if (cause === 'silence') return lastWebhookAt > closedAt.getTime();
+  return (
+    cause === 'turned_away' &&
+    dials.some(({ fate, dialedAt }) => fate === 'got_through' && dialedAt > closedAt)
+  );
+}
+
+export async function checkCarrierHealth(context: Context): Promise<void> {
+  const signs = await readSigns(context);
+  const gate = await readGate(context.db);
+  if (gate) return hasPassed(gate, signs) ? openGate(context, [gate.cause]) : undefined;
+  const trouble = troubleIn(signs);
+  if (trouble) await closeGate(context, trouble);
+}
+
+async function readSigns({ db, settings }: Context): Promise<Signs> {
+  const now = Date.now();
+  const since = new Date(now - 3_600_000);
+  const dials = await rows<RecentDial>(
+    db,
+    `SELECT dialed_at AS "dialedAt", CASE
+         WHEN reason LIKE '%, SIP 403' THEN 'turned_away'
+         WHEN control_id IS NULL THEN CASE WHEN result = 'unsure' AND sends > 1 THEN 'lost' ELSE 'other' END
+         WHEN settled_at IS NOT NULL AND outcome <> 'unknown' THEN 'got_through'
+         ELSE 'unheard' END AS fate
+     FROM (SELECT * FROM calls WHERE admitted_at > $1 ORDER BY admitted_at DESC LIMIT ${RECENT_DIALS}) recent,
+       LATERAL (SELECT result, sends FROM call_commands WHERE call_id = id AND step = 'dial' LIMIT 1) dial
+     WHERE dialed_at IS NOT NULL ORDER BY admitted_at DESC`,
+    [since],
+  );
+  const last = await firstRow<{ at: Date }>(
+    db,
+    'SELECT received_at AS at FROM events WHERE received_at > $1 AND call_id IS NOT NULL AND NOT recovered ORDER BY received_at DESC LIMIT 1',
+    [since],
+  );
+  return { dials, lastWebhookAt: last?.at.getTime() ?? 0, silenceMs: settings.timing.silenceMs, now };
+}
