@@ -1,49 +1,63 @@
-import { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
-import { stringify } from 'csv-stringify';
-import express, { type Express, type Request, type RequestHandler } from 'express';
+import express, { type Express, type Request, type RequestHandler, Router } from 'express';
 import type { Context } from '../context';
 import { Refusal } from '../platform/errors';
 import { type ApiKey, findApiKey } from '../tenants/api-keys';
 import { serveConsole } from './console';
+import { sendCsv } from './csv';
 import { serveHealth } from './health';
+import { onlyOnce } from './idempotency';
+import { readCall } from './input';
+import { openApiDocument } from './openapi';
 import { answerWithProblem } from './problems';
+import { recorded } from './recording';
 import type { Route } from './route';
 import { ROUTES } from './routes';
 
 export function createApi(context: Context): Express {
-  const app = express().disable('x-powered-by');
-  for (const route of ROUTES) {
-    const parsers = route.takesFile ? [] : [express.json({ limit: '1mb', type: () => true })];
-    app[route.method](`/v1${route.path}`, ...parsers, serve(context, route));
-  }
-  app.use(serveHealth(context), serveConsole());
-  app.use((request) => {
-    throw new Refusal(`There is no ${request.method} ${request.path}.`, 'not_found');
-  });
-  return app.use(answerWithProblem(context.log));
+  let document: object | undefined;
+  return express()
+    .disable('x-powered-by')
+    .use('/v1', serveRoutes(context))
+    .get('/openapi.json', (_request, response) => void response.json((document ??= openApiDocument(ROUTES))))
+    .use(serveHealth(context), serveConsole(), noSuchRoute)
+    .use(answerWithProblem(context.log));
 }
 
-async function authenticate({ db }: Context, request: Request, { access }: Route): Promise<ApiKey> {
-  const secret = /^Bearer (\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
-  const key = secret && (await findApiKey(db, secret));
-  if (!key) throw new Refusal('This needs a valid API key, as "Authorization: Bearer KEY".', 'unauthorized');
-  if (access === 'operator' && key.tenantId) throw new Refusal("This needs the operator's key.", 'forbidden');
+function serveRoutes(context: Context): Router {
+  // The key comes first, so that nothing is read or revealed without one.
+  const router = Router().use(async (request, response, next) => {
+    response.set({ 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' });
+    response.locals.key = await authenticate(context, request);
+    next();
+  });
+  for (const route of ROUTES) router[route.method](route.path, serve(context, route));
+  return router.use(noSuchRoute);
+}
+
+function noSuchRoute({ method, baseUrl, path }: Request): never {
+  throw new Refusal(`There is no ${method} ${baseUrl}${path}. See /openapi.json.`, 'not_found');
+}
+
+async function authenticate({ db }: Context, request: Request): Promise<ApiKey> {
+  const secret = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
+  if (!secret) throw new Refusal('This needs an API key, as "Authorization: Bearer KEY".', 'unauthorized');
+  const key = await findApiKey(db, secret);
+  if (!key) throw new Refusal('This API key is unknown, revoked or expired.', 'unauthorized');
   return key;
 }
 
 function serve(context: Context, route: Route): RequestHandler {
   return async (request, response) => {
-    const reply = await route.handle({
-      context,
-      key: await authenticate(context, request, route),
-      param: (name) => String(request.params[name]),
-      query: route.query?.parse(request.query),
-      body: route.body?.parse(request.body ?? {}),
-      request,
-    });
-    if (route.reply !== 'csv') return void response.json(reply);
-    const rows = Readable.from(reply as AsyncIterable<unknown[]>);
-    await pipeline(rows, stringify({ escape_formulas: true }), response.type('csv'));
+    const key = response.locals.key as ApiKey;
+    if (route.access === 'operator' && key.tenantId)
+      throw new Refusal("This needs the operator's key.", 'forbidden');
+    const call = await readCall(route, { context, key, request }, response);
+    const carryOut = (): Promise<unknown> =>
+      route.method === 'get' ? route.handle(call) : recorded(route, call, () => route.handle(call));
+
+    if (route.reply === 'csv') return sendCsv(response, (await carryOut()) as AsyncIterable<unknown[]>);
+    const { json, replayed } = await onlyOnce(route, call, async () => JSON.stringify(await carryOut()));
+    if (replayed) response.set('idempotent-replayed', 'true');
+    response.type('json').send(json);
   };
 }

@@ -1,8 +1,20 @@
 import { STATUS_CODES } from 'node:http';
 import type { ErrorRequestHandler } from 'express';
-import { ZodError } from 'zod';
-import { Refusal, type RefusalKind } from '../platform/errors';
+import { z, ZodError } from 'zod';
+import { errorCode, Refusal, type RefusalKind } from '../platform/errors';
 import type { Log } from '../platform/log';
+
+export const problemSchema = z.object({
+  type: z.literal('about:blank'),
+  title: z.string(),
+  status: z.int(),
+  detail: z.string().describe('The cause and the mend, for a person to read'),
+  errors: z
+    .array(z.object({ field: z.string(), message: z.string() }))
+    .optional()
+    .describe('Each field that failed validation'),
+});
+export type Problem = z.infer<typeof problemSchema>;
 
 const STATUS: Record<RefusalKind, number> = {
   invalid: 422,
@@ -14,30 +26,43 @@ const STATUS: Record<RefusalKind, number> = {
   unavailable: 503,
 };
 
-function problemOf(error: Error & { status?: number }): { status: number; detail: string } {
+const MOST_ERRORS = 20;
+/** Postgres's codes for a value that does not fit its type, such as a made-up cursor or a date out of range. */
+const UNFIT_VALUE = /^22(P02|00[13789])$/;
+const POSTGRES_AWAY = /^(ECONNREFUSED|08...|57P0[123])$/;
+
+function problemOf(error: Error & { status?: number }): Omit<Problem, 'type' | 'title'> {
   if (error instanceof Refusal) return { status: STATUS[error.kind], detail: error.message };
   if (error instanceof ZodError) {
-    return {
-      status: 422,
-      detail: error.issues
-        .map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': '))
-        .join('\n'),
-    };
+    const errors = error.issues
+      .slice(0, MOST_ERRORS)
+      .map(({ path, message }) => ({ field: path.join('.'), message }));
+    const lines = errors.map(({ field, message }) => (field ? `${field}: ${message}` : message));
+    return { status: 422, detail: lines.join('\n'), errors };
   }
   if (error.status && error.status < 500) return { status: error.status, detail: error.message };
+  const code = String(errorCode(error));
+  if (UNFIT_VALUE.test(code)) return { status: 422, detail: `A value cannot be used: ${error.message}.` };
+  if (POSTGRES_AWAY.test(code))
+    return { status: 503, detail: 'Ringtrue cannot reach Postgres. Try again shortly.' };
   return { status: 500, detail: "Ringtrue could not carry this out. The server's log has the cause." };
 }
+
+/** The request was at fault, and nothing was done. */
+export const wasRefused = (error: unknown): boolean => problemOf(error as Error).status < 500;
 
 /** Every failure is answered with problem details (RFC 9457). */
 export function answerWithProblem(log: Log): ErrorRequestHandler {
   return (err: Error, request, response, _next) => {
-    const { status, detail } = problemOf(err);
-    if (status === 500 && !request.socket.destroyed)
+    const problem = problemOf(err);
+    const { status } = problem;
+    if (status >= 500 && !request.socket.destroyed)
       log.error({ err, route: request.route?.path }, 'a request failed');
     if (response.headersSent) return void response.destroy();
+    if (status === 401) response.set('www-authenticate', 'Bearer');
     response
       .status(status)
       .type('application/problem+json')
-      .json({ type: 'about:blank', title: STATUS_CODES[status], status, detail });
+      .json({ type: 'about:blank', title: STATUS_CODES[status], ...problem });
   };
 }

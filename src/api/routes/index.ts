@@ -1,4 +1,5 @@
 import type { Route } from '../route';
+import { actionRoutes } from './actions';
 import { callRoutes } from './calls';
 import { campaignRoutes } from './campaigns';
 import { keyRoutes } from './keys';
@@ -17,4 +18,5 @@ export const ROUTES: Route[] = [
   ...messageRoutes,
   ...keyRoutes,
   ...recordRoutes,
+  ...actionRoutes,
 ];
