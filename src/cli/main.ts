@@ -3,15 +3,19 @@ import { existsSync, readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { errorCode, errorMessage } from '../platform/errors';
 import { packagePath } from '../platform/paths';
-import { addCampaignCommands } from './commands/campaign';
-import { addContactsCommands } from './commands/contacts';
-import { addTenantCommands } from './commands/tenant';
-import { addMessageCommands } from './commands/messages';
 import { addAuditCommand } from './commands/audit';
 import { addBackupCommands } from './commands/backup';
+import { addCallCommands } from './commands/calls';
+import { addCampaignCommands } from './commands/campaign';
+import { addContactsCommands } from './commands/contacts';
+import { addKeyCommands } from './commands/keys';
+import { addMessageCommands } from './commands/messages';
+import { addOperationsCommands } from './commands/operations';
 import { addRunCommands } from './commands/run';
 import { addServeCommands } from './commands/serve';
+import { addSetupCommands } from './commands/setup';
 import { addSimulatorCommand } from './commands/simulator';
+import { addTenantCommands } from './commands/tenant';
 import { say } from './output';
 
 // Command files import little and load the rest when they run, so that every command starts quickly.
@@ -29,15 +33,20 @@ async function main(): Promise<void> {
     .description(String(description))
     .version(String(version))
     .showSuggestionAfterError();
+  addSetupCommands(program.commandsGroup('Setting up and running:'));
   addRunCommands(program);
   addServeCommands(program);
-  addCampaignCommands(program);
+  addCampaignCommands(program.commandsGroup('Calling and texting:'));
   addContactsCommands(program);
-  addTenantCommands(program);
+  addCallCommands(program);
   addMessageCommands(program);
+  addTenantCommands(program.commandsGroup('Tenants and access:'));
+  addKeyCommands(program);
+  addOperationsCommands(program.commandsGroup('Watching and upkeep:'));
   addAuditCommand(program);
   addBackupCommands(program);
-  addSimulatorCommand(program);
+  addSimulatorCommand(program.commandsGroup('Testing:'));
+  program.commandsGroup('Help:').helpCommand(true);
   await program.parseAsync();
 }
 

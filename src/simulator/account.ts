@@ -1,7 +1,93 @@
+import type { Request } from 'express';
+import type Telnyx from 'telnyx';
+import { ApiError } from './errors';
 import type { Parts } from './parts';
 
-export type Account = object;
+type OwnedNumber = Pick<
+  Telnyx.NumbersPhoneNumberDetailed,
+  'phone_number' | 'connection_id' | 'messaging_profile_id'
+>;
 
-export function addAccount(_parts: Parts): Account {
-  return {};
+/** What the portal would show. It starts as set up correctly, and any of it may be changed while it runs. */
+export interface Account {
+  /** Its webhook URL is the behaviour's, unless one is set here. */
+  application: Telnyx.CallControlApplication;
+  profile: Telnyx.OutboundVoiceProfile;
+  /** Shown as nothing while the behaviour is not `funded`. */
+  balance: Telnyx.BalanceRetrieveResponse.Data;
+  numbers: OwnedNumber[];
+}
+
+const PROFILE_ID = '2000000000000000002';
+
+function pageOf(items: object[], { query }: Request): object {
+  const [number, size] = [
+    Number(query['page[number]']) || 1,
+    Math.min(250, Number(query['page[size]']) || 20),
+  ];
+  return {
+    data: items.slice((number - 1) * size, number * size),
+    meta: {
+      page_number: number,
+      page_size: size,
+      total_pages: Math.ceil(items.length / size),
+      total_results: items.length,
+    },
+  };
+}
+
+export function addAccount({ app, endpoint, world: { behaviour, connectionId } }: Parts): Account {
+  const account: Account = {
+    application: {
+      record_type: 'call_control_application',
+      id: connectionId,
+      application_name: 'Simulated application',
+      active: true,
+      webhook_api_version: '2',
+      call_cost_in_webhooks: true,
+      outbound: { outbound_voice_profile_id: PROFILE_ID },
+    },
+    profile: {
+      record_type: 'outbound_voice_profile',
+      id: PROFILE_ID,
+      name: 'Simulated profile',
+      enabled: true,
+      whitelisted_destinations: ['US', 'CA'],
+      concurrent_call_limit: null,
+      daily_spend_limit_enabled: false,
+    },
+    balance: {
+      record_type: 'balance',
+      balance: '100.00',
+      available_credit: '100.00',
+      pending: '0.00',
+      currency: 'USD',
+    },
+    numbers: [{ phone_number: '+12025550100', connection_id: connectionId, messaging_profile_id: null }],
+  };
+
+  app.get(
+    '/v2/balance',
+    endpoint('balance', (): Telnyx.BalanceRetrieveResponse => ({
+      data: { ...account.balance, ...(!behaviour.funded && { balance: '0.00', available_credit: '0.00' }) },
+    })),
+  );
+  app.get(
+    '/v2/call_control_applications',
+    endpoint('applications', (request) =>
+      pageOf([{ webhook_event_url: behaviour.webhookUrl, ...account.application }], request),
+    ),
+  );
+  app.get(
+    '/v2/outbound_voice_profiles/:id',
+    endpoint('voice_profile', ({ params }): Telnyx.OutboundVoiceProfileRetrieveResponse => {
+      if (params.id !== account.profile.id) throw new ApiError(404, '10005', 'Resource not found');
+      return { data: account.profile };
+    }),
+  );
+  app.get(
+    '/v2/phone_numbers',
+    endpoint('phone_numbers', (request) => pageOf(account.numbers, request)),
+  );
+  return account;
 }

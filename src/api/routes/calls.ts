@@ -68,6 +68,8 @@ const callReport = callSummary.extend({
   timeline: z.array(timelineEntry),
 });
 
+const ofTenant = z.object({ tenant: tenantField });
+
 export type CallProgress = z.infer<typeof progress>;
 export type CallSummary = z.infer<typeof callSummary>;
 export type TimelineEntry = z.infer<typeof timelineEntry>;
@@ -124,11 +126,20 @@ function showEntry({ at, source, name, detail, leg = null, delivery, amount }: E
   };
 }
 
-async function callOf({ context, key, param }: Call<unknown, unknown>): Promise<CallView> {
-  return visibleTo(key, 'call', await viewCall(context, param('id')));
+async function callOf({
+  context,
+  key,
+  param,
+  query,
+}: Call<z.infer<typeof ofTenant>, unknown>): Promise<CallView> {
+  return visibleTo(
+    { ...key, tenantId: tenantFilter(key, query.tenant) },
+    'call',
+    await viewCall(context, param('id')),
+  );
 }
 
-async function reportOf(request: Call<unknown, unknown>): Promise<CallReport> {
+async function reportOf(request: Call<z.infer<typeof ofTenant>, unknown>): Promise<CallReport> {
   const { db, settings, temporal } = request.context;
   const call = await callOf(request);
   const operator = !request.key.tenantId;
@@ -170,6 +181,7 @@ export const callRoutes = [
     path: '/calls/:id',
     summary: 'Show a call with its timeline',
     access: 'tenant',
+    query: ofTenant,
     reply: callReport,
     handle: reportOf,
   }),
@@ -178,6 +190,7 @@ export const callRoutes = [
     path: '/calls/:id/hangup',
     summary: 'Hang up a call',
     access: 'tenant',
+    query: ofTenant,
     reply: callReport,
     async handle(request) {
       const reason = `hung up by ${request.key.tenantId ? 'the tenant' : 'the operator'}`;

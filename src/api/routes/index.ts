@@ -2,6 +2,7 @@ import type { Route } from '../route';
 import { actionRoutes } from './actions';
 import { callRoutes } from './calls';
 import { campaignRoutes } from './campaigns';
+import { doctorRoutes } from './doctor';
 import { keyRoutes } from './keys';
 import { mediaRoutes } from './media';
 import { messageRoutes } from './messages';
@@ -19,4 +20,5 @@ export const ROUTES: Route[] = [
   ...keyRoutes,
   ...recordRoutes,
   ...actionRoutes,
+  ...doctorRoutes,
 ];

@@ -1,0 +1,56 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import type { Finding } from '../../operations/doctor/findings';
+import { EXIT } from '../exit-codes';
+import { jsonOption } from '../options';
+import { plain, report, say } from '../output';
+import { STARTER_FILES } from '../starter-files';
+
+export function addSetupCommands(program: Command): void {
+  program
+    .command('init')
+    .description('write a commented .env and a campaign to start from')
+    .argument('[folder]', 'where to write them', '.')
+    .action(init);
+
+  program
+    .command('doctor')
+    .description('check the services, the Telnyx account and the public URL, and say how to mend each')
+    .addOption(jsonOption())
+    .action(async (options: { json?: boolean }) => {
+      const findings = await (await import('../diagnose.js')).diagnose(process.env);
+      report(findings, options, describeFindings);
+      if (findings.some(({ result }) => result === 'failed')) process.exitCode = EXIT.failed;
+    });
+}
+
+function init(folder: string): void {
+  mkdirSync(folder, { recursive: true });
+  for (const [name, content] of Object.entries(STARTER_FILES)) {
+    const path = join(folder, name);
+    const kept = existsSync(path);
+    if (!kept) writeFileSync(path, content, { flag: 'wx', mode: name === '.env' ? 0o600 : 0o644 });
+    say(kept ? `Kept ${path}, which was already there.` : `Wrote ${path}.`);
+  }
+  say(`
+Next${folder === '.' ? '' : `, in ${folder}`}:
+  ringtrue run campaign.yaml --simulate    rehearse the campaign; nobody is rung
+  ringtrue doctor                          check the Telnyx settings, once .env has them`);
+}
+
+function describeFindings(findings: Finding[]): string {
+  const width = Math.max(...findings.map(({ check }) => check.length));
+  const line = (result: string, check: string, text: string): string =>
+    `${result.padEnd(7)}  ${check.padEnd(width)}  ${plain(text)}`;
+  const count = (wanted: Finding['result']): number =>
+    findings.filter(({ result }) => result === wanted).length;
+  return [
+    ...findings.flatMap(({ result, check, message, mend }) => [
+      line(result === 'failed' ? 'FAILED' : result, check, message),
+      ...(mend ? [line('', '', `Mend: ${mend}`)] : []),
+    ]),
+    '',
+    `${count('ok')} ok, ${count('warning')} to look at, ${count('failed')} failed, ${count('skipped')} skipped`,
+  ].join('\n');
+}

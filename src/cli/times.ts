@@ -1,0 +1,13 @@
+/** A time of the API, to the second. */
+export const moment = (time: string | null): string | null => time && time.replace(/\.\d+Z$/, 'Z');
+
+export function span(ms: number): string {
+  const secs = Math.round(Math.abs(ms) / 1000);
+  if (secs < 120) return `${secs} s`;
+  return secs < 7200 ? `${Math.round(secs / 60)} min` : `${Math.round(secs / 3600)} h`;
+}
+
+export function fromNow(time: string, now: number): string {
+  const ms = Date.parse(time) - now;
+  return ms > 0 ? `in ${span(ms)}` : `${span(ms)} ago`;
+}
