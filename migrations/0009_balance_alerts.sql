@@ -44,7 +44,7 @@ DECLARE
   levels record;
 BEGIN
   SELECT prepaid, coalesce(t.low_balance, a.low_balance) AS low, coalesce(t.monthly_alert, a.monthly_alert) AS monthly
-  INTO levels FROM tenants t, alert_levels a WHERE id = NEW.tenant_id;
+  INTO levels FROM tenants t, alert_levels a WHERE id = NEW.tenant_id AND only_row;
 
   IF OLD.spend_alerted AND NEW.month <> OLD.month THEN
     NEW.spend_alerted := false;

@@ -31,7 +31,7 @@ const timeOfPosting = (id: string, otherwise: string): string =>
   `coalesce((SELECT posted_at FROM ledger_postings WHERE id = ${id}), ${otherwise})`;
 
 /** Newest first, from the one after `afterId`. */
-export function listEntries(db: Db, tenantId: string, limit: number, afterId = 0): Promise<Entry[]> {
+export function listEntries(db: Db, tenantId: string, limit: number, afterId = '0'): Promise<Entry[]> {
   return rows(
     db,
     `${SELECT_ENTRIES} AND (posted_at, id) < (${timeOfPosting('$3', `'infinity'`)}, $3)

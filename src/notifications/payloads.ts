@@ -79,7 +79,14 @@ export const WEBHOOK_PAYLOADS = {
       to: z.string(),
       text: z.string(),
       parts: z.int(),
-      media: z.array(z.unknown()),
+      media: z.array(
+        z.object({
+          url: z.string(),
+          content_type: z.string(),
+          size: z.int().nullable(),
+          sha256: z.string().nullable(),
+        }),
+      ),
       received_at: time,
       cost: usd,
       twin_of: z.string().nullable().describe('The earlier message that this one seems to repeat'),

@@ -6,9 +6,10 @@ import { getAccount, listAccounts, type TenantAccount } from '../../tenants/acco
 import { assignNumbers, createTenant, resumeTenant, suspendTenant, updateTenant } from '../../tenants/manage';
 import { removeNumber } from '../../tenants/numbers';
 import { TENANT_STATES } from '../../tenants/tenants';
+import { time, usd } from '../fields';
 import { pageOf, pageQuery, toPage } from '../paging';
 import { type Call, route } from '../route';
-import { amount, tenantIn, time, usd } from './tenant-fields';
+import { amount, tenantIn } from './tenant-fields';
 
 export const tenantReport = z.object({
   id: z.string(),

@@ -5,9 +5,6 @@ import { actingTenant, type Call } from '../route';
 
 const MAX_AMOUNT = 1_000_000_000_000;
 
-export const time = z.iso.datetime();
-export const usd = z.string().describe('US dollars, as a decimal string');
-
 /** Dollars as a decimal string, read into micro-dollars. */
 export const amount = z
   .string('must be a string of dollars, like "20.00"')
@@ -27,16 +24,9 @@ export const oneLine = (most: number): z.ZodString =>
     .refine((text) => !/[\p{Cc}\p{Cs}]/u.test(text), 'must be one line of text');
 
 /** A day means its midnight in UTC. */
-export const instant = z
+export const dayOrTime = z
   .union([z.iso.date(), z.iso.datetime({ offset: true })], 'must be like 2027-01-31 or 2027-01-31T09:00:00Z')
   .transform((text) => new Date(text));
-
-/** For a list that pages by a row's number. */
-export const numberCursor = z
-  .string()
-  .regex(/^\d{1,15}$/, 'must be the `next_cursor` of the page before')
-  .transform(Number)
-  .optional();
 
 /** The tenant in the path, which exists and which the key may see. */
 export async function tenantIn({ context, key, param }: Call<unknown, unknown>): Promise<string> {

@@ -4,10 +4,11 @@ import { type Entry, listEntries, statementRows } from '../../ledger/statements'
 import { usageOf } from '../../ledger/usage';
 import { formatUsd } from '../../platform/money';
 import { fund, type Funding } from '../../tenants/funding';
-import { pageOf, pageQuery, toPage } from '../paging';
+import { time, usd } from '../fields';
+import { numberedPageQuery, pageOf, toPage } from '../paging';
 import { type Call, route } from '../route';
 import { reportOfTenant, tenantReport } from './tenant-accounts';
-import { amount, instant, numberCursor, oneLine, tenantIn, time, usd } from './tenant-fields';
+import { amount, dayOrTime, oneLine, tenantIn } from './tenant-fields';
 
 const fundingReport = tenantReport.extend({ result: z.enum(['applied', 'already_applied']) });
 
@@ -39,7 +40,7 @@ export type UsageReport = z.infer<typeof usageReport>;
 
 const reference = oneLine(200).describe('Your own id for it. Sent again, it changes nothing.');
 const period = z
-  .object({ from: instant.optional(), to: instant.optional().describe('The first moment left out') })
+  .object({ from: dayOrTime.optional(), to: dayOrTime.optional().describe('The first moment left out') })
   .refine(({ from, to }) => !from || !to || from < to, '`from` must be earlier than `to`');
 
 async function applyFunding(call: Call<unknown, unknown>, funding: Funding): Promise<FundingReport> {
@@ -90,7 +91,7 @@ export const tenantLedgerRoutes = [
     path: '/tenants/:id/ledger',
     summary: "List the movements of a tenant's balance, newest first",
     access: 'tenant',
-    query: z.object({ ...pageQuery, cursor: numberCursor }),
+    query: z.object(numberedPageQuery),
     reply: pageOf(ledgerEntry),
     async handle(call) {
       const { limit, cursor } = call.query;

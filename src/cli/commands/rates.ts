@@ -1,0 +1,70 @@
+import { createReadStream, statSync } from 'node:fs';
+import type { Command } from 'commander';
+import type { RateImport, RateReport } from '../../api/routes/rates';
+import { Refusal } from '../../platform/errors';
+import { connect } from '../api-client';
+import { tenantPath } from '../describe-tenant';
+import { jsonOption, tenantOption } from '../options';
+import { plain, report, say, table } from '../output';
+
+interface Options {
+  tenant: string;
+  merge?: boolean;
+  json?: boolean;
+}
+
+const COLUMNS = [
+  'prefix',
+  'per_minute',
+  'first_secs',
+  'next_secs',
+  'per_sms',
+  'per_call',
+  'per_transfer',
+] as const;
+
+export function addRatesCommands(program: Command): void {
+  const rates = program.command('rates').description('import and list what tenants are charged');
+  rates
+    .command('import')
+    .description("replace a tenant's rates with those of a file")
+    .argument('<file>', `CSV with the columns ${COLUMNS.join(', ')}; the last two are optional`)
+    .addOption(tenantOption().makeOptionMandatory())
+    .option('--merge', 'keep the prefixes that the file does not have')
+    .addOption(jsonOption())
+    .action(importRates);
+
+  rates
+    .command('list')
+    .description("list a tenant's rates")
+    .addOption(tenantOption().default('default'))
+    .addOption(jsonOption())
+    .action(async (options: Options) =>
+      report(
+        await (await connect()).list<RateReport>(`${tenantPath(options.tenant)}/rates`),
+        options,
+        (found) =>
+          table(
+            [...COLUMNS],
+            found.map((rate) => COLUMNS.map((column) => rate[column])),
+          ),
+      ),
+    );
+}
+
+async function importRates(path: string, { tenant, merge, json }: Options): Promise<void> {
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? true)
+    throw new Refusal(`There is no file ${path}.`);
+  const api = await connect();
+  const imported = await api.send<RateImport>('PUT', `${tenantPath(tenant)}/rates`, createReadStream(path), {
+    merge,
+  });
+  if (imported.ignored_columns.length > 0)
+    say(`Columns not used: ${plain(imported.ignored_columns.join(', '))}.`);
+  report(
+    imported,
+    { json },
+    ({ rates, added, changed, removed }) =>
+      `Rates of ${tenant}: ${rates} (${added} added, ${changed} changed, ${removed} removed).`,
+  );
+}
