@@ -1,19 +1,31 @@
 import { type CountryCode, isSupportedCountry } from 'libphonenumber-js/max';
 import { z } from 'zod';
+import { isEncoding } from '../contacts/csv';
+import { zoneNamed } from '../contacts/zones';
 import { callDefinition } from './call-definition';
 import { DURATION } from './durations';
-import { WEEKDAYS } from './hours';
+import { type WeeklyHours, WEEKDAYS } from './hours';
+import { isMoment, needsZone } from './schedule';
 
-const duration = z.string().regex(DURATION, 'must be a time span like 90s, 10m, 2h or 1d');
-const clock = z.string().regex(/^(([01]\d|2[0-3]):[0-5]\d|24:00)$/, 'must be a time of day like "09:30"');
-const instant = z.iso.datetime({ offset: true });
+const text = (pattern: RegExp, mend: string): z.ZodString => z.string(mend).regex(pattern, mend);
+
+const duration = text(DURATION, 'must be a time span like 90s, 10m, 2h or 1d');
+const clock = text(/^(([01]?\d|2[0-3]):[0-5]\d|24:00)$/, 'must be a time of day like 09:30 or 17:00').overwrite(
+  (value) => value.padStart(5, '0'),
+);
+const MOMENT = 'must be a time like 17:00, tomorrow 09:00, +8h, 2027-03-01 17:00 or 2027-03-01T17:00:00Z';
+const moment = z.string(MOMENT).refine(isMoment, MOMENT);
+const country = z
+  .string()
+  .toUpperCase()
+  .refine(isSupportedCountry, 'must be a two-letter country code like US or GB');
 
 const callingHours = z
   .strictObject({
     days: z.array(z.enum(WEEKDAYS)).min(1).default(['mon', 'tue', 'wed', 'thu', 'fri']),
     from: clock.default('10:00'),
     to: clock.default('17:00'),
-    skip: z.array(z.iso.date()).max(400).default([]),
+    skip: z.array(z.iso.date('must be a date like 2027-12-24')).max(400).default([]),
   })
   .refine(({ from, to }) => from < to, '`from` must be earlier in the day than `to`');
 
@@ -27,22 +39,56 @@ const retry = z.strictObject({
     .default({ busy: '10m', no_answer: '1h', failed: '15m', machine: '2h' }),
 });
 
+/** How a contact file is read. */
+export const listOptions = z.object({
+  country: country.optional(),
+  phone_column: z.union([z.string().min(1).max(200), z.int().min(1)]).optional(),
+  encoding: z
+    .string()
+    .refine(isEncoding, 'must be an encoding like utf-8, windows-1252 or utf-16le')
+    .optional(),
+  sheet: z.string().min(1).max(200).optional(),
+});
+
+export const maxChannels = z.int().min(1).max(100_000);
+export const dialsPerSecond = z.number().min(0.001).max(10_000);
+
 /** A campaign as its operator writes it, less the contact file. */
 export const definitionSchema = z.strictObject({
   name: z.string().trim().min(1).max(200),
   reference: z.string().max(200).optional(),
-  country: z.string().refine(isSupportedCountry, 'must be a two-letter country code like US').optional(),
-  phone_column: z.string().optional(),
+  ...listOptions.shape,
+  allow_countries: z.array(country).max(250).optional(),
 
   ...callDefinition.shape,
 
   calling_hours: z.union([z.literal('any'), callingHours]).prefault({}),
-  start_at: instant.optional(),
-  end_at: instant.optional(),
+  timezone: z
+    .string()
+    .refine(zoneNamed, 'must be a time zone like America/New_York or Europe/Warsaw')
+    .overwrite((name) => zoneNamed(name) ?? name)
+    .optional(),
+  start_at: moment.optional(),
+  end_at: moment.optional(),
   urgent: z.boolean().default(false),
   retry: retry.prefault({}),
-  max_channels: z.int().min(1).max(100_000).optional(),
-  dials_per_second: z.number().positive().optional(),
+  max_channels: maxChannels.optional(),
+  dials_per_second: dialsPerSecond.optional(),
 });
 
 export type Definition = Omit<z.output<typeof definitionSchema>, 'country'> & { country?: CountryCode };
+
+export interface Mistake {
+  path: PropertyKey[];
+  message: string;
+}
+
+/** What is wrong between the fields of a definition, each of which is right by itself. */
+export function mistakesIn(definition: Definition): Mistake[] {
+  return (['start_at', 'end_at'] as const)
+    .filter((field) => !definition.timezone && needsZone(definition[field] ?? ''))
+    .map((field) => ({ path: [field], message: 'needs a `timezone`, such as America/New_York' }));
+}
+
+export const hoursOf = ({ urgent, calling_hours }: Definition): WeeklyHours | 'any' =>
+  urgent ? 'any' : calling_hours;

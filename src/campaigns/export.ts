@@ -1,50 +1,55 @@
-import { type Db, rows } from '../platform/db';
-import { formatUsd, type Micros } from '../platform/money';
+import type { Outcome } from '../calls/outcomes';
+import { EXPORT_START, INPUT_PREFIX } from '../contacts/columns';
+import type { Db } from '../platform/db';
+import { formatUsd } from '../platform/money';
+import { type AttemptResult, type ContactResult, listAttempts, resultPages } from './results';
 import type { Campaign } from './store';
+import { columnKey } from './template';
 
-interface ContactResult {
-  line: number;
-  phone: string | null;
-  cells: string[];
-  outcome: string | null;
-  reason: string | null;
-  attempts: number;
-  cost: Micros;
-  key: string | null;
-  answer: string | null;
-}
-
-const PAGE = 2000;
+const DETAILS = ['answer', 'reason', 'line', 'dialed_at', 'answered_at', 'ended_at', 'talk_secs', 'call_id', 'carrier_id'];
 
 /** A header, then one row per row of the contact file, in its order. */
-export async function* exportRows(db: Db, campaign: Campaign): AsyncGenerator<unknown[]> {
-  const columns = campaign.columns ?? [];
-  yield ['phone', 'outcome', 'attempts', 'key', 'cost', 'answer', 'reason', 'line', ...columns];
-  for (let after = 0; ;) {
-    const page = await rows<ContactResult>(
-      db,
-      `SELECT line, phone, cells, CASE WHEN state = 'done' THEN outcome END AS outcome, reason, tried.*
-       FROM contacts, LATERAL (
-         SELECT count(*) FILTER (WHERE placed) AS attempts, coalesce(sum(price), 0) AS cost, max(key) AS key, max(answer) AS answer
-         FROM calls WHERE campaign_id = $1 AND calls.line = contacts.line
-       ) tried
-       WHERE campaign_id = $1 AND line > $2 ORDER BY line LIMIT ${PAGE}`,
-      [campaign.id, after],
-    );
-    for (const { line, phone, cells, outcome, reason, attempts, cost, key, answer } of page) {
-      yield [
-        phone,
-        outcome,
-        attempts,
-        key,
-        formatUsd(cost),
-        answer,
-        reason,
-        line,
-        ...columns.map((_name, index) => cells[index]),
-      ];
-      after = line;
+export async function* exportRows(db: Db, campaign: Campaign, outcomes?: Outcome[]): AsyncGenerator<unknown[]> {
+  yield header([...EXPORT_START, ...DETAILS], campaign);
+  for await (const page of resultPages(db, campaign.id, outcomes))
+    for (const result of page) yield [...cellsOf(result, result.attempts), ...inputOf(result, campaign)];
+}
+
+/** A header, then one row per call that was placed, in the file's order. */
+export async function* exportAttempts(db: Db, campaign: Campaign, outcomes?: Outcome[]): AsyncGenerator<unknown[]> {
+  const start = EXPORT_START.map((name) => (name === 'attempts' ? 'attempt' : name));
+  yield header([...start, ...DETAILS, 'caller_id'], campaign);
+  let afterLine = 0;
+  for await (const page of resultPages(db, campaign.id)) {
+    const lastLine = page.at(-1)?.line ?? afterLine;
+    for (const call of await listAttempts(db, campaign.id, afterLine, lastLine)) {
+      if (outcomes && !outcomes.some((outcome) => outcome === call.outcome)) continue;
+      yield [...cellsOf(call, call.attempt), call.callerId, ...inputOf(call, campaign)];
     }
-    if (page.length < PAGE) return;
+    afterLine = lastLine;
   }
+}
+
+/** No two columns share a name, so that any reader finds the one it asks for. */
+function header(ours: string[], { columns }: Campaign): string[] {
+  const names = [...ours];
+  const taken = new Set(ours);
+  for (let name of columns ?? []) {
+    while (taken.has(columnKey(name))) name = INPUT_PREFIX + name;
+    taken.add(columnKey(name));
+    names.push(name);
+  }
+  return names;
+}
+
+function cellsOf(result: ContactResult | AttemptResult, attempts: number): unknown[] {
+  const { phone, outcome, key, cost, answer, reason, line, talkSecs, callId, carrierId } = result;
+  const times = [result.dialedAt, result.answeredAt, result.endedAt].map((time) => time?.toISOString());
+  return [phone, outcome, attempts, key, formatUsd(cost), answer, reason, line, ...times, talkSecs, callId, carrierId];
+}
+
+/** The cells of a row that has too many go into its last column, so that none is lost. */
+function inputOf({ cells }: { cells: string[] }, { columns }: Campaign): (string | undefined)[] {
+  const last = (columns?.length ?? 0) - 1;
+  return (columns ?? []).map((_name, index) => (index < last ? cells[index] : cells.slice(index).join(', ')));
 }

@@ -1,97 +1,105 @@
-import { createHash } from 'node:crypto';
-import { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
+import type { Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import { from as copyFrom } from 'pg-copy-streams';
-import type { Outcome } from '../calls/outcomes';
-import { readPhone } from '../contacts/phones';
-import { readTable, type TableRow } from '../contacts/table';
-import { zonesOf } from '../contacts/zones';
+import { type ContactList, readList } from '../contacts/list';
 import type { Context } from '../context';
-import { asJson, rows, storable, transaction } from '../platform/db';
-import { Refusal } from '../platform/errors';
-import type { Definition } from './definition';
-import { placeholdersOf } from './scripting';
-import { getCampaign } from './store';
-import { columnKey } from './template';
+import { rows, storable, transaction, type Tx } from '../platform/db';
+import type { Timing } from '../platform/timing';
+import { type JudgedRow, openClearance } from './clearance';
+import { dropContacts, lockDraft } from './drafts';
+import { identityOf } from './identity';
+import { type Judge, judgeFor } from './judge';
+import type { Campaign } from './store';
+import { keepTallies } from './tallies';
 
-type Verdict =
-  | { phone: string; outcome?: undefined; reason?: undefined }
-  | { phone?: string; outcome: Outcome; reason: string };
+const BATCH_ROWS = 1000;
+const BATCH_CHARS = 512 * 1024;
 
-/** Replaces a draft's contacts with those of a file, all or nothing. Every row is kept, called or not. */
-export async function importContacts({ db }: Context, campaignId: string, source: Readable): Promise<void> {
-  await transaction(db, async (tx) => {
-    const { state, tenantId, definition } = await getCampaign(tx, campaignId, { locked: true });
-    if (state !== 'draft')
-      throw new Refusal('The contacts of a campaign cannot change once it has started.', 'conflict');
-    const table = await readTable(source);
-    const { message, voicemail, keys } = definition;
-    const identity = createHash('sha256').update(asJson([tenantId, message, voicemail, keys]));
-    const judge = judgeOfRows(definition, table.columns, (normalised) => identity.update(normalised));
-    const zoneGroups = new Set<string>();
-
-    async function* copyLines(): AsyncGenerator<string> {
-      for await (const row of table.rows) {
-        const { phone, outcome, reason } = judge(row);
-        const zones = outcome ? '' : zonesOf(phone);
-        if (!outcome) zoneGroups.add(zones);
-        const fields = [
-          campaignId,
-          row.line,
-          phone,
-          asJson(row.cells),
-          zones,
-          outcome ? 'done' : 'new',
-          outcome,
-          reason,
-        ];
-        yield `${fields.map((field) => (field === undefined ? '' : `"${String(field).replaceAll('"', '""')}"`)).join(',')}\n`;
-      }
-    }
-    await rows(tx, 'DELETE FROM contacts WHERE campaign_id = $1', [campaignId]);
-    const copy = copyFrom(
-      'COPY contacts (campaign_id, line, phone, cells, zones, state, outcome, reason) FROM STDIN (FORMAT csv)',
-    );
-    await pipeline(Readable.from(copyLines()), tx.query(copy));
-    await rows(tx, 'UPDATE campaigns SET columns = $2, zone_groups = $3, identity = $4 WHERE id = $1', [
-      campaignId,
-      table.columns.map(storable),
-      [...zoneGroups],
-      identity.digest('hex'),
-    ]);
-  });
+/** Replaces a draft's contacts with those of a file. */
+export function importContacts(context: Context, campaignId: string, source: Readable): Promise<void> {
+  return inTurn(() => fillDraft(context, campaignId, (_tx, { definition }) => readList(source, definition)));
 }
 
-function judgeOfRows(
-  definition: Definition,
-  columns: string[],
-  onAccepted: (normalised: string) => void,
-): (row: TableRow) => Verdict {
-  const indexOf = (name: string): number => {
-    const index = columns.findIndex((column) => columnKey(column) === columnKey(name));
-    if (index < 0)
-      throw new Refusal(`The contact file has no column "${name}". Its columns are: ${columns.join(', ')}.`);
-    return index;
-  };
-  const phoneIndex = indexOf(definition.phone_column ?? 'phone');
-  const used = placeholdersOf(definition).map((placeholder) => ({
-    ...placeholder,
-    index: indexOf(placeholder.name),
-  }));
-  const firstLines = new Map<string, number>();
+/** Replaces a draft's contacts, all or nothing. Every row is kept, called or not. */
+export async function fillDraft(
+  { db, settings }: Context,
+  campaignId: string,
+  openList: (tx: Tx, draft: Campaign) => Promise<ContactList>,
+): Promise<void> {
+  await transaction(db, async (tx) => {
+    const draft = await lockDraft(tx, campaignId);
+    const list = await openList(tx, draft);
+    await storeList(tx, draft, list, settings.timing).finally(list.close);
+  });
+  while (await keepTallies(db, campaignId));
+}
 
-  return ({ line, cells }) => {
-    const reading = readPhone(cells[phoneIndex] ?? '', definition.country);
-    if ('refusal' in reading) return { outcome: 'invalid_number', reason: reading.refusal };
-    const empty = used.find(({ index, hasDefault }) => !cells[index] && !hasDefault);
-    if (empty)
-      return { ...reading, outcome: 'suppressed', reason: `the message needs a value for "${empty.name}"` };
-    const normalised = JSON.stringify([reading.phone, ...used.map(({ index }) => cells[index])]);
-    const first = firstLines.get(normalised);
-    if (first)
-      return { ...reading, outcome: 'duplicate', reason: `the same number and message as line ${first}` };
-    firstLines.set(normalised, line);
-    onAccepted(normalised);
-    return reading;
-  };
+async function storeList(tx: Tx, draft: Campaign, list: ContactList, timing: Timing): Promise<void> {
+  const judge = judgeFor(draft.definition, list);
+  const clear = await openClearance(tx, draft, { ...list, spoken: judge.spoken }, timing);
+  await dropContacts(tx, draft.id);
+
+  const zoneGroups = new Set<string>();
+  let storing: Promise<void> | undefined;
+  try {
+    for await (const batch of judgedBatches(list, judge)) {
+      await storing;
+      await clear(batch);
+      for (const { verdict } of batch) if (!verdict.outcome) zoneGroups.add(verdict.zones);
+      // Postgres stores this batch while the next is read. Its failure is thrown by the next await.
+      storing = copyContacts(tx, draft.id, batch);
+      storing.catch(() => undefined);
+    }
+  } finally {
+    await storing;
+  }
+  await rows(
+    tx,
+    'UPDATE campaigns SET columns = $2, phone_index = $3, zone_groups = $4, identity = $5 WHERE id = $1',
+    [draft.id, list.columns.map(storable), list.phoneIndex, [...zoneGroups], identityOf(draft, judge.fingerprint())],
+  );
+}
+
+async function* judgedBatches(list: ContactList, judge: Judge): AsyncGenerator<JudgedRow[]> {
+  let batch: JudgedRow[] = [];
+  let chars = 0;
+  for await (const row of list.rows) {
+    batch.push({ line: row.line, cells: row.cells, verdict: judge.verdictOn(row) });
+    for (const cell of row.cells) chars += cell.length + 1;
+    if (batch.length < BATCH_ROWS && chars < BATCH_CHARS) continue;
+    yield batch;
+    [batch, chars] = [[], 0];
+  }
+  if (batch.length > 0) yield batch;
+}
+
+async function copyContacts(tx: Tx, campaignId: string, batch: JudgedRow[]): Promise<void> {
+  const quoted = (text: string | undefined): string => (text === undefined ? '' : `"${text.replaceAll('"', '""')}"`);
+  const lines = batch.map(({ line, cells, verdict, worstPrice = 0 }) => {
+    const standing = verdict.outcome
+      ? `"",done,${verdict.outcome},${quoted(storable(verdict.reason))}`
+      : `"${verdict.zones}",new,,`;
+    return `${campaignId},${line},${verdict.phone ?? ''},${quoted(JSON.stringify(cells.map(storable)))},${worstPrice},${standing}\n`;
+  });
+  const copy = copyFrom(
+    'COPY contacts (campaign_id, line, phone, cells, worst_price, zones, state, outcome, reason) FROM STDIN (FORMAT csv)',
+  );
+  await finished(tx.query(copy).end(lines.join('')));
+}
+
+/** An upload holds a Postgres connection for as long as its sender takes, and calls need the others. */
+const MOST_UPLOADS = 4;
+const waiting: (() => void)[] = [];
+let uploads = 0;
+
+async function inTurn(upload: () => Promise<void>): Promise<void> {
+  if (uploads < MOST_UPLOADS) uploads++;
+  else await new Promise<void>((resolve) => waiting.push(resolve));
+  try {
+    await upload();
+  } finally {
+    const next = waiting.shift();
+    if (next) next();
+    else uploads--;
+  }
 }

@@ -1,42 +1,12 @@
 import type { Context } from '../context';
-import { asJson, firstRow, lock, rows, transaction } from '../platform/db';
+import { lock, rows, transaction } from '../platform/db';
 import { Refusal } from '../platform/errors';
-import { randomId } from '../platform/ids';
 import { promptly } from '../platform/temporal';
 import { campaignWorkflowId, taskQueueOf, WAKE_SIGNAL } from '../platform/workflow-names';
-import { checkCallerIds, getTenant } from '../tenants/tenants';
-import { reservedChannels } from './call-definition';
-import type { Definition } from './definition';
-import { type Campaign, type CampaignState, getCampaign, SELECT_CAMPAIGNS } from './store';
-
-/** A campaign begins as a draft: it gets its contacts, and is then started. */
-export async function createDraft(
-  { db, settings }: Context,
-  tenantId: string,
-  definition: Definition,
-): Promise<string> {
-  const tenant = await getTenant(db, tenantId);
-  await checkCallerIds(db, tenantId, definition.from);
-  const channels = Math.min(
-    settings.RINGTRUE_MAX_CHANNELS,
-    tenant.maxChannels ?? Infinity,
-    definition.max_channels ?? Infinity,
-  );
-  if (reservedChannels(definition) >= channels) {
-    throw new Refusal(
-      `max_transfers: reserving ${definition.max_transfers} of ${channels} channels leaves none to dial with.`,
-    );
-  }
-  const id = randomId();
-  const { name, max_channels, dials_per_second, start_at, end_at } = definition;
-  await rows(
-    db,
-    `INSERT INTO campaigns (id, tenant_id, name, definition, max_channels, dials_per_second, start_at, end_at)
-     VALUES ($1, $2, $3::jsonb ->> 0, $4, $5, $6, $7, $8)`,
-    [id, tenantId, asJson([name]), asJson(definition), max_channels, dials_per_second, start_at, end_at],
-  );
-  return id;
-}
+import { checkChannels, dropDraft } from './drafts';
+import { forecastOf, obstacleTo } from './forecast';
+import { scheduleOf } from './schedule';
+import { type CampaignState, findStarted, getCampaign, isOver } from './store';
 
 export interface Start {
   id: string;
@@ -45,32 +15,57 @@ export interface Start {
 }
 
 /** Starts a draft, unless the same campaign has been started before: then nobody is rung twice. */
-export async function startCampaign(context: Context, id: string, { again = false } = {}): Promise<Start> {
+export async function startCampaign(
+  context: Context,
+  id: string,
+  { again = false, force = false } = {},
+): Promise<Start> {
   const start = await transaction(context.db, async (tx): Promise<Start> => {
     const draft = await getCampaign(tx, id, { locked: true });
-    if (draft.state !== 'draft') return { id, result: draft.finishedAt ? 'already_finished' : 'resumed' };
+    if (draft.state !== 'draft') return { id, result: isOver(draft) ? 'already_finished' : 'resumed' };
     if (!draft.identity)
       throw new Refusal('This campaign has no complete contact list. Upload one first.', 'conflict');
     await lock(tx, `identity:${draft.identity}`);
-    const earlier = await firstRow<Campaign>(
-      tx,
-      `${SELECT_CAMPAIGNS} WHERE identity = $1 AND state <> 'draft' ORDER BY started_at DESC LIMIT 1`,
-      [draft.identity],
-    );
-    const over = earlier?.state === 'finished' || earlier?.state === 'cancelled';
-    if (!earlier || (over && again)) {
-      await rows(tx, `UPDATE campaigns SET state = 'running', started_at = now() WHERE id = $1`, [id]);
-      return { id, result: 'started' };
+    const earlier = await findStarted(tx, draft.identity);
+    if (earlier && !(again && isOver(earlier))) {
+      await dropDraft(tx, id);
+      return { id: earlier.id, result: isOver(earlier) ? 'already_finished' : 'resumed' };
     }
+    const campaign = { ...draft, ...scheduleOf(draft.definition, Date.now()) };
+    const obstacle =
+      !force && campaign.endAt && obstacleTo(campaign, await forecastOf(tx, context.settings, campaign));
+    if (obstacle) throw new Refusal(obstacle);
     await rows(
       tx,
-      'WITH dropped AS (DELETE FROM contacts WHERE campaign_id = $1) DELETE FROM campaigns WHERE id = $1',
-      [id],
+      `UPDATE campaigns SET state = 'running', started_at = now(), start_at = $2, end_at = $3 WHERE id = $1`,
+      [id, campaign.startAt, campaign.endAt],
     );
-    return { id: earlier.id, result: over ? 'already_finished' : 'resumed' };
+    return { id, result: 'started' };
   });
   if (start.result !== 'already_finished') await wakeCampaign(context, start.id);
   return start;
+}
+
+/** Null lifts the campaign's own limit, and undefined leaves it as it is. */
+export interface Pace {
+  max_channels?: number | null | undefined;
+  dials_per_second?: number | null | undefined;
+}
+
+/** Takes effect with the next admission. Calls that are up go on, even past a lowered limit. */
+export async function changePace(context: Context, id: string, pace: Pace): Promise<void> {
+  await transaction(context.db, async (tx) => {
+    const campaign = await getCampaign(tx, id, { locked: true });
+    if (isOver(campaign)) throw new Refusal(`Cannot change this campaign: it is ${campaign.state}.`, 'conflict');
+    const { max_channels: maxChannels = campaign.maxChannels, dials_per_second = campaign.dialsPerSecond } = pace;
+    await checkChannels(tx, context.settings, { ...campaign, maxChannels });
+    await rows(tx, 'UPDATE campaigns SET max_channels = $2, dials_per_second = $3 WHERE id = $1', [
+      id,
+      maxChannels,
+      dials_per_second,
+    ]);
+  });
+  context.notices.publish();
 }
 
 export type Change = 'pause' | 'resume' | 'cancel';

@@ -26,7 +26,12 @@ export interface Campaign {
   startAt: Date | null;
   endAt: Date | null;
   columns: string[] | null;
+  phoneIndex: number | null;
   zoneGroups: string[] | null;
+  /** The operator's own name for its identity. */
+  key: string | null;
+  /** The campaign whose outcomes it was made from. */
+  sourceId: string | null;
   identity: string | null;
   createdAt: Date;
   startedAt: Date | null;
@@ -37,8 +42,8 @@ export interface Campaign {
 export const SELECT_CAMPAIGNS = `
   SELECT id, tenant_id AS "tenantId", name, state, waiting_for AS "waitingFor", waiting_until AS "waitingUntil",
     definition, max_channels AS "maxChannels", dials_per_second AS "dialsPerSecond", start_at AS "startAt",
-    end_at AS "endAt", columns, zone_groups AS "zoneGroups", identity, created_at AS "createdAt",
-    started_at AS "startedAt", finished_at AS "finishedAt"
+    end_at AS "endAt", columns, phone_index AS "phoneIndex", zone_groups AS "zoneGroups", key,
+    source_id AS "sourceId", identity, created_at AS "createdAt", started_at AS "startedAt", finished_at AS "finishedAt"
   FROM campaigns`;
 
 export async function getCampaign(db: Db, id: string, { locked = false } = {}): Promise<Campaign> {
@@ -51,19 +56,36 @@ export async function getCampaign(db: Db, id: string, { locked = false } = {}): 
   return campaign;
 }
 
-/** Campaigns that have been started, newest first, from the one after `afterId`. */
+/** The latest campaign that was started with this identity. */
+export function findStarted(db: Db, identity: string | null): Promise<Campaign | undefined> {
+  return firstRow(
+    db,
+    `${SELECT_CAMPAIGNS} WHERE identity = $1 AND state <> 'draft' ORDER BY started_at DESC LIMIT 1`,
+    [identity],
+  );
+}
+
+export const isOver = ({ state }: Campaign): boolean => state === 'finished' || state === 'cancelled';
+
+export interface CampaignFilter {
+  tenantId: string | null;
+  /** Those that stand for single calls, instead of the others. */
+  single: boolean;
+  afterId?: string | undefined;
+}
+
+/** Campaigns that have been started, newest first. */
 export function listCampaigns(
   db: Db,
-  tenantId: string | null,
+  { tenantId, single, afterId }: CampaignFilter,
   limit: number,
-  afterId?: string,
 ): Promise<Campaign[]> {
   return rows(
     db,
     `${SELECT_CAMPAIGNS}
-     WHERE state <> 'draft' AND ($1::text IS NULL OR tenant_id = $1)
-       AND ($3::text IS NULL OR (created_at, id) < (SELECT created_at, id FROM campaigns WHERE id = $3))
+     WHERE state <> 'draft' AND single = $4 AND ${tenantId ? 'tenant_id = $1' : '$1::text IS NULL'}
+       AND ${afterId ? '(created_at, id) < (SELECT created_at, id FROM campaigns WHERE id = $3)' : '$3::text IS NULL'}
      ORDER BY created_at DESC, id DESC LIMIT $2`,
-    [tenantId, limit, afterId],
+    [tenantId, limit, afterId || null, single],
   );
 }

@@ -1,6 +1,7 @@
 import type { Outcome } from '../calls/outcomes';
 import { type Db, oneRow } from '../platform/db';
 import type { Micros } from '../platform/money';
+import { WITH_TALLIES } from './tallies';
 
 export interface Totals {
   contacts: number;
@@ -10,6 +11,11 @@ export interface Totals {
   outcomes: Partial<Record<Outcome, number>>;
   dials: number;
   live: number;
+  answered: number;
+  /** Answered calls of 6 s or less. */
+  short: number;
+  /** Calls that were given up before an answer. */
+  abandoned: number;
   cost: Micros;
 }
 
@@ -17,14 +23,44 @@ export interface Totals {
 export function totalsOf(db: Db, campaignId: string): Promise<Totals> {
   return oneRow(
     db,
-    `SELECT * FROM (
+    `${WITH_TALLIES}
+     SELECT contacts, remaining, outcomes, dials + live AS dials, live, answered, short, abandoned, cost FROM (
        SELECT coalesce(sum(n), 0) AS contacts, coalesce(sum(n) FILTER (WHERE outcome IS NULL), 0) AS remaining,
          coalesce(json_object_agg(outcome, n) FILTER (WHERE outcome IS NOT NULL), '{}') AS outcomes
-       FROM (SELECT CASE WHEN state = 'done' THEN outcome END AS outcome, count(*) AS n FROM contacts WHERE campaign_id = $1 GROUP BY 1) counted
-     ) of_contacts, (
-       SELECT count(*) FILTER (WHERE placed) AS dials, count(*) FILTER (WHERE settled_at IS NULL) AS live, coalesce(sum(price), 0) AS cost
-       FROM calls WHERE campaign_id = $1
-     ) of_calls`,
+       FROM (SELECT outcome, sum(contacts) AS n FROM of_contacts GROUP BY 1) counted
+     ) listed, (
+       SELECT coalesce(sum(dials), 0) AS dials, coalesce(sum(answered), 0) AS answered, coalesce(sum(short), 0) AS short,
+         coalesce(sum(dials - answered) FILTER (WHERE outcome IN ('no_answer', 'cancelled')), 0) AS abandoned,
+         coalesce(sum(cost), 0) AS cost
+       FROM of_calls
+     ) settled, (
+       SELECT count(*) AS live FROM calls WHERE campaign_id = $1 AND settled_at IS NULL
+     ) up`,
     [campaignId],
   );
+}
+
+// Telnyx surcharges an account past these shares of its calls.
+const SHORT_SHARE = 0.15;
+const ABANDONED_SHARE = 0.2;
+const NEAR = 0.8;
+/** Fewer calls than this say nothing about a share. */
+const LEAST_CALLS = 50;
+
+export function surchargeWarnings({ dials, answered, short, abandoned }: Totals): string[] {
+  const percent = (share: number): string => `${Math.round(share * 100)}%`;
+  const warnings = [];
+  if (answered >= LEAST_CALLS && short >= answered * SHORT_SHARE * NEAR) {
+    warnings.push(
+      `${percent(short / answered)} of answered calls lasted 6 s or less. Telnyx surcharges them above ` +
+        `${percent(SHORT_SHARE)} of an account's; leaving a voicemail makes calls to machines longer.`,
+    );
+  }
+  if (dials >= LEAST_CALLS && abandoned >= dials * ABANDONED_SHARE * NEAR) {
+    warnings.push(
+      `${percent(abandoned / dials)} of calls were given up before an answer. Telnyx surcharges them above ` +
+        `${percent(ABANDONED_SHARE)} of an account's; a longer ring_secs lets more of them be picked up.`,
+    );
+  }
+  return warnings;
 }

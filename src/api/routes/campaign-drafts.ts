@@ -1,0 +1,209 @@
+import { z } from 'zod';
+import { OUTCOMES } from '../../calls/outcomes';
+import { type Definition, definitionSchema, listOptions } from '../../campaigns/definition';
+import { createDraft, discardDraft } from '../../campaigns/drafts';
+import { importContacts } from '../../campaigns/import';
+import { startCampaign } from '../../campaigns/lifecycle';
+import { type Plan, planOf } from '../../campaigns/plan';
+import { draftRedial } from '../../campaigns/redial';
+import { startSingleCall } from '../../campaigns/single-call';
+import type { ListOptions } from '../../contacts/list';
+import { type Preview, previewList } from '../../contacts/preview';
+import { formatUsd } from '../../platform/money';
+import { actingTenant, route } from '../route';
+import {
+  campaignContact,
+  campaignOf,
+  campaignReport,
+  campaignStart,
+  campaignSummary,
+  contactOf,
+  iso,
+  reportOf,
+  summaryOf,
+  time,
+} from './campaign-views';
+
+const previewRow = campaignContact.pick({ line: true, phone: true, cells: true, outcome: true, reason: true });
+
+const contactsPreview = z.object({
+  columns: z.array(z.string()),
+  phone_column: z.string(),
+  header_line: z.int().nullable(),
+  counts: z.object({ rows: z.int(), accepted: z.int(), refused: z.int(), duplicates: z.int() }),
+  first_rows: z.array(previewRow),
+  refused: z.array(previewRow).describe('The first 100 rows that are refused or repeat another'),
+});
+
+const campaignPlan = z.object({
+  to_call: z.int(),
+  not_called: z.array(z.object({ outcome: z.enum(OUTCOMES), reason: z.string(), rows: z.int() })),
+  refused: z.array(campaignContact).describe('The first 100 rows that are not called, opt-outs aside'),
+  opted_out: z.array(campaignContact).describe('The first 100 rows that are on the do-not-call list'),
+  samples: z.array(
+    z.object({ line: z.int(), phone: z.string(), message: z.string(), voicemail: z.string().nullable() }),
+  ),
+  channels: z.int(),
+  channels_needed: z.int().nullable().describe('To finish by `end_at`, if it cannot now and more would do'),
+  first_dial_at: time.nullable(),
+  finish_at: time.nullable().describe('An estimate for one attempt at everyone, with the channels to itself'),
+  end_at: time.nullable(),
+  most_cost: z.string().describe('If every attempt were answered and ran to its time limit'),
+  obstacle: z.string().nullable().describe('Why a start is refused unless forced'),
+  warnings: z.array(z.string()),
+  earlier: campaignSummary.nullable().describe('The same campaign, if it has been started before'),
+});
+
+export type ContactsPreview = z.infer<typeof contactsPreview>;
+export type CampaignPlan = z.infer<typeof campaignPlan>;
+
+function showPreview({ columns, phoneIndex, headerLine, counts, firstRows, refused }: Preview): ContactsPreview {
+  const show = ({ line, phone, cells, outcome, reason }: Preview['firstRows'][number]): z.infer<typeof previewRow> => ({
+    line,
+    phone: phone ?? null,
+    cells,
+    outcome: outcome ?? null,
+    reason: reason ?? null,
+  });
+  return {
+    columns,
+    phone_column: columns[phoneIndex] ?? '',
+    header_line: headerLine || null,
+    counts,
+    first_rows: firstRows.map(show),
+    refused: refused.map(show),
+  };
+}
+
+function showPlan(plan: Plan): CampaignPlan {
+  return {
+    to_call: plan.toCall,
+    not_called: plan.notCalled,
+    refused: plan.refused.map(contactOf),
+    opted_out: plan.optedOut.map(contactOf),
+    samples: plan.samples,
+    channels: plan.channels,
+    channels_needed: plan.late?.channelsNeeded ?? null,
+    first_dial_at: iso(plan.firstDialAt),
+    finish_at: iso(plan.finishAt),
+    end_at: iso(plan.endAt),
+    most_cost: formatUsd(plan.mostCost),
+    obstacle: plan.obstacle ?? null,
+    warnings: plan.warnings,
+    earlier: plan.earlier ? summaryOf(plan.earlier) : null,
+  };
+}
+
+const owned = {
+  tenant: z.string().optional(),
+  key: z.string().min(1).max(200).optional().describe('Its identity, instead of its script and rows'),
+};
+
+export const draftRoutes = [
+  route({
+    method: 'post',
+    path: '/contacts/preview',
+    summary: 'Read a contact file without storing it',
+    access: 'tenant',
+    takesFile: true,
+    query: listOptions,
+    reply: contactsPreview,
+    handle: async ({ request, query }) =>
+      showPreview(await previewList(request, query as ListOptions).finally(() => request.resume())),
+  }),
+  route({
+    method: 'post',
+    path: '/campaigns',
+    summary: 'Create a draft campaign',
+    access: 'tenant',
+    body: definitionSchema.extend(owned),
+    reply: campaignReport,
+    async handle({ context, key: apiKey, body: { tenant, key, ...definition } }) {
+      const tenantId = actingTenant(apiKey, tenant);
+      return reportOf(context, await createDraft(context, tenantId, definition as Definition, { key }));
+    },
+  }),
+  route({
+    method: 'put',
+    path: '/campaigns/:id/contacts',
+    summary: "Upload a draft's contact file",
+    access: 'tenant',
+    takesFile: true,
+    reply: campaignReport,
+    async handle(call) {
+      const { id } = await campaignOf(call);
+      // A browser reads no answer, not even a refusal, until it has sent all of the file.
+      await importContacts(call.context, id, call.request).finally(() => call.request.resume());
+      return reportOf(call.context, id);
+    },
+  }),
+  route({
+    method: 'get',
+    path: '/campaigns/:id/plan',
+    summary: 'Show what would happen if a draft were started now',
+    access: 'tenant',
+    reply: campaignPlan,
+    handle: async (call) => showPlan(await planOf(call.context, await campaignOf(call))),
+  }),
+  route({
+    method: 'post',
+    path: '/campaigns/:id/start',
+    summary: 'Start a draft, or resume the same campaign if it was started before',
+    access: 'tenant',
+    body: z.strictObject({
+      again: z.boolean().default(false).describe('Even if the same campaign has finished'),
+      force: z.boolean().default(false).describe('Even if it cannot finish by `end_at`'),
+    }),
+    reply: campaignStart,
+    async handle(call) {
+      const { id, result } = await startCampaign(call.context, (await campaignOf(call)).id, call.body);
+      return { ...(await reportOf(call.context, id)), result };
+    },
+  }),
+  route({
+    method: 'delete',
+    path: '/campaigns/:id',
+    summary: 'Discard a draft',
+    access: 'tenant',
+    reply: z.object({ id: z.string() }),
+    async handle(call) {
+      const { id } = await campaignOf(call);
+      await discardDraft(call.context, id);
+      return { id };
+    },
+  }),
+  route({
+    method: 'post',
+    path: '/campaigns/:id/redial',
+    summary: 'Create a draft of the rows that ended in these outcomes',
+    access: 'tenant',
+    body: z.strictObject({
+      outcomes: z.array(z.enum(OUTCOMES)).min(1),
+      campaign: definitionSchema.optional().describe('Another script and schedule than the first time'),
+    }),
+    reply: campaignReport,
+    async handle(call) {
+      const { context, body } = call;
+      const definition = body.campaign as Definition | undefined;
+      return reportOf(context, await draftRedial(context, await campaignOf(call), body.outcomes, definition));
+    },
+  }),
+  route({
+    method: 'post',
+    path: '/calls',
+    summary: 'Call one number, as a campaign of one row',
+    access: 'tenant',
+    body: definitionSchema.omit({ phone_column: true, encoding: true, sheet: true }).extend({
+      ...owned,
+      name: definitionSchema.shape.name.default('Single call'),
+      to: z.string().max(100),
+      values: z.record(z.string().max(200), z.string().max(3000)).default({}).describe('For `{{name}}` and its kind'),
+    }),
+    reply: campaignStart,
+    async handle({ context, key: apiKey, body: { tenant, key, to, values, ...definition } }) {
+      const tenantId = actingTenant(apiKey, tenant);
+      const { id, result } = await startSingleCall(context, tenantId, definition as Definition, { to, values, key });
+      return { ...(await reportOf(context, id)), result };
+    },
+  }),
+];

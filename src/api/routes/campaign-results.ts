@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { CALL_OUTCOMES, OUTCOMES } from '../../calls/outcomes';
+import { exportAttempts, exportRows } from '../../campaigns/export';
+import { forecastOf } from '../../campaigns/forecast';
+import { historyOf } from '../../campaigns/history';
+import { listResults } from '../../campaigns/results';
+import { isOver } from '../../campaigns/store';
+import { formatUsd } from '../../platform/money';
+import { pageOf, pageQuery, toPage } from '../paging';
+import { route } from '../route';
+import { campaignContact, campaignOf, contactOf, iso, time } from './campaign-views';
+
+const outcomes = z
+  .string()
+  .transform((list) => list.split(','))
+  .pipe(z.array(z.enum(OUTCOMES)))
+  .optional()
+  .describe('Only these outcomes, separated by commas');
+
+const campaignProgress = z.object({
+  finish_at: time.nullable().describe('An estimate for one more attempt at everyone left; null if over or paused'),
+  channels: z.int().nullable().describe('The most that it may use'),
+  late: z.boolean().describe('It will not get to everyone before `end_at`'),
+  bucket_secs: z.int(),
+  buckets: z
+    .array(z.object({ at: time, outcomes: z.partialRecord(z.enum(CALL_OUTCOMES), z.int()), cost: z.string() }))
+    .describe('Its calls by when they began, with no gaps'),
+});
+
+export type CampaignProgress = z.infer<typeof campaignProgress>;
+
+export const resultRoutes = [
+  route({
+    method: 'get',
+    path: '/campaigns/:id/contacts',
+    summary: "List a campaign's rows and what has come of them, in the file's order",
+    access: 'tenant',
+    query: z.object({
+      ...pageQuery,
+      cursor: z.string().regex(/^\d{1,9}$/, 'must be the `next_cursor` of a page').optional(),
+      outcome: outcomes,
+    }),
+    reply: pageOf(campaignContact),
+    async handle(call) {
+      const { limit, cursor, outcome } = call.query;
+      const filter = { afterLine: Number(cursor ?? 0), outcomes: outcome };
+      const found = await listResults(call.context.db, (await campaignOf(call)).id, filter, limit + 1);
+      return toPage(found, limit, ({ line }) => line, contactOf);
+    },
+  }),
+  route({
+    method: 'get',
+    path: '/campaigns/:id/progress',
+    summary: "Show a campaign's outcomes and spend over time, and when it should finish",
+    access: 'tenant',
+    reply: campaignProgress,
+    async handle(call) {
+      const { db, settings } = call.context;
+      const campaign = await campaignOf(call);
+      const forecast = isOver(campaign) ? undefined : await forecastOf(db, settings, campaign);
+      const { widthSecs, buckets } = await historyOf(db, campaign.id);
+      return {
+        finish_at: campaign.state === 'paused' ? null : iso(forecast?.finishAt ?? null),
+        channels: forecast?.channels ?? null,
+        late: forecast?.late !== undefined,
+        bucket_secs: widthSecs,
+        buckets: buckets.map(({ at, outcomes, cost }) => ({ at: at.toISOString(), outcomes, cost: formatUsd(cost) })),
+      };
+    },
+  }),
+  route({
+    method: 'get',
+    path: '/campaigns/:id/export',
+    summary: 'Export the result of every row of the contact file, or of every attempt',
+    access: 'tenant',
+    query: z.object({ by: z.enum(['row', 'attempt']).default('row'), outcome: outcomes }),
+    reply: 'csv',
+    async handle(call) {
+      const { by, outcome } = call.query;
+      return (by === 'row' ? exportRows : exportAttempts)(call.context.db, await campaignOf(call), outcome);
+    },
+  }),
+];

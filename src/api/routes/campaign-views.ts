@@ -1,0 +1,112 @@
+import { z } from 'zod';
+import { OUTCOMES } from '../../calls/outcomes';
+import type { ContactResult } from '../../campaigns/results';
+import { type Campaign, CAMPAIGN_STATES, getCampaign } from '../../campaigns/store';
+import { surchargeWarnings, totalsOf } from '../../campaigns/totals';
+import { WAITS } from '../../campaigns/waits';
+import type { Context } from '../../context';
+import { formatUsd } from '../../platform/money';
+import { type Call, visibleTo } from '../route';
+
+export const time = z.iso.datetime();
+export const iso = (date: Date | null): string | null => date?.toISOString() ?? null;
+
+export const campaignSummary = z.object({
+  id: z.string(),
+  tenant: z.string(),
+  name: z.string(),
+  reference: z.string().nullable(),
+  state: z.enum(CAMPAIGN_STATES),
+  waiting: z.object({ for: z.string(), why: z.string(), until: time.nullable() }).nullable(),
+  urgent: z.boolean(),
+  max_channels: z.int().nullable(),
+  dials_per_second: z.number().nullable(),
+  start_at: time.nullable(),
+  end_at: time.nullable(),
+  created_at: time,
+  started_at: time.nullable(),
+  finished_at: time.nullable(),
+});
+
+export const campaignReport = campaignSummary.extend({
+  columns: z.array(z.string()).describe('Of the contact file'),
+  totals: z.object({
+    contacts: z.int(),
+    remaining: z.int(),
+    outcomes: z.partialRecord(z.enum(OUTCOMES), z.int()),
+    dials: z.int(),
+    live: z.int(),
+    answered: z.int(),
+    short: z.int().describe('Answered calls of 6 s or less'),
+    abandoned: z.int().describe('Calls given up before an answer'),
+    cost: z.string(),
+  }),
+  warnings: z.array(z.string()),
+});
+
+export const campaignStart = campaignReport.extend({
+  result: z.enum(['started', 'resumed', 'already_finished']),
+});
+
+export const campaignContact = z.object({
+  line: z.int(),
+  phone: z.string().nullable(),
+  cells: z.array(z.string()),
+  state: z.enum(['new', 'later', 'calling', 'done']),
+  outcome: z.enum(OUTCOMES).nullable(),
+  reason: z.string().nullable(),
+  due_at: time.nullable(),
+  attempts: z.int(),
+  key: z.string().nullable(),
+  answer: z.string().nullable(),
+  cost: z.string(),
+  call_id: z.string().nullable().describe('The call that gave it its outcome, or else the latest'),
+});
+
+export type CampaignSummary = z.infer<typeof campaignSummary>;
+export type CampaignReport = z.infer<typeof campaignReport>;
+export type CampaignStart = z.infer<typeof campaignStart>;
+export type CampaignContact = z.infer<typeof campaignContact>;
+
+export function summaryOf(campaign: Campaign): CampaignSummary {
+  const { id, name, state, waitingFor, definition } = campaign;
+  return {
+    id,
+    tenant: campaign.tenantId,
+    name,
+    reference: definition.reference ?? null,
+    state,
+    waiting: waitingFor
+      ? { for: waitingFor, why: WAITS[waitingFor as keyof typeof WAITS], until: iso(campaign.waitingUntil) }
+      : null,
+    urgent: definition.urgent,
+    max_channels: campaign.maxChannels,
+    dials_per_second: campaign.dialsPerSecond,
+    start_at: iso(campaign.startAt),
+    end_at: iso(campaign.endAt),
+    created_at: campaign.createdAt.toISOString(),
+    started_at: iso(campaign.startedAt),
+    finished_at: iso(campaign.finishedAt),
+  };
+}
+
+export async function reportOf({ db }: Context, id: string): Promise<CampaignReport> {
+  const campaign = await getCampaign(db, id);
+  const totals = await totalsOf(db, id);
+  return {
+    ...summaryOf(campaign),
+    columns: campaign.columns ?? [],
+    totals: { ...totals, cost: formatUsd(totals.cost) },
+    warnings: surchargeWarnings(totals),
+  };
+}
+
+export function contactOf(result: ContactResult): CampaignContact {
+  const { line, phone, cells, state, outcome, reason, attempts, key, answer } = result;
+  const more = { due_at: iso(result.dueAt), cost: formatUsd(result.cost), call_id: result.callId };
+  return { line, phone, cells, state, outcome, reason, attempts, key, answer, ...more };
+}
+
+export async function campaignOf({ context, key, param }: Call<unknown, unknown>): Promise<Campaign> {
+  return visibleTo(key, 'campaign', await getCampaign(context.db, param('id')));
+}

@@ -1,0 +1,93 @@
+import { speechSecs } from '../calls/script';
+import { type Db, firstRow, oneRow, rows } from '../platform/db';
+import type { Settings } from '../platform/settings';
+import { reservedChannels } from './call-definition';
+import { hoursOf } from './definition';
+import { channelsOf } from './drafts';
+import { fewestChannels, groupsFor, lastDialAt } from './estimate';
+import { scriptFor } from './scripting';
+import type { Campaign } from './store';
+import { WITH_TALLIES } from './tallies';
+
+/** For one more attempt at everyone who is left, with the channels to itself. */
+export interface Forecast {
+  channels: number;
+  firstDialAt: Date | null;
+  finishAt: Date | null;
+  /** Set if it cannot dial everyone before its end, with the channels that would do if any number would. */
+  late?: { channelsNeeded: number | undefined };
+}
+
+const RING_SECS = 15;
+/** `speechSecs` bounds a slow voice. */
+const USUAL_SPEECH_SHARE = 0.6;
+const MEASURED_CALLS = 200;
+const LEAST_MEASURED_CALLS = 20;
+const MOST_CHANNELS = 100_000;
+
+export async function forecastOf(db: Db, settings: Settings, campaign: Campaign): Promise<Forecast> {
+  const { id, definition, startAt, endAt } = campaign;
+  const channels = await channelsOf(db, settings, campaign);
+  const counts = await rows<{ zones: string; contacts: number }>(
+    db,
+    `${WITH_TALLIES} SELECT zones, sum(contacts) AS contacts FROM of_contacts WHERE zones IS NOT NULL GROUP BY 1`,
+    [id],
+  );
+  const from = Math.max(Date.now(), startAt?.getTime() ?? 0, campaign.waitingUntil?.getTime() ?? 0);
+  const groups = await groupsFor(hoursOf(definition), counts, from);
+  if (groups.length === 0) return { channels, firstDialAt: null, finishAt: null };
+
+  const callMs = (await measuredCallMs(db, id)) ?? (await usualCallMs(db, campaign, settings));
+  const reserved = reservedChannels(definition);
+  const pacePerMs = Math.min(settings.RINGTRUE_DIALS_PER_SECOND, campaign.dialsPerSecond ?? Infinity) / 1000;
+  const lastDialWith = (total: number): number => {
+    const dialing = Math.max(1, total - reserved);
+    return lastDialAt(groups, Math.min(dialing / callMs, pacePerMs));
+  };
+  const contacts = groups.reduce((sum, group) => sum + group.contacts, 0);
+  const opensAt = groups.map(({ windows }) => windows[0]?.opensAt ?? from);
+  const end = endAt?.getTime() ?? Infinity;
+  // A few contacts are all dialed at once, and their calls only have to begin in time.
+  const fits = (total: number): boolean =>
+    Math.max(...opensAt) < end && (contacts <= Math.min(total - reserved, pacePerMs * 1000) || lastDialWith(total) < end);
+  return {
+    channels,
+    firstDialAt: new Date(Math.min(...opensAt)),
+    finishAt: new Date(lastDialWith(channels) + callMs),
+    late: fits(channels) ? undefined : { channelsNeeded: fewestChannels(MOST_CHANNELS, fits) },
+  };
+}
+
+/** How long its own latest calls held a channel, once there are enough to go by. */
+async function measuredCallMs(db: Db, campaignId: string): Promise<number | undefined> {
+  const { calls, ms } = await oneRow<{ calls: number; ms: number }>(
+    db,
+    `SELECT count(*) AS calls, extract(epoch FROM avg(settled_at - admitted_at)) * 1000 AS ms FROM (
+       SELECT settled_at, admitted_at, placed FROM calls WHERE campaign_id = $1 AND line IS NOT NULL
+       ORDER BY line DESC LIMIT ${MEASURED_CALLS}
+     ) latest WHERE placed AND settled_at IS NOT NULL`,
+    [campaignId],
+  );
+  return calls >= LEAST_MEASURED_CALLS && ms > 0 ? ms : undefined;
+}
+
+async function usualCallMs(db: Db, { id, definition, columns }: Campaign, { timing }: Settings): Promise<number> {
+  const first = await firstRow<{ cells: string[] }>(
+    db,
+    'SELECT cells FROM contacts WHERE campaign_id = $1 ORDER BY line LIMIT 1',
+    [id],
+  );
+  const { message } = scriptFor(definition, columns ?? [], first?.cells ?? [], timing);
+  return (RING_SECS + speechSecs(message) * USUAL_SPEECH_SHARE) * timing.carrierSecondMs;
+}
+
+/** Why a campaign is not started unless forced. */
+export function obstacleTo({ endAt }: Campaign, { late, channels, finishAt }: Forecast): string | undefined {
+  if (!late || !endAt) return undefined;
+  const force = 'or force the start (--force): whoever is not reached in time then expires.';
+  if (endAt.getTime() <= Date.now()) return `end_at (${endAt.toISOString()}) has passed. Move it.`;
+  const cannot = `It cannot finish by end_at (${endAt.toISOString()}): on ${channels} channels it would take until about ${finishAt?.toISOString()}.`;
+  return late.channelsNeeded
+    ? `${cannot} It needs ${late.channelsNeeded} channels. Allow them (max_channels, RINGTRUE_MAX_CHANNELS), move end_at, ${force}`
+    : `${cannot} More channels would not do, as calling hours or the dial rate hold it back. Widen those, move end_at, ${force}`;
+}

@@ -1,0 +1,49 @@
+import type { Outcome } from '../calls/outcomes';
+import type { TableRow } from '../contacts/rows';
+import type { Context } from '../context';
+import type { Db } from '../platform/db';
+import { Refusal } from '../platform/errors';
+import type { Definition } from './definition';
+import { createDraft, orDiscard } from './drafts';
+import { fillDraft } from './import';
+import { resultPages } from './results';
+import type { Campaign } from './store';
+
+/** Makes a draft of the rows of a campaign that ended in these outcomes. They keep their line numbers. */
+export async function draftRedial(
+  context: Context,
+  source: Campaign,
+  outcomes: Outcome[],
+  definition = sameAgain(source),
+): Promise<string> {
+  const { columns, phoneIndex } = source;
+  if (source.state === 'draft' || !columns || phoneIndex === null)
+    throw new Refusal('This campaign has not been started, so it has no outcomes.', 'conflict');
+  const id = await createDraft(context, source.tenantId, definition, { sourceId: source.id });
+  await orDiscard(context, id, () =>
+    fillDraft(context, id, async (tx) => ({
+      columns,
+      phoneIndex,
+      headerLine: 0,
+      rows: rowsWith(tx, source.id, outcomes, phoneIndex),
+    })),
+  );
+  return id;
+}
+
+/** The end stays where it was: `+8h` or `17:00` meant a time on the first campaign's day. */
+function sameAgain({ definition, name, endAt, maxChannels, dialsPerSecond }: Campaign): Definition {
+  return {
+    ...definition,
+    name: `${name.slice(0, 190)} (redial)`,
+    start_at: undefined,
+    end_at: endAt?.toISOString(),
+    max_channels: maxChannels ?? undefined,
+    dials_per_second: dialsPerSecond ?? undefined,
+  };
+}
+
+async function* rowsWith(db: Db, campaignId: string, outcomes: Outcome[], phoneIndex: number): AsyncGenerator<TableRow> {
+  for await (const page of resultPages(db, campaignId, outcomes))
+    for (const { line, phone, cells } of page) yield { line, cells: phone ? cells.with(phoneIndex, phone) : cells };
+}

@@ -1,0 +1,102 @@
+import type { CallOutcome, Outcome } from '../calls/outcomes';
+import { type Db, rows } from '../platform/db';
+import type { Micros } from '../platform/money';
+
+/** A row of the contact file, and what has come of it. */
+export interface ContactResult {
+  line: number;
+  phone: string | null;
+  cells: string[];
+  state: 'new' | 'later' | 'calling' | 'done';
+  /** Null until it is done. */
+  outcome: Outcome | null;
+  reason: string | null;
+  dueAt: Date | null;
+  attempts: number;
+  cost: Micros;
+  // Of the call that gave it its outcome, or else of the latest.
+  callId: string | null;
+  carrierId: string | null;
+  key: string | null;
+  answer: string | null;
+  dialedAt: Date | null;
+  answeredAt: Date | null;
+  endedAt: Date | null;
+  talkSecs: number | null;
+}
+
+export interface ResultFilter {
+  afterLine?: number | undefined;
+  outcomes?: Outcome[] | undefined;
+  reason?: string;
+  exceptReason?: string;
+}
+
+const CALL_FIELDS = `id AS "callId", leg_id AS "carrierId", key, answer, dialed_at AS "dialedAt",
+  answered_at AS "answeredAt", ended_at AS "endedAt", talk_secs AS "talkSecs"`;
+
+const resultsOf = (chosen: string): string => `
+  SELECT line, phone, cells, state, CASE WHEN state = 'done' THEN outcome END AS outcome, reason, due_at AS "dueAt",
+    tried.*, telling.*
+  FROM (${chosen} ORDER BY line LIMIT $3) contact,
+  LATERAL (
+    SELECT count(*) FILTER (WHERE placed) AS attempts, coalesce(sum(price), 0) AS cost
+    FROM calls WHERE campaign_id = $1 AND line = contact.line
+  ) tried
+  LEFT JOIN LATERAL (
+    SELECT ${CALL_FIELDS} FROM calls WHERE campaign_id = $1 AND line = contact.line AND placed
+    ORDER BY outcome = contact.outcome DESC NULLS LAST, admitted_at DESC LIMIT 1
+  ) telling ON true
+  ORDER BY line`;
+
+/** In the file's order. */
+export function listResults(
+  db: Db,
+  campaignId: string,
+  { afterLine = 0, outcomes, reason, exceptReason }: ResultFilter,
+  limit: number,
+): Promise<ContactResult[]> {
+  const page = [campaignId, afterLine, limit];
+  if (!outcomes) return rows(db, resultsOf('SELECT * FROM contacts WHERE campaign_id = $1 AND line > $2'), page);
+  return rows(
+    db,
+    resultsOf(`
+      SELECT found.* FROM unnest($4::text[]) AS wanted, LATERAL (
+        SELECT * FROM contacts WHERE campaign_id = $1 AND state = 'done' AND outcome = wanted AND line > $2
+          AND ($5::text IS NULL OR reason = $5) AND ($6::text IS NULL OR reason <> $6)
+        ORDER BY line LIMIT $3
+      ) found`),
+    [...page, [...new Set(outcomes)], reason, exceptReason],
+  );
+}
+
+export interface AttemptResult
+  extends Omit<ContactResult, 'state' | 'outcome' | 'dueAt' | 'attempts'> {
+  attempt: number;
+  /** Null while the call is up. */
+  outcome: CallOutcome | null;
+  callerId: string;
+}
+
+/** The calls that were placed for the lines after `afterLine`, up to `lastLine`. */
+export function listAttempts(db: Db, campaignId: string, afterLine: number, lastLine: number): Promise<AttemptResult[]> {
+  return rows(
+    db,
+    `SELECT line, phone, outcome, reason, price AS cost, caller_id AS "callerId", ${CALL_FIELDS},
+       row_number() OVER (PARTITION BY line ORDER BY admitted_at) AS attempt,
+       (SELECT cells FROM contacts WHERE campaign_id = $1 AND line = calls.line)
+     FROM calls WHERE campaign_id = $1 AND line > $2 AND line <= $3 AND placed ORDER BY line, admitted_at`,
+    [campaignId, afterLine, lastLine],
+  );
+}
+
+const PAGE = 500;
+
+/** Every result, a page at a time. */
+export async function* resultPages(db: Db, campaignId: string, outcomes?: Outcome[]): AsyncGenerator<ContactResult[]> {
+  for (let afterLine: number | undefined = 0; afterLine !== undefined; ) {
+    const page: ContactResult[] = await listResults(db, campaignId, { afterLine, outcomes }, PAGE);
+    if (page.length > 0) yield page;
+    afterLine = page[PAGE - 1]?.line;
+  }
+}

@@ -1,0 +1,29 @@
+import type { Readable } from 'node:stream';
+import { type Layout, type ListOptions, readList } from './list';
+import type { TableRow } from './rows';
+import { type Accepted, type Refused, Screen } from './screen';
+
+export interface Preview extends Layout {
+  counts: { rows: number; accepted: number; refused: number; duplicates: number };
+  firstRows: (TableRow & (Accepted | Refused))[];
+  refused: (TableRow & Refused)[];
+}
+
+const FIRST_ROWS = 10;
+const REFUSED_ROWS = 100;
+
+/** What a file holds, before there is a message for it. Nothing is stored. */
+export async function previewList(source: Readable, options: ListOptions): Promise<Preview> {
+  const { rows, ...layout } = await readList(source, options);
+  const screen = new Screen(layout, options.country);
+  const counts = { rows: 0, accepted: 0, refused: 0, duplicates: 0 };
+  const preview: Preview = { ...layout, counts, firstRows: [], refused: [] };
+  for await (const row of rows) {
+    const verdict = screen.judge(row);
+    counts.rows++;
+    counts[!verdict.outcome ? 'accepted' : verdict.outcome === 'duplicate' ? 'duplicates' : 'refused']++;
+    if (preview.firstRows.length < FIRST_ROWS) preview.firstRows.push({ ...row, ...verdict });
+    if (verdict.outcome && preview.refused.length < REFUSED_ROWS) preview.refused.push({ ...row, ...verdict });
+  }
+  return preview;
+}

@@ -1,0 +1,52 @@
+import type { CountryCode } from 'libphonenumber-js/max';
+import type { Layout } from './list';
+import { locatePhone } from './phones';
+import type { TableRow } from './rows';
+import { SeenRows } from './seen';
+
+export interface Refused {
+  phone?: string;
+  outcome: 'invalid_number' | 'suppressed' | 'duplicate';
+  reason: string;
+}
+
+export interface Accepted {
+  phone: string;
+  country: CountryCode | undefined;
+  outcome?: undefined;
+  reason?: undefined;
+}
+
+/** Decides which rows of a list hold a number that can be called, and which repeat an earlier row. */
+export class Screen {
+  private readonly seen = new SeenRows();
+
+  /** Rows with one number are the same if they agree in the columns at `compared`; by default, in all. */
+  constructor(
+    private readonly layout: Layout,
+    private readonly country: CountryCode | undefined,
+    private readonly compared = [...layout.columns.keys()].filter((index) => index !== layout.phoneIndex),
+  ) {}
+
+  judge({ line, cells }: TableRow): Accepted | Refused {
+    const { columns, phoneIndex } = this.layout;
+    if (cells.length > columns.length) {
+      return {
+        outcome: 'suppressed',
+        reason: 'the row has more cells than the header; put quotes around a value that holds the separator',
+      };
+    }
+    const reading = locatePhone(cells[phoneIndex] ?? '', this.country);
+    if ('refusal' in reading) return { outcome: 'invalid_number', reason: reading.refusal };
+    const values = this.compared.map((index) => (cells[index] ?? '').replace(/\s+/g, ' ').normalize());
+    const first = this.seen.firstLine(`${reading.phone}\n${values.join('\n')}`, line);
+    return first
+      ? { phone: reading.phone, outcome: 'duplicate', reason: `the same number and message as line ${first}` }
+      : reading;
+  }
+
+  /** Of the rows accepted so far, whatever their order and the spelling of their numbers. */
+  get fingerprint(): string {
+    return this.seen.fingerprint;
+  }
+}
