@@ -10,9 +10,10 @@ import { isMoment, needsZone } from './schedule';
 const text = (pattern: RegExp, mend: string): z.ZodString => z.string(mend).regex(pattern, mend);
 
 const duration = text(DURATION, 'must be a time span like 90s, 10m, 2h or 1d');
-const clock = text(/^(([01]?\d|2[0-3]):[0-5]\d|24:00)$/, 'must be a time of day like 09:30 or 17:00').overwrite(
-  (value) => value.padStart(5, '0'),
-);
+const clock = text(
+  /^(([01]?\d|2[0-3]):[0-5]\d|24:00)$/,
+  'must be a time of day like 09:30 or 17:00',
+).overwrite((value) => value.padStart(5, '0'));
 const MOMENT = 'must be a time like 17:00, tomorrow 09:00, +8h, 2027-03-01 17:00 or 2027-03-01T17:00:00Z';
 const moment = z.string(MOMENT).refine(isMoment, MOMENT);
 const country = z

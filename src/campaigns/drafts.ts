@@ -55,14 +55,19 @@ export async function transferRates(
   const targets = Object.values(keys).flatMap(({ transfer }) => transfer ?? []);
   const rates = await ratesFor(db, tenantId, targets);
   const unrated = targets.find((to) => !rates.has(to));
-  if (unrated) throw new Refusal(`Tenant "${tenantId}" has no rate for ${unrated}, to which calls are transferred.`);
+  if (unrated)
+    throw new Refusal(`Tenant "${tenantId}" has no rate for ${unrated}, to which calls are transferred.`);
   return rates;
 }
 
 type Limited = Pick<Campaign, 'tenantId' | 'definition' | 'maxChannels'>;
 
 /** The most channels that a campaign can have, those reserved for its transfers included. */
-export async function channelsOf(db: Db, settings: Settings, { tenantId, maxChannels }: Limited): Promise<number> {
+export async function channelsOf(
+  db: Db,
+  settings: Settings,
+  { tenantId, maxChannels }: Limited,
+): Promise<number> {
   const tenant = await getTenant(db, tenantId);
   return Math.min(settings.RINGTRUE_MAX_CHANNELS, tenant.maxChannels ?? Infinity, maxChannels ?? Infinity);
 }
@@ -71,7 +76,9 @@ export async function checkChannels(db: Db, settings: Settings, campaign: Limite
   const channels = await channelsOf(db, settings, campaign);
   const reserved = reservedChannels(campaign.definition);
   if (reserved >= channels)
-    throw new Refusal(`max_transfers: reserving ${reserved} of ${channels} channels leaves none to dial with.`);
+    throw new Refusal(
+      `max_transfers: reserving ${reserved} of ${channels} channels leaves none to dial with.`,
+    );
 }
 
 export async function lockDraft(tx: Tx, id: string): Promise<Campaign> {
@@ -103,11 +110,17 @@ export async function discardDraft({ db }: Context, id: string): Promise<void> {
 }
 
 /** Does the rest of a new draft's making, and leaves nothing behind if that fails. */
-export async function orDiscard<Result>(context: Context, id: string, work: () => Promise<Result>): Promise<Result> {
+export async function orDiscard<Result>(
+  context: Context,
+  id: string,
+  work: () => Promise<Result>,
+): Promise<Result> {
   try {
     return await work();
   } catch (error) {
-    await discardDraft(context, id).catch((err: unknown) => context.log.warn({ err }, 'a draft was left behind'));
+    await discardDraft(context, id).catch((err: unknown) =>
+      context.log.warn({ err }, 'a draft was left behind'),
+    );
     throw error;
   }
 }

@@ -6,17 +6,35 @@ import { type AttemptResult, type ContactResult, listAttempts, resultPages } fro
 import type { Campaign } from './store';
 import { columnKey } from './template';
 
-const DETAILS = ['answer', 'reason', 'line', 'dialed_at', 'answered_at', 'ended_at', 'talk_secs', 'call_id', 'carrier_id'];
+const DETAILS = [
+  'answer',
+  'reason',
+  'line',
+  'dialed_at',
+  'answered_at',
+  'ended_at',
+  'talk_secs',
+  'call_id',
+  'carrier_id',
+];
 
 /** A header, then one row per row of the contact file, in its order. */
-export async function* exportRows(db: Db, campaign: Campaign, outcomes?: Outcome[]): AsyncGenerator<unknown[]> {
+export async function* exportRows(
+  db: Db,
+  campaign: Campaign,
+  outcomes?: Outcome[],
+): AsyncGenerator<unknown[]> {
   yield header([...EXPORT_START, ...DETAILS], campaign);
   for await (const page of resultPages(db, campaign.id, outcomes))
     for (const result of page) yield [...cellsOf(result, result.attempts), ...inputOf(result, campaign)];
 }
 
 /** A header, then one row per call that was placed, in the file's order. */
-export async function* exportAttempts(db: Db, campaign: Campaign, outcomes?: Outcome[]): AsyncGenerator<unknown[]> {
+export async function* exportAttempts(
+  db: Db,
+  campaign: Campaign,
+  outcomes?: Outcome[],
+): AsyncGenerator<unknown[]> {
   const start = EXPORT_START.map((name) => (name === 'attempts' ? 'attempt' : name));
   yield header([...start, ...DETAILS, 'caller_id'], campaign);
   let afterLine = 0;
@@ -45,7 +63,20 @@ function header(ours: string[], { columns }: Campaign): string[] {
 function cellsOf(result: ContactResult | AttemptResult, attempts: number): unknown[] {
   const { phone, outcome, key, cost, answer, reason, line, talkSecs, callId, carrierId } = result;
   const times = [result.dialedAt, result.answeredAt, result.endedAt].map((time) => time?.toISOString());
-  return [phone, outcome, attempts, key, formatUsd(cost), answer, reason, line, ...times, talkSecs, callId, carrierId];
+  return [
+    phone,
+    outcome,
+    attempts,
+    key,
+    formatUsd(cost),
+    answer,
+    reason,
+    line,
+    ...times,
+    talkSecs,
+    callId,
+    carrierId,
+  ];
 }
 
 /** The cells of a row that has too many go into its last column, so that none is lost. */

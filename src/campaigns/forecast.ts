@@ -49,7 +49,8 @@ export async function forecastOf(db: Db, settings: Settings, campaign: Campaign)
   const end = endAt?.getTime() ?? Infinity;
   // A few contacts are all dialed at once, and their calls only have to begin in time.
   const fits = (total: number): boolean =>
-    Math.max(...opensAt) < end && (contacts <= Math.min(total - reserved, pacePerMs * 1000) || lastDialWith(total) < end);
+    Math.max(...opensAt) < end &&
+    (contacts <= Math.min(total - reserved, pacePerMs * 1000) || lastDialWith(total) < end);
   return {
     channels,
     firstDialAt: new Date(Math.min(...opensAt)),
@@ -71,7 +72,11 @@ async function measuredCallMs(db: Db, campaignId: string): Promise<number | unde
   return calls >= LEAST_MEASURED_CALLS && ms > 0 ? ms : undefined;
 }
 
-async function usualCallMs(db: Db, { id, definition, columns }: Campaign, { timing }: Settings): Promise<number> {
+async function usualCallMs(
+  db: Db,
+  { id, definition, columns }: Campaign,
+  { timing }: Settings,
+): Promise<number> {
   const first = await firstRow<{ cells: string[] }>(
     db,
     'SELECT cells FROM contacts WHERE campaign_id = $1 ORDER BY line LIMIT 1',

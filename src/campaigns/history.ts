@@ -26,8 +26,12 @@ const CALLS = `(
 ) settled`;
 
 /** The outcomes of a campaign's calls over time, in buckets of one width with no gaps. */
-export async function historyOf(db: Db, campaignId: string): Promise<{ widthSecs: number; buckets: Bucket[] }> {
-  const span = 'coalesce(extract(epoch FROM max(slot) - min(slot)), 0) AS secs, coalesce(sum(dials), 0) AS dials';
+export async function historyOf(
+  db: Db,
+  campaignId: string,
+): Promise<{ widthSecs: number; buckets: Bucket[] }> {
+  const span =
+    'coalesce(extract(epoch FROM max(slot) - min(slot)), 0) AS secs, coalesce(sum(dials), 0) AS dials';
   const spanOf = (query: string): Promise<{ secs: number; dials: number }> => oneRow(db, query, [campaignId]);
   const tallied = await spanOf(`${WITH_TALLIES} SELECT ${span} FROM of_calls`);
   const few = tallied.dials <= MOST_CALLS_READ;

@@ -7,7 +7,10 @@ import type { Campaign } from './store';
 const UNHEARD = ['from', 'detection', 'ring_secs', 'max_transfers'];
 
 /** Two starts with one identity are one campaign. Postgres gives a definition's keys back in one order, however typed. */
-export function identityOf({ tenantId, key, sourceId, definition }: Campaign, rowsFingerprint: string): string {
+export function identityOf(
+  { tenantId, key, sourceId, definition }: Campaign,
+  rowsFingerprint: string,
+): string {
   const script = Object.entries(definition).filter(
     ([field]) => field in callDefinition.shape && !UNHEARD.includes(field),
   );

@@ -56,7 +56,13 @@ async function storeList(tx: Tx, draft: Campaign, list: ContactList, timing: Tim
   await rows(
     tx,
     'UPDATE campaigns SET columns = $2, phone_index = $3, zone_groups = $4, identity = $5 WHERE id = $1',
-    [draft.id, list.columns.map(storable), list.phoneIndex, [...zoneGroups], identityOf(draft, judge.fingerprint())],
+    [
+      draft.id,
+      list.columns.map(storable),
+      list.phoneIndex,
+      [...zoneGroups],
+      identityOf(draft, judge.fingerprint()),
+    ],
   );
 }
 
@@ -74,7 +80,8 @@ async function* judgedBatches(list: ContactList, judge: Judge): AsyncGenerator<J
 }
 
 async function copyContacts(tx: Tx, campaignId: string, batch: JudgedRow[]): Promise<void> {
-  const quoted = (text: string | undefined): string => (text === undefined ? '' : `"${text.replaceAll('"', '""')}"`);
+  const quoted = (text: string | undefined): string =>
+    text === undefined ? '' : `"${text.replaceAll('"', '""')}"`;
   const lines = batch.map(({ line, cells, verdict, worstPrice = 0 }) => {
     const standing = verdict.outcome
       ? `"",done,${verdict.outcome},${quoted(storable(verdict.reason))}`

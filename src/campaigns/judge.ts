@@ -8,7 +8,7 @@ import { Refusal } from '../platform/errors';
 import { type Definition, hoursOf } from './definition';
 import { nextWindow } from './hours';
 import { memoized } from './memoized';
-import { placeholdersOf } from './scripting';
+import { placeholdersOf, scriptProblem } from './scripting';
 import { columnKey } from './template';
 
 export type Verdict = Refused | { phone: string; zones: string; outcome?: undefined; reason?: undefined };
@@ -27,7 +27,11 @@ export function judgeFor(definition: Definition, layout: Layout): Judge {
     index: columnIndex(layout.columns, placeholder.name),
   }));
   const spoken = [...new Set(used.toSorted((a, b) => (a.name < b.name ? -1 : 1)).map(({ index }) => index))];
-  const screen = new Screen(layout, definition.country, spoken.filter((index) => index !== layout.phoneIndex));
+  const screen = new Screen(
+    layout,
+    definition.country,
+    spoken.filter((index) => index !== layout.phoneIndex),
+  );
   const { country: home, from, allow_countries: allowed = [] } = definition;
   const countries = new Set([home, ...from.map(countryOf), ...allowed]);
   const place = placer(definition, layout.columns);
@@ -38,9 +42,12 @@ export function judgeFor(definition: Definition, layout: Layout): Judge {
     const { phone, country } = screened;
     const refuse = (reason: string): Refused => ({ phone, outcome: 'suppressed', reason });
     if (!country) return refuse('a satellite or other worldwide number');
-    if (!countries.has(country)) return refuse(`a number in ${country}; add ${country} to allow_countries to call it`);
+    if (!countries.has(country))
+      return refuse(`a number in ${country}; add ${country} to allow_countries to call it`);
     const empty = used.find(({ index, hasDefault }) => !row.cells[index] && !hasDefault);
     if (empty) return refuse(`the message needs a value for "${empty.name}"`);
+    const problem = scriptProblem(definition, layout.columns, row.cells);
+    if (problem) return refuse(problem);
     const placed = place(phone, row.cells);
     return 'zones' in placed ? { phone, zones: placed.zones } : refuse(placed.refusal);
   }
@@ -53,7 +60,9 @@ function columnIndex(columns: string[], name: string): number {
   if (index < 0)
     throw new Refusal(`The contact file has no column "${name}". Its columns are: ${columns.join(', ')}.`);
   if (index !== keys.lastIndexOf(name))
-    throw new Refusal(`The contact file has two columns named "${name}". Rename the one that is not to be spoken.`);
+    throw new Refusal(
+      `The contact file has two columns named "${name}". Rename the one that is not to be spoken.`,
+    );
   return index;
 }
 
@@ -68,11 +77,13 @@ function placer(definition: Definition, columns: string[]): (phone: string, cell
     const zones = zoneNamed(name);
     return zones ? { zones } : { refusal: 'the timezone is not a name like America/New_York' };
   });
-  const byNumber = memoized(
-    (zones: string): Placing =>
-      nextWindow(hours, zones, Date.now())
-        ? { zones }
-        : { refusal: 'calling hours are never open in every time zone that this number may be in; give it a timezone' },
+  const byNumber = memoized((zones: string): Placing =>
+    nextWindow(hours, zones, Date.now())
+      ? { zones }
+      : {
+          refusal:
+            'calling hours are never open in every time zone that this number may be in; give it a timezone',
+        },
   );
   return (phone, cells) => {
     const named = cells[zoneIndex];

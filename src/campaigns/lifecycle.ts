@@ -56,8 +56,10 @@ export interface Pace {
 export async function changePace(context: Context, id: string, pace: Pace): Promise<void> {
   await transaction(context.db, async (tx) => {
     const campaign = await getCampaign(tx, id, { locked: true });
-    if (isOver(campaign)) throw new Refusal(`Cannot change this campaign: it is ${campaign.state}.`, 'conflict');
-    const { max_channels: maxChannels = campaign.maxChannels, dials_per_second = campaign.dialsPerSecond } = pace;
+    if (isOver(campaign))
+      throw new Refusal(`Cannot change this campaign: it is ${campaign.state}.`, 'conflict');
+    const { max_channels: maxChannels = campaign.maxChannels, dials_per_second = campaign.dialsPerSecond } =
+      pace;
     await checkChannels(tx, context.settings, { ...campaign, maxChannels });
     await rows(tx, 'UPDATE campaigns SET max_channels = $2, dials_per_second = $3 WHERE id = $1', [
       id,

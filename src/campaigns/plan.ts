@@ -40,8 +40,10 @@ const LISTED_ROWS = 100;
 const SAMPLES = 3;
 
 export async function planOf({ db, settings }: Context, draft: Campaign): Promise<Plan> {
-  if (draft.state !== 'draft') throw new Refusal('Only a draft has a plan; this one has been started.', 'conflict');
-  if (!draft.identity) throw new Refusal('This campaign has no complete contact list. Upload one first.', 'conflict');
+  if (draft.state !== 'draft')
+    throw new Refusal('Only a draft has a plan; this one has been started.', 'conflict');
+  if (!draft.identity)
+    throw new Refusal('This campaign has no complete contact list. Upload one first.', 'conflict');
   const { id, definition, columns } = draft;
   const campaign = { ...draft, ...scheduleOf(definition, Date.now()) };
   const forecast = await forecastOf(db, settings, campaign);
@@ -91,6 +93,8 @@ async function fundsWarnings(db: Db, tenantId: string, price: Micros): Promise<s
   }
   const { available } = await readFunds(db, tenantId);
   return available < price
-    ? [`The tenant's USD ${formatUsd(available)} may not cover one call to everyone. If it runs out, the campaign waits for a top-up.`]
+    ? [
+        `The tenant's USD ${formatUsd(available)} may not cover one call to everyone. If it runs out, the campaign waits for a top-up.`,
+      ]
     : [];
 }

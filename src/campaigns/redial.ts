@@ -43,7 +43,13 @@ function sameAgain({ definition, name, endAt, maxChannels, dialsPerSecond }: Cam
   };
 }
 
-async function* rowsWith(db: Db, campaignId: string, outcomes: Outcome[], phoneIndex: number): AsyncGenerator<TableRow> {
+async function* rowsWith(
+  db: Db,
+  campaignId: string,
+  outcomes: Outcome[],
+  phoneIndex: number,
+): AsyncGenerator<TableRow> {
   for await (const page of resultPages(db, campaignId, outcomes))
-    for (const { line, phone, cells } of page) yield { line, cells: phone ? cells.with(phoneIndex, phone) : cells };
+    for (const { line, phone, cells } of page)
+      yield { line, cells: phone ? cells.with(phoneIndex, phone) : cells };
 }

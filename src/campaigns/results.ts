@@ -57,7 +57,8 @@ export function listResults(
   limit: number,
 ): Promise<ContactResult[]> {
   const page = [campaignId, afterLine, limit];
-  if (!outcomes) return rows(db, resultsOf('SELECT * FROM contacts WHERE campaign_id = $1 AND line > $2'), page);
+  if (!outcomes)
+    return rows(db, resultsOf('SELECT * FROM contacts WHERE campaign_id = $1 AND line > $2'), page);
   return rows(
     db,
     resultsOf(`
@@ -70,8 +71,7 @@ export function listResults(
   );
 }
 
-export interface AttemptResult
-  extends Omit<ContactResult, 'state' | 'outcome' | 'dueAt' | 'attempts'> {
+export interface AttemptResult extends Omit<ContactResult, 'state' | 'outcome' | 'dueAt' | 'attempts'> {
   attempt: number;
   /** Null while the call is up. */
   outcome: CallOutcome | null;
@@ -79,7 +79,12 @@ export interface AttemptResult
 }
 
 /** The calls that were placed for the lines after `afterLine`, up to `lastLine`. */
-export function listAttempts(db: Db, campaignId: string, afterLine: number, lastLine: number): Promise<AttemptResult[]> {
+export function listAttempts(
+  db: Db,
+  campaignId: string,
+  afterLine: number,
+  lastLine: number,
+): Promise<AttemptResult[]> {
   return rows(
     db,
     `SELECT line, phone, outcome, reason, price AS cost, caller_id AS "callerId", ${CALL_FIELDS},
@@ -93,8 +98,12 @@ export function listAttempts(db: Db, campaignId: string, afterLine: number, last
 const PAGE = 500;
 
 /** Every result, a page at a time. */
-export async function* resultPages(db: Db, campaignId: string, outcomes?: Outcome[]): AsyncGenerator<ContactResult[]> {
-  for (let afterLine: number | undefined = 0; afterLine !== undefined; ) {
+export async function* resultPages(
+  db: Db,
+  campaignId: string,
+  outcomes?: Outcome[],
+): AsyncGenerator<ContactResult[]> {
+  for (let afterLine: number | undefined = 0; afterLine !== undefined;) {
     const page: ContactResult[] = await listResults(db, campaignId, { afterLine, outcomes }, PAGE);
     if (page.length > 0) yield page;
     afterLine = page[PAGE - 1]?.line;

@@ -1,3 +1,4 @@
+import type { TableRow } from '../contacts/rows';
 import type { Context } from '../context';
 import { Refusal } from '../platform/errors';
 import { randomId } from '../platform/ids';
@@ -23,7 +24,7 @@ export async function startSingleCall(
   { to, values, key = randomId() }: SingleCall,
 ): Promise<Start> {
   const id = await createDraft(context, tenantId, definition, { key: `call:${key}`, single: true });
-  async function* rows(): AsyncGenerator<{ line: number; cells: string[] }> {
+  async function* rows(): AsyncGenerator<TableRow> {
     yield { line: 1, cells: [to, ...Object.values(values)].map((value) => value.trim()) };
   }
   return orDiscard(context, id, async () => {

@@ -15,7 +15,8 @@ export const looseName = (name: string): string =>
 
 export const namesPhone = (name: string): boolean => PHONE_NAME.test(looseName(name));
 /** These name the phone column only in a file that has no better one. */
-export const mayNamePhone = (name: string): boolean => /^(number|numer|numero|nummer|to)$/.test(looseName(name));
+export const mayNamePhone = (name: string): boolean =>
+  /^(number|numer|numero|nummer|to)$/.test(looseName(name));
 export const namesZone = (name: string): boolean => /^(timezone|tz)$/.test(looseName(name));
 
 /** How a campaign's export begins. */

@@ -84,7 +84,12 @@ function unnamedHeader(head: TableRow[]): TableRow | undefined {
   const isWords = ({ cells }: TableRow): boolean => !cells.some((cell) => /\d{3}/.test(cell));
   if (first < 0) return head.find(({ cells }) => cells.length > 1) ?? head.slice(0, 1).find(isWords);
   const phoneAt = head[first]?.cells.findIndex((cell) => looksLikePhone(cell)) ?? 0;
-  return head.slice(0, first).find((row) => row.cells[phoneAt] && isWords(row) && (row.cells.length > 1 || head[first]?.cells.length === 1));
+  return head
+    .slice(0, first)
+    .find(
+      (row) =>
+        row.cells[phoneAt] && isWords(row) && (row.cells.length > 1 || head[first]?.cells.length === 1),
+    );
 }
 
 function unclear(columns: string[], candidates: number[], chosen: string | number | undefined): Refusal {
@@ -92,5 +97,7 @@ function unclear(columns: string[], candidates: number[], chosen: string | numbe
     candidates.length > 1
       ? `The file has several phone columns: ${candidates.map((index) => columns[index]).join(', ')}.`
       : `The file has no ${chosen === undefined ? 'phone column' : `column "${chosen}"`}. Its columns are: ${columns.join(', ').slice(0, 1000)}.`;
-  return new Refusal(`${found} Choose one by its name or position with \`phone_column\` (or --phone-column).`);
+  return new Refusal(
+    `${found} Choose one by its name or position with \`phone_column\` (or --phone-column).`,
+  );
 }

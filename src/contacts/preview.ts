@@ -23,7 +23,8 @@ export async function previewList(source: Readable, options: ListOptions): Promi
     counts.rows++;
     counts[!verdict.outcome ? 'accepted' : verdict.outcome === 'duplicate' ? 'duplicates' : 'refused']++;
     if (preview.firstRows.length < FIRST_ROWS) preview.firstRows.push({ ...row, ...verdict });
-    if (verdict.outcome && preview.refused.length < REFUSED_ROWS) preview.refused.push({ ...row, ...verdict });
+    if (verdict.outcome && preview.refused.length < REFUSED_ROWS)
+      preview.refused.push({ ...row, ...verdict });
   }
   return preview;
 }

@@ -33,7 +33,8 @@ export function zonesOf(phone: string): string {
 
 /** The IANA zone of this name. Abbreviations are none: EST knows no summer time, and IST is three places. */
 export function zoneNamed(name: string): string | undefined {
-  if (!/^(UTC|(Af|Am|An|Ar|As|At|Au|Ca|Et|Eu|In|Pa|US)[a-z]{0,8}\/[\w/+ -]{2,30})$/i.test(name)) return undefined;
+  if (!/^(UTC|(Af|Am|An|Ar|As|At|Au|Ca|Et|Eu|In|Pa|US)[a-z]{0,8}\/[\w/+ -]{2,30})$/i.test(name))
+    return undefined;
   try {
     return new Intl.DateTimeFormat('en', { timeZone: name.replaceAll(' ', '_') }).resolvedOptions().timeZone;
   } catch {

@@ -24,7 +24,13 @@ import {
   time,
 } from './campaign-views';
 
-const previewRow = campaignContact.pick({ line: true, phone: true, cells: true, outcome: true, reason: true });
+const previewRow = campaignContact.pick({
+  line: true,
+  phone: true,
+  cells: true,
+  outcome: true,
+  reason: true,
+});
 
 const contactsPreview = z.object({
   columns: z.array(z.string()),
@@ -57,8 +63,21 @@ const campaignPlan = z.object({
 export type ContactsPreview = z.infer<typeof contactsPreview>;
 export type CampaignPlan = z.infer<typeof campaignPlan>;
 
-function showPreview({ columns, phoneIndex, headerLine, counts, firstRows, refused }: Preview): ContactsPreview {
-  const show = ({ line, phone, cells, outcome, reason }: Preview['firstRows'][number]): z.infer<typeof previewRow> => ({
+function showPreview({
+  columns,
+  phoneIndex,
+  headerLine,
+  counts,
+  firstRows,
+  refused,
+}: Preview): ContactsPreview {
+  const show = ({
+    line,
+    phone,
+    cells,
+    outcome,
+    reason,
+  }: Preview['firstRows'][number]): z.infer<typeof previewRow> => ({
     line,
     phone: phone ?? null,
     cells,
@@ -197,12 +216,19 @@ export const draftRoutes = [
       ...owned,
       name: definitionSchema.shape.name.default('Single call'),
       to: z.string().max(100),
-      values: z.record(z.string().max(200), z.string().max(3000)).default({}).describe('For `{{name}}` and its kind'),
+      values: z
+        .record(z.string().max(200), z.string().max(3000))
+        .default({})
+        .describe('For `{{name}}` and its kind'),
     }),
     reply: campaignStart,
     async handle({ context, key: apiKey, body: { tenant, key, to, values, ...definition } }) {
       const tenantId = actingTenant(apiKey, tenant);
-      const { id, result } = await startSingleCall(context, tenantId, definition as Definition, { to, values, key });
+      const { id, result } = await startSingleCall(context, tenantId, definition as Definition, {
+        to,
+        values,
+        key,
+      });
       return { ...(await reportOf(context, id)), result };
     },
   }),

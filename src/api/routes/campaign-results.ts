@@ -18,12 +18,16 @@ const outcomes = z
   .describe('Only these outcomes, separated by commas');
 
 const campaignProgress = z.object({
-  finish_at: time.nullable().describe('An estimate for one more attempt at everyone left; null if over or paused'),
+  finish_at: time
+    .nullable()
+    .describe('An estimate for one more attempt at everyone left; null if over or paused'),
   channels: z.int().nullable().describe('The most that it may use'),
   late: z.boolean().describe('It will not get to everyone before `end_at`'),
   bucket_secs: z.int(),
   buckets: z
-    .array(z.object({ at: time, outcomes: z.partialRecord(z.enum(CALL_OUTCOMES), z.int()), cost: z.string() }))
+    .array(
+      z.object({ at: time, outcomes: z.partialRecord(z.enum(CALL_OUTCOMES), z.int()), cost: z.string() }),
+    )
     .describe('Its calls by when they began, with no gaps'),
 });
 
@@ -37,7 +41,10 @@ export const resultRoutes = [
     access: 'tenant',
     query: z.object({
       ...pageQuery,
-      cursor: z.string().regex(/^\d{1,9}$/, 'must be the `next_cursor` of a page').optional(),
+      cursor: z
+        .string()
+        .regex(/^\d{1,9}$/, 'must be the `next_cursor` of a page')
+        .optional(),
       outcome: outcomes,
     }),
     reply: pageOf(campaignContact),
@@ -64,7 +71,11 @@ export const resultRoutes = [
         channels: forecast?.channels ?? null,
         late: forecast?.late !== undefined,
         bucket_secs: widthSecs,
-        buckets: buckets.map(({ at, outcomes, cost }) => ({ at: at.toISOString(), outcomes, cost: formatUsd(cost) })),
+        buckets: buckets.map(({ at, outcomes, cost }) => ({
+          at: at.toISOString(),
+          outcomes,
+          cost: formatUsd(cost),
+        })),
       };
     },
   }),

@@ -50,7 +50,10 @@ export const campaignRoutes = [
     query: z.object({
       ...pageQuery,
       tenant: z.string().optional(),
-      single: z.stringbool().default(false).describe('Those that stand for single calls, instead of the others'),
+      single: z
+        .stringbool()
+        .default(false)
+        .describe('Those that stand for single calls, instead of the others'),
     }),
     reply: pageOf(campaignSummary),
     async handle({ context, key, query: { tenant, single, limit, cursor } }) {

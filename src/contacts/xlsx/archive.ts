@@ -55,7 +55,7 @@ export class Archive {
     if (part.uncompressedSize > maxBytes)
       throw tooLarge(`The workbook's ${path} unzips to more than ${maxBytes / MB} MB`, 'Save it as CSV.');
 
-    const parser = new SaxesParser({ position: false });
+    const parser = new SaxesParser({ position: false, xmlns: false });
     const local = (name: string): string => name.slice(name.indexOf(':') + 1);
     let charsInNode = 0;
     parser.on('opentag', ({ name, attributes }) => {

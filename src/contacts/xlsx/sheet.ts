@@ -77,6 +77,7 @@ function cellShower(
 /** From a reference such as `AB12`, counting from 0. */
 function columnOf(reference: string): number {
   let column = 0;
-  for (let at = 0; reference.charCodeAt(at) > 64; at++) column = column * 26 + (reference.charCodeAt(at) & 31);
+  for (let at = 0; reference.charCodeAt(at) > 64; at++)
+    column = column * 26 + (reference.charCodeAt(at) & 31);
   return Math.max(0, column - 1);
 }

@@ -112,6 +112,8 @@ export class CellText {
   take(): string {
     const { text } = this;
     this.text = '';
-    return text.replace(/_x([0-9A-F]{4})_/g, (_match, code: string) => String.fromCharCode(parseInt(code, 16)));
+    return text.replace(/_x([0-9A-F]{4})_/g, (_match, code: string) =>
+      String.fromCharCode(parseInt(code, 16)),
+    );
   }
 }
