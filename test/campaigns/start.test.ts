@@ -42,7 +42,8 @@ describe('the plan', () => {
     ].join('\n');
     const plan = await planOf(rig, await draft(rig, file, { message: 'Hello {{name}}.', retry: {} }));
 
-    expect(plan).toMatchObject({ to_call: 2, most_cost: '0.084', obstacle: null, earlier: null });
+    // Two contacts, three attempts each, and a time limit of four minutes at 0.007.
+    expect(plan).toMatchObject({ to_call: 2, most_cost: '0.168', obstacle: null, earlier: null });
     expect(plan.samples.map(({ message }) => message)).toEqual(['Hello Ada.', 'Hello Ben.']);
     expect(plan.opted_out).toMatchObject([{ line: 6, phone: phone(2) }]);
     expect(plan.refused.map(({ line, reason }) => [line, reason])).toEqual([
@@ -70,9 +71,9 @@ describe('the plan', () => {
       not_called: [{ reason: 'the tenant has no rate for this destination', rows: 1 }],
       warnings: [expect.stringContaining('USD 0.00 may not cover')],
     });
-    await expect(draft(rig, [phone(5)], { ...tenant, keys: { 1: { transfer: '+12125550101' } } })).rejects.toThrow(
-      'no rate for +12125550101',
-    );
+    await expect(
+      draft(rig, [phone(5)], { ...tenant, keys: { 1: { transfer: '+12125550101' } } }),
+    ).rejects.toThrow('no rate for +12125550101');
   });
 
   test('an unknown column stops the start', () =>
@@ -143,15 +144,25 @@ describe('drafts', () => {
   test('a file that is refused halfway leaves the list that was there', async () => {
     const id = await draft(rig, phones(3, 20));
     const bad = `phone\n${phones(1900).join('\n')}\n"never closed\n${'x'.repeat(5_000_000)}`;
-    await expect(rig.api.send('PUT', `/campaigns/${id}/contacts`, Readable.from([bad]))).rejects.toThrow('Line 1902');
+    await expect(rig.api.send('PUT', `/campaigns/${id}/contacts`, Readable.from([bad]))).rejects.toThrow(
+      'Line 1902',
+    );
     expect((await rig.api.get(`/campaigns/${id}`)).totals.contacts).toBe(3);
   });
 
   test('one that is left for a day is removed, and a started campaign is not', async () => {
-    const [old, fresh, started] = [await draft(rig, [phone(30)]), await draft(rig, [phone(30)]), await rig.start([phone(31)], later)];
-    await rig.sql(`UPDATE campaigns SET created_at = now() - interval '25 hours' WHERE id = ANY ($1)`, [[old, started]]);
+    const [old, fresh, started] = [
+      await draft(rig, [phone(30)]),
+      await draft(rig, [phone(30)]),
+      await rig.start([phone(31)], later),
+    ];
+    await rig.sql(`UPDATE campaigns SET created_at = now() - interval '25 hours' WHERE id = ANY ($1)`, [
+      [old, started],
+    ]);
     while (await keepUp(rig.context));
-    const left = await rig.sql('SELECT campaign_id AS id FROM contacts WHERE campaign_id = ANY ($1)', [[old, fresh, started]]);
+    const left = await rig.sql('SELECT campaign_id AS id FROM contacts WHERE campaign_id = ANY ($1)', [
+      [old, fresh, started],
+    ]);
     expect(left.map(({ id }) => id).sort()).toEqual([fresh, started].sort());
     await expect(rig.api.send('DELETE', `/campaigns/${started}`)).rejects.toThrow('no longer a draft');
   });
@@ -170,7 +181,13 @@ describe('drafts', () => {
 
 describe('a single call', () => {
   const call = (more) =>
-    rig.api.send('POST', '/calls', { from: CALLER_ID, message: 'Hello {{name}}.', values: { name: 'Ada' }, calling_hours: 'any', ...more });
+    rig.api.send('POST', '/calls', {
+      from: CALLER_ID,
+      message: 'Hello {{name}}.',
+      values: { name: 'Ada' },
+      calling_hours: 'any',
+      ...more,
+    });
 
   test('rings once for one key, and stays out of the list of campaigns', async () => {
     const { id } = await call({ to: phone(40), key: 'order 7' });
