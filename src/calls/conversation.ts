@@ -1,4 +1,5 @@
 import type { Action, Speech } from '../telnyx/commands';
+import { choiceOf } from './choice';
 import { mayHaveRun } from './facts';
 import { dueAfter, hangUp, type Move, resend, type Situation, waitUntil } from './moves';
 import {
@@ -15,6 +16,7 @@ import {
 /** What to do on a call that has been answered. */
 export function converse(situation: Situation, answerSeenAt: number): Move {
   const { facts, script, timing } = situation;
+  if (script.forward) return transfer(situation, script.forward, talkToPerson);
   // Once the message has begun, a late verdict starts nothing again.
   if (facts.commands.message) return talkToPerson(situation);
   if (facts.answerer === 'fax') return hangUp(situation);
@@ -46,12 +48,13 @@ function talkToPerson(situation: Situation): Move {
   if (toMachine && !script.voicemail) return hangUp(situation);
   if (!hasKeys(script)) return say(situation, 'message', script.message) ?? hangUp(situation);
 
+  const choice = choiceOf(facts, script);
+  if (choice) return answerKey(situation, choice.action);
+
   let speech = script.message;
   let reprompted = false;
   for (const round of ROUNDS) {
-    const action = facts.keys.flatMap(({ digit, step }) => (step === round && script.keys[digit]) || [])[0];
-    if (action && !action.repeat) return answerKey(situation, action);
-    if (action) {
+    if (facts.keys.some(({ digit, step }) => step === round && script.keys[digit]?.repeat)) {
       speech = script.message;
       continue;
     }
@@ -69,12 +72,16 @@ function talkToPerson(situation: Situation): Move {
 function answerKey(situation: Situation, action: KeyAction): Move {
   return (
     (action.say && say(situation, 'reply', action.say)) ??
-    (action.transfer ? transfer(situation, action.transfer) : undefined) ??
-    hangUp(situation)
+    (action.transfer ? transfer(situation, action.transfer, apologise) : hangUp(situation))
   );
 }
 
-function transfer(situation: Situation, to: string): Move | undefined {
+function apologise(situation: Situation): Move {
+  const { transferFailed } = situation.script;
+  return (transferFailed && say(situation, 'transfer_failed', transferFailed)) ?? hangUp(situation);
+}
+
+function transfer(situation: Situation, to: string, ifNobodyPicksUp: (situation: Situation) => Move): Move {
   const { facts, script, callerId } = situation;
   const leg = facts.transfer;
   const action: Action = {
@@ -87,17 +94,16 @@ function transfer(situation: Situation, to: string): Move | undefined {
   const send: Move = { do: 'send', step: 'transfer', action };
   const sent = facts.commands.transfer;
   if (!sent) return send;
-  if (leg.placed === 'no' || (leg.ended && !leg.answered)) {
-    return script.transferFailed && say(situation, 'transfer_failed', script.transferFailed);
-  }
-  if (leg.ended) return undefined;
+  if (leg.placed === 'no' || (leg.ended && !leg.answered)) return ifNobodyPicksUp(situation);
+  if (leg.ended) return hangUp(situation);
+  if (leg.answered) return { do: 'wait', for: 'the conversation to end', until: Infinity };
 
   const ringsUntil = dueAfter(situation, sent, TRANSFER_RING_SECS) + situation.timing.requestMs;
-  const asked = (leg.findings.inquired?.foundAt ?? 0) >= ringsUntil;
-  if (leg.answered || asked) return waitUntil(situation, Infinity, 'the conversation to end');
+  // Past that, either they are talking and the event is lost, or the person is waiting for nothing.
+  const askAt = Math.max(ringsUntil, (leg.findings.inquired?.foundAt ?? 0) + situation.timing.probeMs);
   return (
     (leg.placed === 'maybe' ? resend(situation, sent, send) : undefined) ??
-    waitUntil(situation, ringsUntil, 'the transfer to be picked up') ?? { do: 'inquire', leg: 'transfer' }
+    waitUntil(situation, askAt, 'the transfer to be picked up') ?? { do: 'inquire', leg: 'transfer' }
   );
 }
 

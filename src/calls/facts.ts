@@ -105,7 +105,7 @@ export function factsOf(log: CallLog): Facts {
 function inOrder({ events, commands }: CallLog): LoggedEvent[] {
   const marking = commands
     .filter(({ step }) => !step.startsWith('hangup'))
-    .sort((a, b) => a.firstSentAt - b.firstSentAt);
+    .sort((a, b) => a.firstSentAt - b.firstSentAt || a.step.localeCompare(b.step));
   return events
     .toSorted((a, b) => a.at - b.at || a.id.localeCompare(b.id) || a.seenAt - b.seenAt)
     .filter((event, index, sorted) => event.id !== sorted[index - 1]?.id)

@@ -37,7 +37,7 @@ export type FindingKind =
   | 'presumed_ended'
   /** We last asked the carrier about it at this time. */
   | 'inquired'
-  /** It may no longer be dialed. The detail says why. */
+  /** It may no longer be dialed, or as a callback it was not taken. The detail says why. */
   | 'withdrawn'
   /** Someone asked for it to be hung up. The detail says who. */
   | 'stopped';

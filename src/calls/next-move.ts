@@ -1,25 +1,29 @@
 import type { LegName } from '../telnyx/client-state';
 import { converse } from './conversation';
-import { isOver } from './facts';
+import { isOver, mayHaveRun } from './facts';
 import type { Command } from './log';
 import { dueAfter, hangUp, type Move, resend, type Situation, waitUntil } from './moves';
 import { TRANSFER_RING_SECS } from './script';
+
+const ANSWER: Move = { do: 'send', step: 'answer', action: { do: 'answer' } };
 
 /** The next command or deadline of a call. Every wait ends, and every ending has a default. */
 export function nextMove(situation: Situation): Move {
   const { facts, script, timing } = situation;
   const { main, commands } = facts;
+  const opening = commands.dial ?? commands.answer;
   if (isOver(facts)) return { do: 'settle' };
-  if (!commands.dial) return { do: 'dial' };
+  if (!opening) return script.inbound ? ANSWER : { do: 'dial' };
   if (main.ended) return endTransferLeg(situation);
   if (situation.now >= canBeUpUntil(situation, 'main')) return { do: 'presume_ended', leg: 'main' };
-  if (!main.controlId) return findDial(situation, commands.dial);
+  if (!main.controlId) return findDial(situation, opening);
   if (main.findings.stopped || commands.hangup) return hangUp(situation);
-  if (main.answerSeenAt === null) return ring(situation, commands.dial);
+  const answerSeenAt = main.answerSeenAt ?? presumedAnswer(situation);
+  if (answerSeenAt === null) return (script.inbound ? pickUp : ring)(situation, opening);
 
-  const endBy = main.answerSeenAt + script.timeLimitSecs * timing.carrierSecondMs;
+  const endBy = answerSeenAt + script.timeLimitSecs * timing.carrierSecondMs;
   if (situation.now >= endBy) return hangUp(situation);
-  const move = converse(situation, main.answerSeenAt);
+  const move = converse(situation, answerSeenAt);
   return move.do === 'wait' ? { ...move, until: Math.min(move.until, endBy) } : move;
 }
 
@@ -27,7 +31,9 @@ export function nextMove(situation: Situation): Move {
 export function canRingUntil(situation: Situation, leg: LegName): number {
   const { facts, script, timing } = situation;
   const [origin, ringSecs] =
-    leg === 'main' ? [facts.commands.dial, script.ringSecs] : [facts.commands.transfer, TRANSFER_RING_SECS];
+    leg === 'main'
+      ? [facts.commands.dial ?? facts.commands.answer, script.ringSecs]
+      : [facts.commands.transfer, TRANSFER_RING_SECS];
   if (!origin) return Infinity;
   return dueAfter(situation, origin, ringSecs) + (origin.result === 'accepted' ? 0 : timing.requestMs);
 }
@@ -43,6 +49,24 @@ function ring(situation: Situation, dial: Command): Move {
   return (
     waitUntil(situation, until, 'an answer') ?? (asked ? hangUp(situation) : { do: 'inquire', leg: 'main' })
   );
+}
+
+function pickUp(situation: Situation, answer: Command): Move {
+  return (
+    resend(situation, answer, ANSWER) ??
+    (mayHaveRun(answer)
+      ? waitUntil(situation, answer.lastSentAt + situation.timing.verdictMs, 'the answer')
+      : undefined) ??
+    hangUp(situation)
+  );
+}
+
+/** A caller is not left in silence because the event of our own answer is lost. */
+function presumedAnswer({ facts: { commands }, timing, now }: Situation): number | null {
+  const { answer } = commands;
+  return answer?.result === 'accepted' && now >= answer.lastSentAt + timing.verdictMs
+    ? answer.lastSentAt
+    : null;
 }
 
 /** The dial may or may not have placed a call. It keeps its channel until we know. */

@@ -1,6 +1,7 @@
 import { priceOf, type Tariff } from '../ledger/pricing';
 import type { Micros } from '../platform/money';
 import type { HangupCause } from '../telnyx/call-events';
+import { choiceOf } from './choice';
 import { type Facts, type Leg, mayHaveRun } from './facts';
 import type { CallOutcome } from './outcomes';
 import { ROUNDS, type Script, SPEECH_STEPS } from './script';
@@ -36,18 +37,22 @@ export function resultOf(facts: Facts, script: Script, tariff: Tariff): Result {
     ? notPlaced(facts)
     : main.answered
       ? answered(facts, script)
-      : unanswered(facts);
-  const pressed = facts.keys.map(({ digit }) => ({ digit, action: script.keys[digit] }));
-  const chosen = pressed.find(({ action }) => action && !action.repeat);
+      : unanswered(facts, script);
+  const chosen = choiceOf(facts, script);
+  const optOut = facts.keys.find(({ digit }) => script.keys[digit]?.optOut);
   const secsOf = (leg: Leg): number | undefined =>
     leg.talk ? Math.min(script.timeLimitSecs, Math.ceil((leg.talk.to - leg.talk.from) / 1000)) : undefined;
-  const [talkSecs, transferSecs, to] = [secsOf(main), secsOf(transfer), chosen?.action?.transfer];
+  const [talkSecs, transferSecs, to] = [
+    secsOf(main),
+    secsOf(transfer),
+    script.forward ?? chosen?.action.transfer,
+  ];
   return {
     placed,
     outcome,
     reason,
-    key: (chosen ?? pressed[0])?.digit ?? null,
-    answer: chosen?.action?.record ?? null,
+    key: (chosen ?? optOut ?? facts.keys[0])?.digit ?? null,
+    answer: chosen?.action.record ?? null,
     talkSecs: talkSecs ?? 0,
     price: priceOf(tariff, {
       talkSecs,
@@ -64,23 +69,27 @@ function notPlaced({ commands: { dial }, main: { findings } }: Facts): Verdict {
   return [dial.result === 'refused' ? 'failed' : 'cancelled', `dial refused: ${dial.error}`];
 }
 
-function unanswered({ main: { hangup, findings } }: Facts): Verdict {
+function unanswered({ main: { hangup, findings } }: Facts, script: Script): Verdict {
+  if (script.inbound && findings.withdrawn) return ['rejected', findings.withdrawn.detail];
   const outcome = hangup && UNANSWERED[hangup.cause];
   if (!outcome) return ['unknown', 'the carrier has not said whether it was answered'];
   if (outcome === 'no_answer' && findings.stopped) return ['cancelled', findings.stopped.detail];
   return [outcome, outcome === 'failed' ? hangup.detail : null];
 }
 
-function answered({ keys, answerer, speeches, commands, main }: Facts, script: Script): Verdict {
+function answered(facts: Facts, script: Script): Verdict {
+  const { keys, answerer, speeches, commands, transfer } = facts;
   if (keys.some(({ digit }) => script.keys[digit]?.optOut)) return ['opted_out'];
-  if (keys.length > 0) return ['delivered'];
+  if (transfer.answered) return ['delivered', 'transferred'];
+  if (keys.length > 0)
+    return ['delivered', choiceOf(facts, script)?.action.transfer && 'the transfer did not connect'];
   const machine = answerer === 'machine' || answerer === 'fax';
   const step = commands.voicemail ? 'voicemail' : 'message';
   const [sent, end] = [commands[step], speeches[step]];
   if (end === 'completed') return [machine ? 'voicemail' : 'delivered'];
   if (end === 'failed') return ['failed', 'the audio could not be played'];
   if (mayHaveRun(sent)) {
-    const cut = end === 'cut' || main.hangup?.byCallee || main.hangup?.cause === 'time_limit';
+    const cut = end === 'cut' || endedEarly(facts, script);
     return cut ? ['partial'] : ['unknown', 'the carrier has not said whether the message played to its end'];
   }
   const refusal = commands[step];
@@ -88,7 +97,16 @@ function answered({ keys, answerer, speeches, commands, main }: Facts, script: S
   return machine ? ['machine'] : ['partial', 'ended before the message began'];
 }
 
+/** The call did not last until we had given up waiting for the end of its speech. */
+function endedEarly({ main: { hangup, findings }, commands, answerer }: Facts, script: Script): boolean {
+  if (!hangup) return false;
+  const brokenOff = findings.stopped !== undefined || (answerer === 'machine' && !script.voicemail);
+  const byThem = !commands.hangup || hangup.byCallee !== Boolean(script.inbound);
+  return byThem || hangup.cause === 'time_limit' || brokenOff;
+}
+
 function eventsAreMissing(facts: Facts, script: Script): boolean {
+  if (script.inbound && facts.main.findings.withdrawn) return false;
   const legInDoubt = ({ placed, hangup, answered, answerLogged }: Leg): boolean =>
     placed !== 'no' && (!hangup || (!answerLogged && (answered || !UNANSWERED[hangup.cause])));
   if (legInDoubt(facts.main) || legInDoubt(facts.transfer)) return true;

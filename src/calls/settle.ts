@@ -1,10 +1,12 @@
 import { updateContact } from '../campaigns/contact-progress';
+import { getCampaign } from '../campaigns/store';
 import type { Context } from '../context';
 import { chargeCall, correctCharge } from '../ledger/call-charges';
 import { rows, transaction, type Tx } from '../platform/db';
 import { leaveActiveSet } from './active-set';
 import { type Facts, factsOf, isOver } from './facts';
 import type { CallOutcome } from './outcomes';
+import { pauseForPlayback, playbackFailureOf } from './playback-failure';
 import { type Result, resultOf } from './result';
 import { type Call, loadCall } from './store';
 
@@ -45,7 +47,12 @@ async function settle(tx: Tx, callId: string, lateEventsMs: number): Promise<Set
   const settledAt = before?.at ?? Date.now();
   const doubtUntil = result.inDoubt ? new Date(settledAt + lateEventsMs) : null;
   if (result.outcome !== before?.outcome || result.placed !== before.placed) {
+    const failure = playbackFailureOf(call, facts);
+    // Admission locks a campaign before its contacts, and so must this.
+    if (failure) await getCampaign(tx, failure.campaignId, { locked: true });
     await updateContact(tx, call, { ...result, settledAt: new Date(settledAt), doubtUntil });
+    // In the commit that frees the channel, so that nobody else is rung in its place.
+    if (failure) await pauseForPlayback(tx, failure);
   }
 
   const charge = { callId, tenantId, price: result.price };

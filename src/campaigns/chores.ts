@@ -1,6 +1,16 @@
+import { clearPlaybackAlerts } from '../calls/playback-failure';
 import type { Context } from '../context';
-import type { Stoppable } from '../platform/loop';
+import { startLoop, type Stoppable } from '../platform/loop';
+import { tidyAudio } from './audio';
+import { textUnreached } from './unreached';
 
-export function startCampaignChores(_context: Context): Stoppable {
-  return { stop: async () => undefined };
+export function startCampaignChores(context: Context): Stoppable {
+  const { db, log, settings } = context;
+  const { watchMs, reconcileMs } = settings.timing;
+  const loops = [
+    startLoop({ name: 'texting those not reached', everyMs: watchMs, log }, () => textUnreached(context)),
+    startLoop({ name: 'clearing playback alerts', everyMs: watchMs, log }, () => clearPlaybackAlerts(db)),
+    startLoop({ name: 'removing unused audio', everyMs: reconcileMs, log }, () => tidyAudio(context)),
+  ];
+  return { stop: async () => void (await Promise.all(loops.map((loop) => loop.stop()))) };
 }

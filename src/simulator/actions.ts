@@ -1,17 +1,22 @@
+import { parseXml } from '@rgrove/parse-xml';
 import type Telnyx from 'telnyx';
 import { ApiError, demand, demandBase64, demandE164, demandRange } from './errors';
 import type { Exchange } from './exchange';
 import type { Leg } from './leg';
+import { storedAudio } from './media';
 import { Speaker, type Utterance } from './speaker';
 
 type Body = Partial<
   Telnyx.Calls.ActionGatherUsingSpeakParams &
     Telnyx.Calls.ActionGatherUsingAudioParams &
+    Telnyx.Calls.ActionRejectParams &
     Telnyx.Calls.ActionTransferParams
 >;
 
 const CHARS_PER_SEC = 15;
 const AUDIO_SECS = 8;
+// Only the form is checked: a rehearsal must not refuse a provider that Telnyx has added.
+const VOICE = /^(male|female|AWS|Azure|ElevenLabs|Telnyx|\w+\..+)$/i;
 const speakers = new WeakMap<Leg, Speaker>();
 
 /** Carries out a command on a leg, or refuses it as Telnyx would. */
@@ -37,20 +42,25 @@ export function carryOut(
 /** Checks a command, and returns what it does. */
 function prepare(exchange: Exchange, leg: Leg, name: string, body: Body): () => void {
   if (name === 'hangup') return () => leg.hangUp();
-  if (name === 'answer' || name === 'reject')
-    throw new ApiError(422, '90102', 'Only an inbound call can be answered or rejected');
+  if (name === 'answer' || name === 'reject') {
+    if (!leg.inbound || leg.record.answeredAt !== null)
+      throw new ApiError(422, '90102', 'Only a ringing inbound call can be answered or rejected');
+    if (name === 'answer') return () => leg.answer();
+    demand(body, 'cause');
+    return () => (body.cause === 'USER_BUSY' ? leg.end('user_busy', '486', 'callee') : leg.hangUp());
+  }
   if (leg.record.answeredAt === null) throw new ApiError(422, '90034', 'Call not answered yet');
   if (name === 'transfer') {
     demandE164(body, 'to');
     return () => transfer(exchange, leg, body);
   }
-  const utterance = utteranceOf(name, body);
+  const utterance = utteranceOf(exchange, name, body);
   const speaker = speakers.get(leg) ?? new Speaker(leg);
   speakers.set(leg, speaker);
   return () => speaker.say(utterance);
 }
 
-function utteranceOf(name: string, body: Body): Utterance {
+function utteranceOf(exchange: Exchange, name: string, body: Body): Utterance {
   const gather = name.startsWith('gather_')
     ? {
         validDigits: body.valid_digits ?? '0123456789#*',
@@ -61,14 +71,30 @@ function utteranceOf(name: string, body: Body): Utterance {
     demand(body, 'payload', 'voice');
     const content = String(body.payload);
     demandRange('payload', content.length, 1, 3000, '10005');
-    return { kind: 'speak', content, secs: content.length / CHARS_PER_SEC, gather };
+    if (!VOICE.test(String(body.voice)))
+      throw new ApiError(422, '10015', 'Invalid value for voice', '/voice');
+    const words = body.payload_type === 'ssml' ? wordsOf(content) : content;
+    return { kind: 'speak', content, voice: body.voice, secs: words.length / CHARS_PER_SEC, gather };
   }
   if (name !== 'playback_start' && name !== 'gather_using_audio')
     throw new ApiError(404, '10005', 'Resource not found');
-  if (!body.media_name) demand(body, 'audio_url');
-  const content = String(body.audio_url ?? body.media_name);
-  // Nothing is fetched. An address with "missing" in it stands for a file that is not there.
+  if (body.media_name) {
+    const secs = storedAudio(exchange, body.media_name)?.secs ?? null;
+    return { kind: 'playback', content: body.media_name, secs, gather };
+  }
+  demand(body, 'audio_url');
+  const content = String(body.audio_url);
+  // Nothing is fetched. A word in the address stands for each way in which fetching fails.
+  if (content.includes('unreachable')) throw new ApiError(400, '90040', 'Audio download failed');
   return { kind: 'playback', content, secs: content.includes('missing') ? null : AUDIO_SECS, gather };
+}
+
+function wordsOf(ssml: string): string {
+  try {
+    return parseXml(ssml).text;
+  } catch {
+    throw new ApiError(422, '10015', 'Invalid value for payload', '/payload');
+  }
 }
 
 function transfer(exchange: Exchange, leg: Leg, body: Body): void {

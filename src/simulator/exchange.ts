@@ -6,6 +6,12 @@ import { Leg, type LegPlan } from './leg';
 import type { Webhooks } from './webhooks';
 import type { World } from './world';
 
+export interface StoredAudio {
+  secs: number;
+  contentType: string;
+  expiresAt: number;
+}
+
 const COMMAND_ID_SECS = 60;
 const RATE_WINDOW_SECS = 5;
 
@@ -14,6 +20,8 @@ export class Exchange {
   readonly legs = new Map<string, Leg>();
   /** In the order in which they began, until some time after their end. */
   readonly listed = new Set<Leg>();
+  /** The audio that its calls can play, by name. */
+  readonly audio = new Map<string, StoredAudio>();
   private live = 0;
   private recentDials = 0;
   private readonly attempts = new Map<string, number>();
@@ -90,21 +98,32 @@ export class Exchange {
       return leg;
     }
     this.attempts.set(plan.to, attempt);
-    this.world.record.peakLive = Math.max(this.world.record.peakLive, this.live);
+    this.takeChannel(leg);
     leg.ring();
     return leg;
+  }
+
+  /** Someone rings one of the account's numbers. The call takes a channel once it is answered. */
+  callIn(from: string, to: string, caller: Partial<Callee> = {}): Leg {
+    const label = `in|${from}|${this.world.record.inbound.length}`;
+    const person: Callee = { ...calleeFrom(chanceFrom(this.world.seed, label)), is: 'person', ...caller };
+    const leg = this.open(new Leg(this.world, this.webhooks, { from, to, inbound: true }, person, label));
+    leg.onAnswer.push(() => this.takeChannel(leg));
+    leg.ring();
+    return leg;
+  }
+
+  private takeChannel(leg: Leg): void {
+    this.world.record.peakLive = Math.max(this.world.record.peakLive, ++this.live);
+    leg.onEnd.push(() => this.live--);
   }
 
   private open(leg: Leg): Leg {
     const { record, clock, behaviour } = this.world;
     this.legs.set(leg.record.controlId, leg);
-    record.legs.push(leg.record);
-    this.live++;
+    (leg.inbound ? record.inbound : record.legs).push(leg.record);
     this.listed.add(leg);
-    leg.onEnd.push(() => {
-      this.live--;
-      clock.after(behaviour.quirks.listLagSecs, () => this.listed.delete(leg));
-    });
+    leg.onEnd.push(() => clock.after(behaviour.quirks.listLagSecs, () => this.listed.delete(leg)));
     return leg;
   }
 }

@@ -2,7 +2,7 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import type Telnyx from 'telnyx';
 import type { Callee } from './callee';
 import type { LegRecord } from './record';
-import { type HangupCause, type VoicePayloads, voiceTime } from './voice-events';
+import { costOf, type HangupCause, type VoicePayloads, voiceTime } from './voice-events';
 import type { Webhooks } from './webhooks';
 import type { World } from './world';
 
@@ -15,7 +15,7 @@ export type LegPlan = Pick<
   | 'retry_on_timeout'
   | 'webhook_url'
   | 'answering_machine_detection'
-> & { to: string };
+> & { to: string; inbound?: boolean };
 
 const FAILURES: Partial<Record<Callee['is'], [HangupCause, string]>> = {
   busy: ['user_busy', '486'],
@@ -23,7 +23,7 @@ const FAILURES: Partial<Record<Callee['is'], [HangupCause, string]>> = {
   invalid: ['not_found', '404'],
   congestion: ['normal_clearing', '503'],
 };
-const USD_PER_MINUTE = 0.007;
+const CALLER_WAITS_SECS = 60;
 
 /** One leg of a call, from its first ring to its cost. */
 export class Leg {
@@ -73,6 +73,10 @@ export class Leg {
     return this.record.endedAt !== null;
   }
 
+  get inbound(): boolean {
+    return this.plan.inbound ?? false;
+  }
+
   get parties(): { from: string; to: string } {
     return { from: this.record.from, to: this.record.to };
   }
@@ -105,10 +109,11 @@ export class Leg {
     const { callee, plan } = this;
     this.emit('call.initiated', {
       ...this.parties,
-      direction: 'outgoing',
-      state: 'bridging',
+      direction: this.inbound ? 'incoming' : 'outgoing',
+      state: this.inbound ? 'parked' : 'bridging',
       start_time: voiceTime(this.record.startedAt),
     });
+    if (this.inbound) return this.after(CALLER_WAITS_SECS, () => this.record.answeredAt ?? this.putDown());
     const failure = FAILURES[callee.is];
     const timeoutSecs = plan.timeout_secs ?? 30;
     if (failure) this.after(Math.min(callee.ringSecs, 2), () => this.end(...failure, 'callee'));
@@ -127,7 +132,7 @@ export class Leg {
       this.record.answeredAt,
     );
     this.after(this.record.timeLimitSecs, () => this.end('time_limit', '200', 'caller'));
-    this.after(this.callee.staysSecs, () => this.end('normal_clearing', '200', 'callee'));
+    this.after(this.callee.staysSecs, () => this.putDown());
     this.detect();
     this.onAnswer.forEach((listener) => listener());
   }
@@ -152,9 +157,20 @@ export class Leg {
     });
   }
 
+  /** The account ends the call. */
   hangUp(): void {
-    if (this.record.answeredAt === null) this.end('originator_cancel', '487', 'caller');
-    else this.end('normal_clearing', '200', 'caller');
+    this.clear(this.inbound ? 'callee' : 'caller');
+  }
+
+  /** Whoever is on the phone ends it. */
+  putDown(): void {
+    this.clear(this.inbound ? 'caller' : 'callee');
+  }
+
+  private clear(source: 'caller' | 'callee'): void {
+    if (this.record.answeredAt !== null) this.end('normal_clearing', '200', source);
+    else if (source === 'caller') this.end('originator_cancel', '487', source);
+    else this.end('call_rejected', '603', source);
   }
 
   end(cause: HangupCause, sip: string, source: 'caller' | 'callee' | 'unknown'): void {
@@ -176,24 +192,6 @@ export class Leg {
       now,
     );
     this.onEnd.forEach((listener) => listener());
-
-    const minutes =
-      record.answeredAt === null ? 0 : Math.max(1, Math.ceil((now - record.answeredAt) / 60_000));
-    const [cost, billed_duration_secs] = [(minutes * USD_PER_MINUTE).toFixed(4), minutes * 60];
-    const part = {
-      call_part: 'call-control',
-      rate: String(USD_PER_MINUTE),
-      cost,
-      currency: 'USD',
-      billed_duration_secs,
-    };
-    world.clock.after(world.behaviour.quirks.costDelaySecs, () =>
-      this.emit('call.cost', {
-        status: 'success',
-        total_cost: cost,
-        billed_duration_secs,
-        cost_parts: [part],
-      }),
-    );
+    world.clock.after(world.behaviour.quirks.costDelaySecs, () => this.emit('call.cost', costOf(record)));
   }
 }

@@ -3,8 +3,9 @@ import type { Callee } from './callee';
 // What really happened, kept apart from anything that was sent. Times are real milliseconds since the epoch.
 
 export interface SpeechRecord {
-  /** The text, or the audio's address. */
+  /** The text or SSML, or the audio's address or name. */
   content: string;
+  voice?: string | undefined;
   startedAt: number;
   completed: boolean;
   /** An event said that it had completed. Inside a gather, none may. */
@@ -34,8 +35,11 @@ export interface LegRecord {
 }
 
 export interface CarrierRecord {
+  /** The legs that were dialed or transferred to. */
   legs: LegRecord[];
-  /** The most legs that were ever up or ringing at once. */
+  /** The legs of those who called in. */
+  inbound: LegRecord[];
+  /** The most legs that were ever up, or ringing on our account, at once. */
   peakLive: number;
   /** API requests, by operation. */
   requests: Record<string, number>;
@@ -43,5 +47,11 @@ export interface CarrierRecord {
 }
 
 export function emptyRecord(): CarrierRecord {
-  return { legs: [], peakLive: 0, requests: {}, webhooks: { made: 0, dropped: 0, repeated: 0, heldBack: 0 } };
+  return {
+    legs: [],
+    inbound: [],
+    peakLive: 0,
+    requests: {},
+    webhooks: { made: 0, dropped: 0, repeated: 0, heldBack: 0 },
+  };
 }

@@ -4,6 +4,7 @@ import type { SpeechRecord } from './record';
 export interface Utterance {
   kind: 'speak' | 'playback';
   content: string;
+  voice?: string | undefined;
   /** Null for audio that cannot be fetched. */
   secs: number | null;
   gather?: { validDigits: string; timeoutSecs: number };
@@ -48,6 +49,7 @@ export class Speaker {
 
     const record = {
       content: utterance.content,
+      voice: utterance.voice,
       startedAt: Date.now(),
       completed: false,
       completionShown: false,
@@ -70,7 +72,7 @@ export class Speaker {
     const { gather } = playing.utterance;
     const turn = this.turns++;
     if (turn === 0 && leg.callee.hangsUpAt !== null)
-      return leg.after(secs * leg.callee.hangsUpAt, () => leg.end('normal_clearing', '200', 'callee'));
+      return leg.after(secs * leg.callee.hangsUpAt, () => leg.putDown());
 
     const press = leg.callee.presses[turn] ?? '';
     const digit =

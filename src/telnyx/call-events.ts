@@ -8,7 +8,7 @@ export type HangupCause =
 /** What a voice webhook says, in our terms. */
 export type CallHappening =
   | { kind: 'initiated' }
-  | { kind: 'incoming'; from: string; to: string }
+  | { kind: 'incoming'; from: string; to: string; connectionId: string }
   | { kind: 'answered' }
   | { kind: 'verdict'; answerer: Answerer }
   | { kind: 'greeting_ended' }
@@ -56,6 +56,14 @@ function readHangup(payload: Payload): CallHappening {
   };
 }
 
+/** A caller may be anonymous or a SIP address, and chooses that text. */
+const MAX_PARTY_LENGTH = 64;
+
+function readIncoming({ from, to, connection_id }: Payload): CallHappening {
+  const party = (value: unknown): string => textOf(value).slice(0, MAX_PARTY_LENGTH);
+  return { kind: 'incoming', from: party(from), to: party(to), connectionId: textOf(connection_id) };
+}
+
 function readSpeechEnd(status: unknown): SpeechEnd {
   if (status === 'completed') return 'completed';
   return status === 'failed' || status === 'file_not_found' ? 'failed' : 'cut';
@@ -64,9 +72,7 @@ function readSpeechEnd(status: unknown): SpeechEnd {
 export function readCallHappening(type: string, payload: Payload): CallHappening {
   switch (type) {
     case 'call.initiated':
-      return payload.direction === 'incoming'
-        ? { kind: 'incoming', from: textOf(payload.from), to: textOf(payload.to) }
-        : { kind: 'initiated' };
+      return payload.direction === 'incoming' ? readIncoming(payload) : { kind: 'initiated' };
     case 'call.answered':
       return { kind: 'answered' };
     case 'call.machine.detection.ended':
