@@ -1,4 +1,5 @@
 name: Water outage notice
+caller_name: the city water department
 from: ['+12025550100']
 contacts: contacts.csv
 country: US
