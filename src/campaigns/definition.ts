@@ -63,7 +63,12 @@ export const definitionSchema = z.strictObject({
 
   ...callDefinition.shape,
 
-  calling_hours: z.union([z.literal('any'), callingHours]).prefault({}),
+  calling_hours: z
+    .union(
+      [z.literal('any'), callingHours],
+      'must be `any`, or like {days: [mon, tue], from: 10:00, to: 17:00}',
+    )
+    .prefault({}),
   timezone: z
     .string()
     .refine(zoneNamed, 'must be a time zone like America/New_York or Europe/Warsaw')

@@ -1,10 +1,9 @@
 import type { Outcome } from '../calls/outcomes';
-import { EXPORT_START, INPUT_PREFIX } from '../contacts/columns';
+import { distinctNames, EXPORT_START } from '../contacts/columns';
 import type { Db } from '../platform/db';
 import { formatUsd } from '../platform/money';
 import { type AttemptResult, type ContactResult, listAttempts, resultPages } from './results';
 import type { Campaign } from './store';
-import { columnKey } from './template';
 
 const DETAILS = [
   'answer',
@@ -24,7 +23,7 @@ export async function* exportRows(
   campaign: Campaign,
   outcomes?: Outcome[],
 ): AsyncGenerator<unknown[]> {
-  yield header([...EXPORT_START, ...DETAILS], campaign);
+  yield distinctNames([...EXPORT_START, ...DETAILS], campaign.columns ?? []);
   for await (const page of resultPages(db, campaign.id, outcomes))
     for (const result of page) yield [...cellsOf(result, result.attempts), ...inputOf(result, campaign)];
 }
@@ -36,7 +35,7 @@ export async function* exportAttempts(
   outcomes?: Outcome[],
 ): AsyncGenerator<unknown[]> {
   const start = EXPORT_START.map((name) => (name === 'attempts' ? 'attempt' : name));
-  yield header([...start, ...DETAILS, 'caller_id'], campaign);
+  yield distinctNames([...start, ...DETAILS, 'caller_id'], campaign.columns ?? []);
   let afterLine = 0;
   for await (const page of resultPages(db, campaign.id)) {
     const lastLine = page.at(-1)?.line ?? afterLine;
@@ -46,18 +45,6 @@ export async function* exportAttempts(
     }
     afterLine = lastLine;
   }
-}
-
-/** No two columns share a name, so that any reader finds the one it asks for. */
-function header(ours: string[], { columns }: Campaign): string[] {
-  const names = [...ours];
-  const taken = new Set(ours);
-  for (let name of columns ?? []) {
-    while (taken.has(columnKey(name))) name = INPUT_PREFIX + name;
-    taken.add(columnKey(name));
-    names.push(name);
-  }
-  return names;
 }
 
 function cellsOf(result: ContactResult | AttemptResult, attempts: number): unknown[] {

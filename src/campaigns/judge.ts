@@ -37,7 +37,7 @@ export function judgeFor(definition: Definition, layout: Layout): Judge {
   const place = placer(definition, layout.columns);
 
   function verdictOn(row: TableRow): Verdict {
-    const screened = screen.judge(row);
+    const screened = screen.verdictOn(row);
     if (screened.outcome) return screened;
     const { phone, country } = screened;
     const refuse = (reason: string): Refused => ({ phone, outcome: 'suppressed', reason });

@@ -7,6 +7,7 @@ import { createDraft, orDiscard } from './drafts';
 import { fillDraft } from './import';
 import { type Start, startCampaign } from './lifecycle';
 import { listResults } from './results';
+import { columnKey } from './template';
 
 export interface SingleCall {
   to: string;
@@ -23,12 +24,14 @@ export async function startSingleCall(
   definition: Definition,
   { to, values, key = randomId() }: SingleCall,
 ): Promise<Start> {
+  // `{{phone}}` is the number that is called.
+  const given = Object.entries(values).filter(([name]) => columnKey(name) !== 'phone');
   const id = await createDraft(context, tenantId, definition, { key: `call:${key}`, single: true });
   async function* rows(): AsyncGenerator<TableRow> {
-    yield { line: 1, cells: [to, ...Object.values(values)].map((value) => value.trim()) };
+    yield { line: 1, cells: [to, ...given.map(([, value]) => value)].map((value) => value.trim()) };
   }
   return orDiscard(context, id, async () => {
-    const columns = ['phone', ...Object.keys(values)];
+    const columns = ['phone', ...given.map(([name]) => name)];
     await fillDraft(context, id, async () => ({ columns, phoneIndex: 0, headerLine: 0, rows: rows() }));
     const [row] = await listResults(context.db, id, {}, 1);
     if (row?.outcome) throw new Refusal(`Cannot call ${to}: ${row.reason}.`);

@@ -1,46 +1,125 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { isNode, LineCounter, parseDocument } from 'yaml';
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { z } from 'zod';
-import { type Definition, definitionSchema } from '../campaigns/definition';
-import { errorMessage, Refusal } from '../platform/errors';
+import { type Definition, definitionSchema, type Mistake, mistakesIn } from '../campaigns/definition';
+import { errorCode, errorMessage, Refusal } from '../platform/errors';
+import { inPlainWords, mistakesOf } from './campaign-mistakes';
 
 export interface CampaignFile {
   definition: Definition;
   contactsPath: string;
+  /** What its paths are relative to. */
+  folder: string;
 }
 
 const fileSchema = definitionSchema.extend({ contacts: z.string().min(1) });
 
+const MAX_FILE_BYTES = 1024 * 1024;
+const MOST_MISTAKES = 20;
+const SPOKEN =
+  /^(message|voicemail|say|recorded|opted_out|transfer_failed|reprompt|callback|text_unreached)$/;
+const NAMES = /^(name|reference|sheet|contacts|caller_name|record)$/;
+const SWITCHES = /^(urgent|voicemail|opt_out|repeat|detection)$/;
+const QUOTING = ' Put quotes around a text that begins with {{ or holds ": ", and around the key "*".';
+
 /** Reads a campaign's YAML file. Each mistake in it is named with its line. */
 export function readCampaignFile(path: string): CampaignFile {
   const lines = new LineCounter();
-  const document = parseDocument(readText(path), { lineCounter: lines, prettyErrors: false });
-  const at = (offset: number): string => `${path}:${lines.linePos(offset).line}`;
-  if (document.errors.length > 0)
-    throw new Refusal(document.errors.map(({ pos, message }) => `${at(pos[0])}: ${message}`).join('\n'));
-
-  const parsed = fileSchema.safeParse(document.toJS(), {
-    error: ({ input }) => (input === undefined ? 'is required' : undefined),
+  const document = parseDocument(readText(path), {
+    lineCounter: lines,
+    prettyErrors: false,
+    logLevel: 'error',
   });
-  if (!parsed.success) {
-    const mistakes = parsed.error.issues.map((issue) => {
-      const keys = [...issue.path, ...(issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [])];
-      const node = document.getIn(keys, true);
-      return `${isNode(node) && node.range ? at(node.range[0]) : path}: ${[issue.path.join('.'), issue.message].filter(Boolean).join(': ')}`;
-    });
-    throw new Refusal(mistakes.join('\n'));
+  const refusal = (found: { offset: number | undefined; message: string }[]): Refusal =>
+    new Refusal(
+      found
+        .slice(0, MOST_MISTAKES)
+        .map(
+          ({ offset, message }) =>
+            `${path}${offset === undefined ? '' : `:${lines.linePos(offset).line}`}: ${message}`,
+        )
+        .join('\n'),
+    );
+  const refusalOf = (mistakes: Mistake[]): Refusal =>
+    refusal(
+      mistakes.map(({ path: keys, message }) => ({
+        offset: offsetOf(document, keys),
+        message: [keys.join('.'), message].filter(Boolean).join(': '),
+      })),
+    );
+
+  const [error] = document.errors;
+  if (error) {
+    const quoting = /IMPLICIT_KEY|UNEXPECTED_TOKEN|BAD_ALIAS/.test(error.code) ? QUOTING : '';
+    throw refusal([{ offset: error.pos[0], message: `${error.message}.${quoting}` }]);
   }
-  const { contacts, ...definition } = parsed.data;
-  const contactsPath = resolve(dirname(path), contacts);
-  if (!existsSync(contactsPath)) throw new Refusal(`${path}: contacts: there is no file ${contactsPath}`);
-  return { definition: definition as Definition, contactsPath };
+  const misread = readAsMeant(document);
+  if (misread.length > 0) throw refusal(misread);
+
+  const parsed = fileSchema.safeParse(document.toJS(), { error: inPlainWords });
+  if (!parsed.success) throw refusalOf(mistakesOf(parsed.error.issues));
+  const { contacts, ...definition } = parsed.data as Definition & { contacts: string };
+  const folder = resolve(dirname(path));
+  const contactsPath = resolve(folder, contacts);
+  const mistakes = mistakesIn(definition);
+  if (statSync(contactsPath, { throwIfNoEntry: false })?.isDirectory() ?? true)
+    mistakes.push({ path: ['contacts'], message: `there is no file ${contactsPath}` });
+  if (mistakes.length > 0) throw refusalOf(mistakes);
+  return { definition, contactsPath, folder };
+}
+
+/** Mends what YAML reads otherwise than people mean it, and gives what cannot be mended. */
+function readAsMeant(document: Document): { offset: number | undefined; message: string }[] {
+  const misread: ReturnType<typeof readAsMeant> = [];
+  visit(document, {
+    Alias(_key, alias) {
+      if (!alias.resolve(document))
+        misread.push({ offset: alias.range?.[0], message: 'put quotes around a text that begins with *' });
+    },
+    Scalar(_key, scalar) {
+      if (typeof scalar.value === 'number' && /^\+\d{7}/.test(scalar.source ?? ''))
+        scalar.value = scalar.source;
+    },
+    Pair(_key, { key, value }) {
+      if (!isScalar(key) || !isScalar(value) || value.type !== 'PLAIN' || !value.source) return;
+      const field = String(key.value);
+      if (NAMES.test(field)) value.value = value.source;
+      else if (SWITCHES.test(field) && /^(yes|no|on|off)$/i.test(value.source))
+        value.value = /^(yes|on)$/i.test(value.source);
+      else if (SPOKEN.test(field) && typeof value.value === 'string' && value.comment)
+        misread.push({
+          offset: value.range?.[0],
+          message: `${field}: what follows # would not be spoken; put quotes around the text`,
+        });
+    },
+  });
+  return misread;
+}
+
+/** Where the deepest of these keys that is in the file stands. */
+function offsetOf(document: Document, keys: PropertyKey[]): number | undefined {
+  let node: unknown = document.contents;
+  let offset: number | undefined;
+  for (const name of keys) {
+    const pair = isMap(node) ? node.items.find(({ key }) => String(key) === String(name)) : undefined;
+    node = isSeq(node) ? node.items[Number(name)] : pair?.value;
+    const marker = pair?.key ?? node;
+    if (isNode(marker)) offset = marker.range?.[0];
+  }
+  return offset;
 }
 
 function readText(path: string): string {
   try {
-    return readFileSync(path, 'utf8');
+    if (statSync(path).size > MAX_FILE_BYTES)
+      throw new Error(`${path} is larger than 1 MB. Is it the contact file?`);
+    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
   } catch (error) {
-    throw new Refusal(`Cannot read the campaign file: ${errorMessage(error)}`);
+    const cause =
+      errorCode(error) === 'ERR_ENCODING_INVALID_ENCODED_DATA'
+        ? `${path} is not UTF-8 text. Save it as UTF-8.`
+        : errorMessage(error);
+    throw new Refusal(`Cannot read the campaign file: ${cause}`);
   }
 }

@@ -2,11 +2,25 @@ import type { CampaignReport, CampaignSummary } from '../api/routes/campaigns';
 import { OUTCOMES } from '../calls/outcomes';
 import { type Cell, plain, table } from './output';
 
-export function waitingLine({ why, until }: NonNullable<CampaignSummary['waiting']>): string {
-  return until ? `${why} It goes on at ${until}.` : why;
+/** In this machine's time zone, which is named. */
+export function localTime(iso: string): string {
+  const time = new Date(iso);
+  const weekday = time.toLocaleDateString('en', { weekday: 'short' });
+  const clock = time.toLocaleTimeString('en', {
+    hour: '2-digit',
+    minute: '2-digit',
+    hourCycle: 'h23',
+    timeZoneName: 'short',
+  });
+  return `${weekday} ${time.toLocaleDateString('sv')} ${clock}`;
 }
 
-export function describeCampaign({ id, name, state, waiting, totals }: CampaignReport): string {
+export function waitingLine({ why, until }: NonNullable<CampaignSummary['waiting']>): string {
+  return until ? `${why} It goes on at ${localTime(until)}.` : why;
+}
+
+export function describeCampaign(campaign: CampaignReport): string {
+  const { id, name, state, waiting, totals, warnings } = campaign;
   const counts: Cell[][] = OUTCOMES.filter((outcome) => totals.outcomes[outcome]).map((outcome) => [
     outcome,
     totals.outcomes[outcome],
@@ -16,9 +30,20 @@ export function describeCampaign({ id, name, state, waiting, totals }: CampaignR
     `${plain(name)} (${id}): ${state}`,
     ...(waiting ? [waitingLine(waiting)] : []),
     `${totals.contacts} rows, ${totals.dials} dials, ${totals.live} live, USD ${totals.cost}`,
+    ...(campaign.finished_at ? [] : limitsOf(campaign)),
     '',
     table(['outcome', 'rows'], counts),
+    ...warnings.map((warning) => `\nWarning: ${warning}`),
   ].join('\n');
+}
+
+function limitsOf({ max_channels, dials_per_second, end_at }: CampaignSummary): string[] {
+  const limits = [
+    max_channels && `at most ${max_channels} channels`,
+    dials_per_second && `at most ${dials_per_second} dials a second`,
+    end_at && `ends ${localTime(end_at)}`,
+  ].filter(Boolean);
+  return limits.length > 0 ? [`Limits: ${limits.join(', ')}`] : [];
 }
 
 export function describeCampaigns(campaigns: CampaignSummary[]): string {

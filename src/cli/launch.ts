@@ -1,37 +1,101 @@
-import { createReadStream } from 'node:fs';
-import type { CampaignReport, CampaignStart } from '../api/routes/campaigns';
+import type { CampaignPlan, CampaignReport, CampaignStart } from '../api/routes/campaigns';
+import { Refusal } from '../platform/errors';
 import type { ApiClient } from './api-client';
+import { uploadLocalAudio } from './audio';
 import type { CampaignFile } from './campaign-file';
+import { describePlan } from './describe-plan';
 import { EXIT } from './exit-codes';
 import { say } from './output';
+import { readWithProgress } from './read-with-progress';
 
 export interface LaunchOptions {
   tenant?: string;
   again?: boolean;
+  /** Its identity, instead of its script and rows. */
+  key?: string;
+  /** Start even if it cannot finish by its end. */
+  force?: boolean;
 }
 
-/** Creates a draft, uploads its contacts and starts it. */
+/** Creates a draft, uploads its contacts, shows its plan and starts it. */
 export async function launch(
   api: ApiClient,
-  { definition, contactsPath }: CampaignFile,
-  { tenant, again }: LaunchOptions,
+  file: CampaignFile,
+  options: LaunchOptions,
 ): Promise<CampaignStart> {
-  const { id } = await api.send<CampaignReport>('POST', '/campaigns', { ...definition, tenant });
-  await api.send('PUT', `/campaigns/${id}/contacts`, createReadStream(contactsPath));
-  const start = await api.send<CampaignStart>('POST', `/campaigns/${id}/start`, { again });
-  if (start.result === 'already_finished') {
-    say(
-      `Campaign ${start.id} had this script and these contacts, and is ${start.state}. Nobody was rung; add --again to call them again.`,
-    );
-    process.exitCode = EXIT.alreadyFinished;
-  } else if (start.state === 'paused') {
-    say(
-      `Campaign ${start.id} has this script and these contacts, and is paused. Go on with "ringtrue campaign resume ${start.id}".`,
-    );
-  } else {
-    say(
-      `${start.result === 'started' ? 'Started' : 'Resumed'} campaign ${start.id}: ${start.totals.remaining} of ${start.totals.contacts} rows to call.`,
-    );
-  }
+  return startDraft(api, await uploadDraft(api, file, options), options);
+}
+
+export async function uploadDraft(
+  api: ApiClient,
+  { definition, contactsPath, folder }: CampaignFile,
+  { tenant, key }: LaunchOptions,
+): Promise<string> {
+  const playable = await uploadLocalAudio(api, definition, folder, tenant);
+  const { id } = await api.send<CampaignReport>('POST', '/campaigns', { ...playable, tenant, key });
+  await orDiscard(api, id, () =>
+    readWithProgress(contactsPath, (contacts) => api.send('PUT', `/campaigns/${id}/contacts`, contacts)),
+  );
+  return id;
+}
+
+export async function startDraft(
+  api: ApiClient,
+  id: string,
+  { again, force }: LaunchOptions,
+): Promise<CampaignStart> {
+  const start = await orDiscard(api, id, async () => {
+    const plan = await api.get<CampaignPlan>(`/campaigns/${id}/plan`);
+    if (wouldStart(plan, again)) {
+      say(describePlan(plan));
+      if (isEmpty(plan)) {
+        process.exitCode = EXIT.nobodyToCall;
+        throw new Refusal('There is nobody to call, so nothing was started.');
+      }
+    }
+    return api.send<CampaignStart>('POST', `/campaigns/${id}/start`, { again, force });
+  });
+  if (start.result === 'already_finished') process.exitCode = EXIT.alreadyFinished;
+  say(startLine(start));
   return start;
+}
+
+/** The plan of a draft, which is then discarded. The exit code is the one that a start would have. */
+export async function dryRun(
+  api: ApiClient,
+  id: string,
+  { again, force }: LaunchOptions,
+): Promise<CampaignPlan> {
+  const plan = await api.get<CampaignPlan>(`/campaigns/${id}/plan`).finally(() => discard(api, id));
+  if (!wouldStart(plan, again)) process.exitCode = isOver(plan) ? EXIT.alreadyFinished : 0;
+  else if (isEmpty(plan)) process.exitCode = EXIT.nobodyToCall;
+  else if (plan.obstacle && !force) process.exitCode = EXIT.failed;
+  return plan;
+}
+
+/** A list of people who all opted out is started all the same, so that its export can show that. */
+const isEmpty = (plan: CampaignPlan): boolean => plan.to_call === 0 && plan.opted_out.length === 0;
+const isOver = ({ earlier }: CampaignPlan): boolean =>
+  earlier?.state === 'finished' || earlier?.state === 'cancelled';
+const wouldStart = (plan: CampaignPlan, again = false): boolean => !plan.earlier || (again && isOver(plan));
+
+function startLine({ id, result, state, totals }: CampaignStart): string {
+  if (result === 'already_finished')
+    return `This is campaign ${id} again, which is ${state}. Nobody was rung; add --again to call them again.`;
+  if (state === 'paused')
+    return `This is campaign ${id} again, which is paused. Go on with "ringtrue campaign resume ${id}".`;
+  return `${result === 'started' ? 'Started' : 'Resumed'} campaign ${id}: ${totals.remaining} of ${totals.contacts} rows to call.`;
+}
+
+/** If this fails too, the draft is removed after a day. */
+const discard = (api: ApiClient, id: string): Promise<unknown> =>
+  api.send('DELETE', `/campaigns/${id}`).catch(() => undefined);
+
+async function orDiscard<Result>(api: ApiClient, id: string, work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    await discard(api, id);
+    throw error;
+  }
 }

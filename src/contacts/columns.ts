@@ -22,7 +22,19 @@ export const namesZone = (name: string): boolean => /^(timezone|tz)$/.test(loose
 /** How a campaign's export begins. */
 export const EXPORT_START = ['phone', 'outcome', 'attempts', 'key', 'cost'];
 /** An export puts this before the name of an original column that one of its own has too. */
-export const INPUT_PREFIX = 'input_';
+const INPUT_PREFIX = 'input_';
+
+/** Our columns and then a file's own. No two share a name, so that any reader finds the one it asks for. */
+export function distinctNames(ours: string[], originals: string[]): string[] {
+  const taken = new Set(ours);
+  const free = (name: string, index: number): string => {
+    const choice =
+      [name, INPUT_PREFIX + name].find((tried) => !taken.has(tried.toLowerCase())) ?? `${name}_${index + 1}`;
+    taken.add(choice.toLowerCase());
+    return choice;
+  };
+  return [...ours, ...originals.map(free)];
+}
 
 /** When an export is imported again, `{{reason}}` has to mean the operator's column, as it did before. */
 export function withOriginalNames(columns: string[]): string[] {

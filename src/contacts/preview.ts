@@ -19,7 +19,7 @@ export async function previewList(source: Readable, options: ListOptions): Promi
   const counts = { rows: 0, accepted: 0, refused: 0, duplicates: 0 };
   const preview: Preview = { ...layout, counts, firstRows: [], refused: [] };
   for await (const row of rows) {
-    const verdict = screen.judge(row);
+    const verdict = screen.verdictOn(row);
     counts.rows++;
     counts[!verdict.outcome ? 'accepted' : verdict.outcome === 'duplicate' ? 'duplicates' : 'refused']++;
     if (preview.firstRows.length < FIRST_ROWS) preview.firstRows.push({ ...row, ...verdict });

@@ -28,7 +28,7 @@ export class Screen {
     private readonly compared = [...layout.columns.keys()].filter((index) => index !== layout.phoneIndex),
   ) {}
 
-  judge({ line, cells }: TableRow): Accepted | Refused {
+  verdictOn({ line, cells }: TableRow): Accepted | Refused {
     const { columns, phoneIndex } = this.layout;
     if (cells.length > columns.length) {
       return {

@@ -1,15 +1,15 @@
 import { pipeline } from 'node:stream/promises';
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { CampaignReport, CampaignSummary } from '../../api/routes/campaigns';
 import { connect } from '../api-client';
 import { describeCampaign, describeCampaigns } from '../describe-campaign';
-import { launch, type LaunchOptions } from '../launch';
-import { againOption, jsonOption, tenantOption } from '../options';
+import { againOption, jsonOption, tenantOption, wholeNumber } from '../options';
 import { report } from '../output';
+import type { RedialOptions, StartOptions, TestOptions } from '../start-campaign';
 
-interface Options extends LaunchOptions {
+interface Options {
+  tenant?: string;
   json?: boolean;
-  wait?: boolean;
 }
 
 const CHANGES = {
@@ -20,18 +20,54 @@ const CHANGES = {
 
 const pathOf = (id: string): string => `/campaigns/${encodeURIComponent(id)}`;
 
+const starts = (): Promise<typeof import('../start-campaign.js')> => import('../start-campaign.js');
+
+function rate(text: string): number {
+  if (!(Number(text) > 0)) throw new InvalidArgumentError('It must be a number above 0.');
+  return Number(text);
+}
+
 export function addCampaignCommands(program: Command): void {
   const campaign = program.command('campaign').description('start, watch, steer and export campaigns');
-  campaign
-    .command('start')
+  addStarting(campaign);
+  addReading(campaign);
+  addSteering(campaign);
+}
+
+function withStartOptions(command: Command): Command {
+  return command
+    .option('--dry-run', 'show the plan and sample messages, and call nobody')
+    .option('--wait', 'show progress until it is over')
+    .addOption(againOption())
+    .option('--force', 'start even if it cannot finish by end_at')
+    .addOption(jsonOption());
+}
+
+function addStarting(campaign: Command): void {
+  withStartOptions(campaign.command('start'))
     .description('start a campaign, or resume it if it was started before')
     .argument('<file>', 'the campaign file')
     .addOption(tenantOption())
-    .option('--wait', 'show progress until it is over')
-    .addOption(againOption())
-    .addOption(jsonOption())
-    .action(start);
+    .option('--key <key>', 'what makes it the same campaign, instead of its script and rows')
+    .action(async (file: string, options: StartOptions) => (await starts()).startFromFile(file, options));
 
+  campaign
+    .command('test')
+    .description("ring one phone now with the first contact's message")
+    .argument('<file>', 'the campaign file')
+    .requiredOption('--to <number>', 'the phone to ring')
+    .addOption(tenantOption())
+    .addOption(jsonOption())
+    .action(async (file: string, options: TestOptions) => (await starts()).testCall(file, options));
+
+  withStartOptions(campaign.command('redial <id>'))
+    .description('start a new campaign to the rows that ended in some outcomes')
+    .requiredOption('--outcome <outcomes>', 'separated by commas, like no_answer,busy')
+    .option('--file <file>', 'take the script and schedule from this campaign file')
+    .action(async (id: string, options: RedialOptions) => (await starts()).redial(pathOf(id), options));
+}
+
+function addReading(campaign: Command): void {
   campaign
     .command('list')
     .description('list campaigns, newest first')
@@ -49,10 +85,30 @@ export function addCampaignCommands(program: Command): void {
     .command('show <id>')
     .description("show a campaign's state and totals")
     .addOption(jsonOption())
-    .action(async (id: string, options: Options) =>
-      report(await (await connect()).get<CampaignReport>(pathOf(id)), options, describeCampaign),
-    );
+    .option('--wait', 'show progress until it is over')
+    .action(async (id: string, options: Options & { wait?: boolean }) => {
+      const api = await connect();
+      const now = await api.get<CampaignReport>(pathOf(id));
+      report(
+        options.wait ? await (await import('../follow.js')).follow(api, now) : now,
+        options,
+        describeCampaign,
+      );
+    });
 
+  campaign
+    .command('export <id>')
+    .description('print the result of every row of the contact file, as CSV')
+    .addOption(
+      new Option('--by <unit>', 'one line per row or per attempt').choices(['row', 'attempt']).default('row'),
+    )
+    .option('--outcome <outcomes>', 'only these, separated by commas')
+    .action(async (id: string, query: { by: string; outcome?: string }) =>
+      pipeline(await (await connect()).download(`${pathOf(id)}/export`, query), process.stdout),
+    );
+}
+
+function addSteering(campaign: Command): void {
   for (const [change, description] of Object.entries(CHANGES)) {
     campaign
       .command(`${change} <id>`)
@@ -68,17 +124,25 @@ export function addCampaignCommands(program: Command): void {
   }
 
   campaign
-    .command('export <id>')
-    .description('print the result of every row of the contact file, as CSV')
-    .action(async (id: string) =>
-      pipeline(await (await connect()).download(`${pathOf(id)}/export`), process.stdout),
+    .command('set <id>')
+    .description("change a campaign's channels and pace while it runs")
+    .option('--max-channels <channels>', 'the most calls that it may have up', wholeNumber)
+    .option('--dials-per-second <rate>', 'the most calls that it may begin in a second', rate)
+    .addOption(jsonOption())
+    .action(
+      async (
+        id: string,
+        options: Options & { maxChannels?: number; dialsPerSecond?: number },
+        command: Command,
+      ) => {
+        const pace = { max_channels: options.maxChannels, dials_per_second: options.dialsPerSecond };
+        if ((pace.max_channels ?? pace.dials_per_second) === undefined)
+          command.error('error: give --max-channels, --dials-per-second or both');
+        report(
+          await (await connect()).send<CampaignReport>('PATCH', pathOf(id), pace),
+          options,
+          describeCampaign,
+        );
+      },
     );
-}
-
-async function start(path: string, options: Options): Promise<void> {
-  const file = (await import('../campaign-file.js')).readCampaignFile(path);
-  const api = await connect();
-  const started = await launch(api, file, options);
-  const campaign = options.wait ? await (await import('../follow.js')).follow(api, started) : started;
-  report({ ...campaign, result: started.result }, options, describeCampaign);
 }

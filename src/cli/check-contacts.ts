@@ -1,0 +1,92 @@
+import { once } from 'node:events';
+import { stringify } from 'csv-stringify/sync';
+import { type Definition, listOptions } from '../campaigns/definition';
+import { judgeFor } from '../campaigns/judge';
+import { distinctNames } from '../contacts/columns';
+import { type ContactList, type ListOptions, readList } from '../contacts/list';
+import { Screen } from '../contacts/screen';
+import { Refusal } from '../platform/errors';
+import { readCampaignFile } from './campaign-file';
+import { EXIT } from './exit-codes';
+import { plain, say } from './output';
+import { readWithProgress } from './read-with-progress';
+
+export interface CheckOptions {
+  country?: string;
+  phoneColumn?: string;
+  encoding?: string;
+  sheet?: string;
+  json?: boolean;
+}
+
+const BUFFERED_CHARS = 64 * 1024;
+
+export async function checkContacts(path: string, { json = false, ...flags }: CheckOptions): Promise<void> {
+  const campaign = /\.ya?ml$/i.test(path) ? readCampaignFile(path) : undefined;
+  const options = { ...campaign?.definition, ...optionsFrom(flags) };
+  await readWithProgress(
+    campaign?.contactsPath ?? path,
+    async (file) =>
+      printCleaned(
+        await readList(file, options),
+        campaign && { ...campaign.definition, ...options },
+        options,
+        json,
+      ),
+    // A bar would be drawn over the list.
+    { quiet: process.stdout.isTTY || !process.stderr.isTTY },
+  );
+}
+
+function optionsFrom({ phoneColumn, ...others }: Omit<CheckOptions, 'json'>): ListOptions {
+  const parsed = listOptions.safeParse({ ...others, ...(phoneColumn && { phone_column: phoneColumn }) });
+  const [issue] = parsed.error?.issues ?? [];
+  if (issue) throw new Refusal(`--${issue.path.join().replace('_', '-')} ${issue.message}.`);
+  return parsed.data as ListOptions;
+}
+
+async function printCleaned(
+  list: ContactList,
+  definition: Definition | undefined,
+  { country }: ListOptions,
+  json: boolean,
+): Promise<void> {
+  const judge = definition ? judgeFor(definition, list) : new Screen(list, country);
+  const others = [...list.columns.keys()].filter((index) => index !== list.phoneIndex);
+  const header = distinctNames(
+    ['phone'],
+    others.map((index) => list.columns[index] ?? ''),
+  );
+  const counts = { kept: 0, duplicate: 0, refused: 0 };
+  // A number in E.164 is no formula, so it alone needs no guard.
+  const csvLine = ([phone, ...cells]: string[]): string =>
+    cells.length > 0 ? `${phone},${stringify([cells], { escape_formulas: true })}` : `${phone}\n`;
+  const jsonLine = (cells: string[]): string =>
+    `${counts.kept > 1 ? ',' : ''}\n${JSON.stringify(Object.fromEntries(header.map((name, at) => [name, cells[at]])))}`;
+
+  let output = json ? '[' : csvLine(header);
+  for await (const row of list.rows) {
+    const verdict = judge.verdictOn(row);
+    counts[!verdict.outcome ? 'kept' : verdict.outcome === 'duplicate' ? 'duplicate' : 'refused']++;
+    if (verdict.outcome)
+      say(
+        plain(
+          `line ${row.line}: ${verdict.reason} (${row.cells[list.phoneIndex]?.slice(0, 40) ?? ''})`.replace(
+            / \(\)$/,
+            '',
+          ),
+        ),
+      );
+    else
+      output += (json ? jsonLine : csvLine)([
+        verdict.phone,
+        ...others.map((index) => row.cells[index] ?? ''),
+      ]);
+    if (output.length < BUFFERED_CHARS) continue;
+    if (!process.stdout.write(output)) await once(process.stdout, 'drain');
+    output = '';
+  }
+  process.stdout.write(json ? `${output}\n]\n` : output);
+  say(`${counts.kept} kept, ${counts.refused} refused, ${counts.duplicate} repeated.`);
+  if (counts.kept === 0) process.exitCode = EXIT.nobodyToCall;
+}

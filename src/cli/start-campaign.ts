@@ -1,0 +1,89 @@
+import { createReadStream } from 'node:fs';
+import type { CampaignReport, CampaignStart } from '../api/routes/campaigns';
+import { judgeFor } from '../campaigns/judge';
+import { readList } from '../contacts/list';
+import { Refusal } from '../platform/errors';
+import { type ApiClient, connect } from './api-client';
+import { uploadLocalAudio } from './audio';
+import { type CampaignFile, readCampaignFile } from './campaign-file';
+import { describeCampaign } from './describe-campaign';
+import { describeDryRun } from './describe-plan';
+import { follow } from './follow';
+import { dryRun, type LaunchOptions, startDraft, uploadDraft } from './launch';
+import { report, say } from './output';
+
+export interface StartOptions extends LaunchOptions {
+  dryRun?: boolean;
+  wait?: boolean;
+  json?: boolean;
+}
+
+export async function startFromFile(path: string, options: StartOptions): Promise<void> {
+  const file = readCampaignFile(path);
+  const api = await connect();
+  await goAhead(api, await uploadDraft(api, file, options), options);
+}
+
+export interface RedialOptions extends StartOptions {
+  outcome: string;
+  file?: string;
+}
+
+export async function redial(sourcePath: string, options: RedialOptions): Promise<void> {
+  const file = options.file === undefined ? undefined : readCampaignFile(options.file);
+  const api = await connect();
+  const { tenant } = await api.get<CampaignReport>(sourcePath);
+  const { id } = await api.send<CampaignReport>('POST', `${sourcePath}/redial`, {
+    outcomes: options.outcome.split(','),
+    campaign: file && (await uploadLocalAudio(api, file.definition, file.folder, tenant)),
+  });
+  await goAhead(api, id, options);
+}
+
+async function goAhead(api: ApiClient, draftId: string, options: StartOptions): Promise<void> {
+  if (options.dryRun) return report(await dryRun(api, draftId, options), options, describeDryRun);
+  const started = await startDraft(api, draftId, options);
+  const campaign = options.wait ? await follow(api, started) : started;
+  report({ ...campaign, result: started.result }, options, describeCampaign);
+}
+
+export interface TestOptions {
+  to: string;
+  tenant?: string;
+  json?: boolean;
+}
+
+/** Rings the operator's own phone once, at any hour and however often it has been rung today. */
+export async function testCall(path: string, { to, tenant, json }: TestOptions): Promise<void> {
+  const file = readCampaignFile(path);
+  const values = await firstValues(file);
+  const api = await connect();
+  const { phone_column, encoding, sheet, start_at, end_at, text_unreached, ...definition } =
+    await uploadLocalAudio(api, file.definition, file.folder, tenant);
+  const started = await api.send<CampaignStart>('POST', '/calls', {
+    ...definition,
+    name: `${definition.name.slice(0, 190)} (test)`,
+    urgent: true,
+    retry: { max_attempts: 1 },
+    ...{ to, values, tenant },
+  });
+  say(`Ringing ${to}.`);
+  report(await follow(api, started), { json }, describeCampaign);
+}
+
+/** What the first contact who would be called has in the columns that are spoken. */
+async function firstValues({ definition, contactsPath }: CampaignFile): Promise<Record<string, string>> {
+  const file = createReadStream(contactsPath);
+  try {
+    const list = await readList(file, definition);
+    const judge = judgeFor(definition, list);
+    if (judge.spoken.length === 0) return {};
+    for await (const row of list.rows) {
+      if (!judge.verdictOn(row).outcome)
+        return Object.fromEntries(judge.spoken.map((index) => [list.columns[index], row.cells[index] ?? '']));
+    }
+    throw new Refusal('No row of the contact file can be called, so there are no values to speak.');
+  } finally {
+    file.destroy();
+  }
+}
