@@ -28,6 +28,8 @@ const KEYWORDS = [
 /** The simulated carrier's messaging: texts from people, texts to them, and its own opt-out list. */
 export class TextCentre {
   readonly record: TextsRecord = { received: [], sent: [], blocked: [] };
+  /** Reports and answers that are still to come. */
+  underWay = 0;
   quirks = textQuirks();
   /** The messaging profile of each of the account's numbers. Those that are not named share one. */
   readonly profiles = new Map<string, string>();
@@ -121,10 +123,18 @@ export class TextCentre {
       () => this.report('message.finalized', final, url, label),
     ];
     if (this.quirks.finalizedBeforeSent) steps.reverse();
-    steps.forEach((step, index) => this.world.clock.after(1 + index, step));
+    steps.forEach((step, index) => this.after(1 + index, step));
 
     const answer = status === 'delivered' && this.answerTo?.(text);
-    if (answer) this.world.clock.after(3, () => this.receive({ from: text.to, to: text.from, text: answer }));
+    if (answer) this.after(3, () => this.receive({ from: text.to, to: text.from, text: answer }));
+  }
+
+  private after(secs: number, step: () => unknown): void {
+    this.underWay++;
+    this.world.clock.after(secs, () => {
+      step();
+      this.underWay--;
+    });
   }
 
   private report(
