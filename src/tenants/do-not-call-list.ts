@@ -1,6 +1,6 @@
-import { type CountryCode, parsePhoneNumberFromString } from 'libphonenumber-js/max';
+import type { CountryCode } from 'libphonenumber-js/max';
 import type { Pool } from 'pg';
-import { readPhone } from '../contacts/phones';
+import { countryOf, readPhone } from '../contacts/phones';
 import { search, type Slice } from '../operations/search';
 import { type Db, oneRow, rows, transaction } from '../platform/db';
 import { Refusal } from '../platform/errors';
@@ -27,14 +27,14 @@ export interface List {
 }
 
 /** The country that was given, or else the one that all of the tenant's own numbers are in. */
-export async function countryOf(db: Db, { tenantId, country }: List): Promise<CountryCode | undefined> {
+export async function countryFor(db: Db, { tenantId, country }: List): Promise<CountryCode | undefined> {
   if (tenantId === null) return country;
   await getTenant(db, tenantId);
   if (country) return country;
   const own = await rows<{ phone: string }>(db, 'SELECT phone FROM tenant_numbers WHERE tenant_id = $1', [
     tenantId,
   ]);
-  const [first, ...others] = new Set(own.map(({ phone }) => parsePhoneNumberFromString(phone)?.country));
+  const [first, ...others] = new Set(own.map(({ phone }) => countryOf(phone)));
   return others.length === 0 ? first : undefined;
 }
 
@@ -67,7 +67,7 @@ export async function enter(
 
 /** One number that cannot be read refuses them all. */
 export async function addNumbers(db: Db, list: List, typed: string[]): Promise<Entry[]> {
-  const country = await countryOf(db, list);
+  const country = await countryFor(db, list);
   const phones = typed.map((text) => phoneOf(text, country));
   await enter(db, list.tenantId, 'operator', phones);
   return rows(
@@ -81,7 +81,7 @@ export async function addNumbers(db: Db, list: List, typed: string[]): Promise<E
 /** An opt-out that the person made is lifted only with `force`. Returns the entries that were lifted. */
 export async function removeNumber(db: Pool, list: List, typed: string, force: boolean): Promise<Entry[]> {
   // A sender may have opted out from a number that could not be entered by hand, such as a premium-rate one.
-  const phone = isE164(typed) ? typed : phoneOf(typed, await countryOf(db, list));
+  const phone = isE164(typed) ? typed : phoneOf(typed, await countryFor(db, list));
   return transaction(db, async (tx) => {
     const listed = await rows<Entry>(
       tx,

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { Refusal } from '../../platform/errors';
 import type { ApiKey } from '../../tenants/api-keys';
 import { OPT_OUT_SOURCES } from '../../tenants/do-not-call';
+import { importNumbers } from '../../tenants/do-not-call-import';
 import { addNumbers, type Entry, type List, listEntries, removeNumber } from '../../tenants/do-not-call-list';
 import { flag, tenantField, time } from '../fields';
 import { numberedPageQuery, pageOf } from '../paging';
@@ -16,7 +17,15 @@ const doNotCallEntry = z.object({
   since: time,
 });
 const doNotCallChange = z.object({ entries: z.array(doNotCallEntry) });
+const doNotCallImport = z.object({
+  rows: z.int(),
+  added: z.int(),
+  known: z.int().describe('Imported before, or more than once in the file'),
+  refused: z.int(),
+  refusals: z.array(z.object({ line: z.int(), value: z.string(), reason: z.string() })).describe('The first 1,000'),
+});
 
+export type DoNotCallImport = z.infer<typeof doNotCallImport>;
 export type DoNotCallEntry = z.infer<typeof doNotCallEntry>;
 export type DoNotCallChange = z.infer<typeof doNotCallChange>;
 
@@ -94,6 +103,20 @@ export const doNotCallRoutes = [
     handle: async ({ context, key, query, body }) => ({
       entries: (await addNumbers(context.db, listOf(key, query), body.phones)).map(show),
     }),
+  }),
+  route({
+    method: 'post',
+    path: '/do-not-call/import',
+    summary: 'Add the numbers of a CSV, TSV or XLSX file to a do-not-call list',
+    access: 'tenant',
+    query: target.extend({
+      phone_column: z.string().optional().describe('Its name, or its position from 1'),
+      encoding: z.string().optional().describe('Of a text file; UTF-8 unless given'),
+      sheet: z.string().optional().describe('Of a workbook; its first unless given'),
+    }),
+    takesFile: true,
+    reply: doNotCallImport,
+    handle: ({ context, key, query, request }) => importNumbers(context.db, { ...query, ...listOf(key, query) }, request),
   }),
   route({
     method: 'delete',

@@ -1,9 +1,11 @@
+import { open } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
-import type { DoNotCallChange, DoNotCallEntry } from '../../api/routes/do-not-call';
+import type { DoNotCallChange, DoNotCallEntry, DoNotCallImport } from '../../api/routes/do-not-call';
+import { errorMessage, Refusal } from '../../platform/errors';
 import { connect, type Query } from '../api-client';
 import { asExport, asList } from '../list-commands';
 import { jsonOption, tenantOption } from '../options';
-import { report } from '../output';
+import { plain, report, say } from '../output';
 
 const PATH = '/do-not-call';
 
@@ -41,6 +43,12 @@ export function addDoNotCallCommands(program: Command): void {
     },
   );
 
+  withList(dnc.command('import <file>').description('add the numbers of a CSV, TSV or XLSX file'))
+    .option('--phone-column <column>', 'the name or position of the column that has the numbers')
+    .option('--encoding <encoding>', 'of a text file (default: utf-8)')
+    .option('--sheet <name>', 'of a workbook (default: its first)')
+    .action(importFile);
+
   asList<DoNotCallEntry>(withFilters(dnc.command('list').description('list entries, newest first')), PATH, {
     PHONE: ({ phone }) => phone,
     TENANT: ({ tenant }) => tenant ?? '(all)',
@@ -60,4 +68,19 @@ export function addDoNotCallCommands(program: Command): void {
           .join('\n'),
       );
     });
+}
+
+async function importFile(path: string, { json, phoneColumn, ...options }: Options): Promise<void> {
+  const api = await connect();
+  const file = await open(path).catch((error: unknown) => {
+    throw new Refusal(`Cannot read ${path}: ${errorMessage(error)}.`);
+  });
+  const query = { ...options, phone_column: phoneColumn };
+  const result = await api.send<DoNotCallImport>('POST', `${PATH}/import`, file.createReadStream(), query);
+  const { rows, added, known, refused, refusals } = result;
+  for (const { line, value, reason } of refusals) say(`line ${line}: ${plain(value)}: ${reason}`);
+  report(result, { json }, () => `Of ${rows} rows: ${added} added, ${known} known, ${refused} refused.`);
+  // Someone who asked not to be called is not on the list, which a script must not miss.
+  if (refused > 0)
+    throw new Refusal(`${refused} of ${rows} rows were refused and can still be called. Mend them and import the file again.`);
 }
