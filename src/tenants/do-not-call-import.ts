@@ -19,7 +19,11 @@ const BATCH = 5000;
 const MAX_REFUSALS_SHOWN = 1000;
 
 /** A row that cannot be read does not keep the others off the list. A file that cannot be read to its end adds nothing. */
-export async function importNumbers(db: Pool, list: List & ListOptions, source: Readable): Promise<ImportResult> {
+export async function importNumbers(
+  db: Pool,
+  list: List & ListOptions,
+  source: Readable,
+): Promise<ImportResult> {
   const country = await countryFor(db, list);
   return transaction(db, async (tx) => {
     // Two imports that share numbers would otherwise deadlock.

@@ -9,23 +9,32 @@ beforeAll(async () => void (rig = await startRig({ behaviour: { everyCallee: LIS
 afterAll(() => rig.stop());
 
 const dnc = (tenant, args, files?) => rig.cli(['dnc', ...args, '--tenant', tenant.id], folderWith(files));
-const upload = (tenant, content, query?) => tenant.api.send('POST', '/do-not-call/import', Readable.from([content]), query);
+const upload = (tenant, content, query?) =>
+  tenant.api.send('POST', '/do-not-call/import', Readable.from([content]), query);
 
 test("numbers are normalised in the tenant's country, listed with source and time, and removed", async () => {
   const tenant = await newTenant(rig);
   expect((await dnc(tenant, ['add', '(202) 555-0143', '+1 202 555 0143'])).code).toBe(0);
   const listed = JSON.parse((await dnc(tenant, ['list', '--json'])).stdout);
-  expect(listed).toEqual([{ phone: '+12025550143', tenant: tenant.id, source: 'operator', since: expect.stringMatching(/Z$/) }]);
-  expect((await tenant.api.send('POST', '/do-not-call', { phones: ['+12025550143'] })).entries).toEqual(listed);
+  expect(listed).toEqual([
+    { phone: '+12025550143', tenant: tenant.id, source: 'operator', since: expect.stringMatching(/Z$/) },
+  ]);
+  expect((await tenant.api.send('POST', '/do-not-call', { phones: ['+12025550143'] })).entries).toEqual(
+    listed,
+  );
   expect((await dnc(tenant, ['remove', '202-555-0143'])).code).toBe(0);
   expect(await tenant.optedOut()).toEqual([]);
 });
 
 test('one bad number refuses the request, naming it', async () => {
   const tenant = await newTenant(rig);
-  await expect(tenant.api.send('POST', '/do-not-call', { phones: [phone(0), '555'] })).rejects.toThrow('555: not a valid');
+  await expect(tenant.api.send('POST', '/do-not-call', { phones: [phone(0), '555'] })).rejects.toThrow(
+    '555: not a valid',
+  );
   expect(await tenant.optedOut()).toEqual([]);
-  await expect(rig.api.send('POST', '/do-not-call', { phones: [phone(0)] }, { tenant: 'nobody' })).rejects.toThrow('no tenant "nobody"');
+  await expect(
+    rig.api.send('POST', '/do-not-call', { phones: [phone(0)] }, { tenant: 'nobody' }),
+  ).rejects.toThrow('no tenant "nobody"');
 });
 
 test("a person's own opt-out is lifted only by force, and a late copy of it does not bring it back", async () => {
@@ -53,12 +62,15 @@ test("the installation's list binds every tenant, and only the operator keeps it
   expect(await tenant.api.list('/do-not-call', { phone: everywhere })).toMatchObject([{ tenant: null }]);
   expect(await tenant.api.list('/do-not-call', { phone: theirs })).toEqual([]);
   await expect(tenant.api.list('/do-not-call', { everywhere: true })).rejects.toThrow("operator's key");
-  await expect(tenant.api.send('DELETE', `/do-not-call/${everywhere}`, undefined, { everywhere: true })).rejects.toThrow("operator's key");
+  await expect(
+    tenant.api.send('DELETE', `/do-not-call/${everywhere}`, undefined, { everywhere: true }),
+  ).rejects.toThrow("operator's key");
 });
 
 test('an import counts every row, keeps the good ones, and fails if someone was left off', async () => {
   const tenant = await newTenant(rig);
-  const file = '\ufeffComplaints\n\nname;Mobile\nDoe, Jo;(202) 555-0143\nAl;4.42079E+11\nJo again;+12025550143\nBo;2025550144\n';
+  const file =
+    '\ufeffComplaints\n\nname;Mobile\nDoe, Jo;(202) 555-0143\nAl;4.42079E+11\nJo again;+12025550143\nBo;2025550144\n';
   const { code, stdout, stderr } = await dnc(tenant, ['import', 'list.csv', '--json'], { 'list.csv': file });
   expect(JSON.parse(stdout)).toMatchObject({ rows: 4, added: 2, known: 1, refused: 1 });
   expect(stderr).toMatch(/line 5: 4\.42079E\+11: .*format the column as text/);
@@ -76,6 +88,8 @@ test('a list with no header loses no row, and its export imports as the same lis
 test('a file that goes wrong after many rows adds nothing', async () => {
   const tenant = await newTenant(rig);
   const good = `phone\n${Array(6).fill(phones(1900).join('\n')).join('\n')}\n`;
-  await expect(upload(tenant, Buffer.concat([Buffer.from(good), Buffer.from([0xff, 0x0a])]))).rejects.toThrow('not utf-8');
+  await expect(upload(tenant, Buffer.concat([Buffer.from(good), Buffer.from([0xff, 0x0a])]))).rejects.toThrow(
+    'not utf-8',
+  );
   expect(await tenant.optedOut()).toEqual([]);
 });

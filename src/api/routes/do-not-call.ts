@@ -22,7 +22,9 @@ const doNotCallImport = z.object({
   added: z.int(),
   known: z.int().describe('Imported before, or more than once in the file'),
   refused: z.int(),
-  refusals: z.array(z.object({ line: z.int(), value: z.string(), reason: z.string() })).describe('The first 1,000'),
+  refusals: z
+    .array(z.object({ line: z.int(), value: z.string(), reason: z.string() }))
+    .describe('The first 1,000'),
 });
 
 export type DoNotCallImport = z.infer<typeof doNotCallImport>;
@@ -116,7 +118,8 @@ export const doNotCallRoutes = [
     }),
     takesFile: true,
     reply: doNotCallImport,
-    handle: ({ context, key, query, request }) => importNumbers(context.db, { ...query, ...listOf(key, query) }, request),
+    handle: ({ context, key, query, request }) =>
+      importNumbers(context.db, { ...query, ...listOf(key, query) }, request),
   }),
   route({
     method: 'delete',

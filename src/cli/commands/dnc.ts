@@ -82,5 +82,7 @@ async function importFile(path: string, { json, phoneColumn, ...options }: Optio
   report(result, { json }, () => `Of ${rows} rows: ${added} added, ${known} known, ${refused} refused.`);
   // Someone who asked not to be called is not on the list, which a script must not miss.
   if (refused > 0)
-    throw new Refusal(`${refused} of ${rows} rows were refused and can still be called. Mend them and import the file again.`);
+    throw new Refusal(
+      `${refused} of ${rows} rows were refused and can still be called. Mend them and import the file again.`,
+    );
 }
