@@ -7,6 +7,7 @@ const src = (...names) => names.map((name) => `./src/${name}`);
 const waysIn = src('relay', 'api', 'cli', 'console', 'roles');
 const areas = src(
   'alerts',
+  'audit',
   'calls',
   'campaigns',
   'contacts',
@@ -14,6 +15,7 @@ const areas = src(
   'ledger',
   'messages',
   'notifications',
+  'operations',
   'reconcile',
   'tenants',
 );
@@ -29,6 +31,25 @@ const directions = [
   { target: src('simulator'), from: [...waysIn, ...areas, ...temporalCode, ...src('telnyx', 'local')] },
   { target: [...src('relay', 'api'), ...temporalCode], from: src('cli', 'local', 'simulator', 'roles') },
 ];
+
+/** From a file this many folders deep in the console, one more step up leaves it. */
+const consoleTakesOnlyTypes = (depth) => ({
+  files: [`src/console/${'*/'.repeat(depth)}*.{ts,tsx}`],
+  rules: {
+    '@typescript-eslint/no-restricted-imports': [
+      'error',
+      {
+        patterns: [
+          {
+            regex: `^(\\.\\./){${depth + 1}}`,
+            allowTypeImports: true,
+            message: 'The console takes only types from the server.',
+          },
+        ],
+      },
+    ],
+  },
+});
 
 export default ts.config(
   { ignores: ['dist'] },
@@ -87,6 +108,19 @@ export default ts.config(
       ],
     },
   },
+  {
+    files: ['src/console/**/*.{ts,tsx}'],
+    languageOptions: { globals: globals.browser, parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/no-floating-promises': 'error',
+      '@typescript-eslint/no-misused-promises': 'error',
+      'no-restricted-syntax': [
+        'error',
+        { selector: 'JSXAttribute[name.name="dangerouslySetInnerHTML"]', message: 'Texts stay text.' },
+      ],
+    },
+  },
+  ...[0, 1, 2, 3].map(consoleTakesOnlyTypes),
   { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   { files: ['test/**'], languageOptions: { globals: globals.jest } },
 );

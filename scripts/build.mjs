@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 
 const BUNDLE = 'dist/workflow-bundle.js';
+const CONSOLE = join('src', 'console');
 
 const filesIn = (folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -13,12 +14,24 @@ async function compile() {
   for (const folder of ['src', 'activities', 'workflows'])
     rmSync(join('dist', folder), { recursive: true, force: true });
   await build({
-    entryPoints: sources.filter((path) => path.endsWith('.ts')),
+    entryPoints: sources.filter((path) => path.endsWith('.ts') && !path.startsWith(CONSOLE)),
     outdir: 'dist',
     outbase: '.',
     platform: 'node',
     target: 'node20',
     format: 'cjs',
+  });
+}
+
+async function bundleConsole() {
+  await build({
+    entryPoints: ['index.html', 'icon.svg', 'main.tsx'].map((name) => join(CONSOLE, name)),
+    outdir: 'dist/console',
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    target: 'es2023',
+    loader: { '.html': 'copy', '.svg': 'copy', '.woff2': 'file' },
   });
 }
 
@@ -29,7 +42,7 @@ async function bundleWorkflows() {
   writeFileSync(BUNDLE, code);
 }
 
-await compile();
+await Promise.all([compile(), bundleConsole()]);
 if (changedSince(BUNDLE, ['package-lock.json', 'src/platform/workflow-names.ts', ...filesIn('workflows')])) {
   await bundleWorkflows();
 }

@@ -1,0 +1,97 @@
+import type { ActionReport } from '../../api/routes/actions';
+import type { AlertReport, RepairReport, UnmatchedReport } from '../../api/routes/records';
+import { usePaged } from '../data/hooks';
+import { Badge } from '../ui/badge';
+import { pairs, words } from '../ui/format';
+import { Card, Page } from '../ui/page';
+import { type Column, PagedTable } from '../ui/table';
+import { Time } from '../ui/time';
+
+const ROWS = 10;
+
+const ALERT_COLUMNS: Column<AlertReport>[] = [
+  { name: 'Raised', cell: ({ raised_at }) => <Time at={raised_at} /> },
+  { name: 'Kind', cell: ({ kind }) => words(kind) },
+  { name: 'Message', kind: 'text', cell: ({ message }) => message },
+  {
+    name: 'Cleared',
+    cell: ({ cleared_at }) => (cleared_at ? <Time at={cleared_at} /> : <Badge tone="warn">Open</Badge>),
+  },
+];
+
+const REPAIR_COLUMNS: Column<RepairReport>[] = [
+  { name: 'Repaired', cell: ({ repaired_at }) => <Time at={repaired_at} /> },
+  { name: 'Kind', cell: ({ kind }) => words(kind) },
+  { name: 'Of', cell: ({ call, subject }) => (call ? <a href={`/calls/${call}`}>Call {call}</a> : subject) },
+  { name: 'Evidence', kind: 'text', cell: ({ evidence }) => <small>{pairs(evidence)}</small> },
+];
+
+const UNMATCHED_COLUMNS: Column<UnmatchedReport>[] = [
+  { name: 'Arrived', cell: ({ arrived_at }) => <Time at={arrived_at} /> },
+  { name: 'Type', cell: ({ type }) => type },
+  {
+    name: 'Webhook',
+    kind: 'text',
+    cell: ({ id, body }) => (
+      <details>
+        <summary>{id}</summary>
+        <code>{body}</code>
+      </details>
+    ),
+  },
+];
+
+const ACTION_COLUMNS: Column<ActionReport>[] = [
+  { name: 'Asked', cell: ({ at }) => <Time at={at} /> },
+  { name: 'By key', cell: ({ key }) => <span title={key.id}>{key.name}</span> },
+  {
+    name: 'Request',
+    kind: 'text',
+    cell: ({ summary, request, details }) => (
+      <>
+        {summary}
+        <small>{[request, pairs(details)].filter(Boolean).join(' · ')}</small>
+      </>
+    ),
+  },
+  { name: 'Tenant', cell: ({ tenant }) => tenant },
+  { name: 'Result', cell: ({ result }) => words(result) },
+];
+
+export function ActivityPage() {
+  return (
+    <Page title="Activity" about="What Ringtrue noticed, what it mended by itself, and who changed what.">
+      <Records title="Alerts" from="/alerts" all columns={ALERT_COLUMNS} none="No alert has been raised." />
+      <Records title="Repairs" from="/repairs" columns={REPAIR_COLUMNS} none="Nothing has needed repair." />
+      <Records
+        title="Events that match no call"
+        from="/events/unmatched"
+        columns={UNMATCHED_COLUMNS}
+        none="Every call event has found its call."
+      />
+      <Records title="Changes" from="/actions" columns={ACTION_COLUMNS} none="Nobody has changed anything." />
+    </Page>
+  );
+}
+
+interface RecordsProps<Row> {
+  title: string;
+  from: string;
+  all?: boolean;
+  columns: Column<Row>[];
+  none: string;
+}
+
+function Records<Row extends { id: string }>({ title, from, all, columns, none }: RecordsProps<Row>) {
+  const list = usePaged<Row>(from, { all }, ROWS);
+  return (
+    <Card title={title}>
+      <PagedTable
+        list={list}
+        keyOf={({ id }) => id}
+        columns={columns}
+        empty={<p class="body muted">{none}</p>}
+      />
+    </Card>
+  );
+}

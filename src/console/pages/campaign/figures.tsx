@@ -1,0 +1,52 @@
+import type { CampaignProgress, CampaignReport } from '../../../api/routes/campaigns';
+import { count, counted, dayAndTime, percent, secsBetween, span, usd } from '../../ui/format';
+import { Stat } from '../../ui/page';
+
+interface FiguresProps {
+  campaign: CampaignReport;
+  progress: CampaignProgress | undefined;
+}
+
+export function Figures({ campaign, progress }: FiguresProps) {
+  const { state, waiting, finished_at, totals } = campaign;
+  const { contacts, remaining, dials, live, answered, cost } = totals;
+  const limit = progress?.channels && `Of up to ${counted(progress.channels, 'channel')}`;
+  return (
+    <div class="stats">
+      <Stat name="Progress" note={`${count(contacts - remaining)} of ${counted(contacts, 'row')} done`}>
+        {percent(contacts - remaining, contacts)}
+      </Stat>
+      <Stat name="Calls" note={`${count(answered)} answered`}>
+        {count(dials)}
+      </Stat>
+      {!finished_at && (
+        <Stat name="On the line" note={state === 'running' && waiting ? waiting.why : limit}>
+          {count(live)}
+        </Stat>
+      )}
+      <TimeLeft campaign={campaign} progress={progress} />
+      <Stat name="Spend" note={!finished_at && 'So far'}>
+        {usd(cost)}
+      </Stat>
+    </div>
+  );
+}
+
+function TimeLeft({ campaign: { state, started_at, finished_at }, progress }: FiguresProps) {
+  if (started_at && finished_at) {
+    return (
+      <Stat name="Took" note={`Ended ${dayAndTime(finished_at)}`}>
+        {span(secsBetween(started_at, finished_at))}
+      </Stat>
+    );
+  }
+  const finishAt = state !== 'paused' && progress?.finish_at;
+  return (
+    <Stat
+      name="Time left"
+      note={finishAt ? `Until about ${dayAndTime(finishAt)}` : state === 'paused' && 'It is paused'}
+    >
+      {finishAt ? span(secsBetween(new Date().toISOString(), finishAt)) : '–'}
+    </Stat>
+  );
+}

@@ -1,0 +1,19 @@
+import type { ContactsPreview } from '../../../api/routes/campaigns';
+import { sentence } from '../../ui/format';
+import { Table } from '../../ui/table';
+
+export function RefusedRows({ rows }: { rows: ContactsPreview['refused'] }) {
+  return (
+    <div class="scrolling" tabIndex={0}>
+      <Table
+        rows={rows}
+        keyOf={({ line }) => line}
+        columns={[
+          { name: 'Line', cell: ({ line }) => line },
+          { name: 'Row', kind: 'text', cell: ({ cells }) => cells.filter(Boolean).join(', ') },
+          { name: 'Why', kind: 'text', cell: ({ reason }) => reason && sentence(reason) },
+        ]}
+      />
+    </div>
+  );
+}

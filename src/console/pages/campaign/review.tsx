@@ -1,0 +1,114 @@
+import { Rocket } from 'lucide-preact';
+import type { ComponentChildren } from 'preact';
+import { useLocation } from 'preact-iso/router';
+import type { CampaignPlan, CampaignStart } from '../../../api/routes/campaigns';
+import { send } from '../../data/client';
+import { SELDOM_MS, useGet } from '../../data/hooks';
+import { DialogButton } from '../../ui/dialog';
+import type { Fields } from '../../ui/form';
+import { count, counted, dayAndTime, phoneNumber, sentence, usd } from '../../ui/format';
+import { Card, Facts, Stat } from '../../ui/page';
+import { Loaded, Notice } from '../../ui/states';
+import { RefusedRows } from './refused-rows';
+
+/** What a draft would do, with the button that launches it. The children are the other ways on. */
+export function Review({ id, children }: { id: string; children: ComponentChildren }) {
+  const result = useGet<CampaignPlan>(`/campaigns/${id}/plan`, SELDOM_MS);
+  return (
+    <>
+      <Loaded result={result}>{(plan) => <Plan plan={plan} />}</Loaded>
+      <div class="row end">
+        {children}
+        {result.data && <Launch id={id} plan={result.data} />}
+      </div>
+    </>
+  );
+}
+
+function Plan({ plan }: { plan: CampaignPlan }) {
+  const { to_call, not_called, samples, channels, first_dial_at, finish_at, earlier, obstacle } = plan;
+  const left = not_called.reduce((sum, { rows }) => sum + rows, 0);
+  const listed = [...plan.refused, ...plan.opted_out].sort((a, b) => a.line - b.line);
+  return (
+    <>
+      {earlier && (
+        <Notice tone="warn" action={<a href={`/campaigns/${earlier.id}`}>Open it</a>}>
+          The campaign “{earlier.name}” has the same message and contacts, and is {earlier.state}.
+        </Notice>
+      )}
+      {[obstacle, ...plan.warnings].map((warning) => warning && <Notice tone="warn">{warning}</Notice>)}
+      <div class="stats">
+        <Stat name="To call" note={`Of ${counted(to_call + left, 'row')}`}>
+          {count(to_call)}
+        </Stat>
+        <Stat name="First call" note={`On up to ${counted(channels, 'channel')}`}>
+          {first_dial_at ? dayAndTime(first_dial_at) : 'None'}
+        </Stat>
+        <Stat name="Done by about" note="One attempt at everyone">
+          {finish_at ? dayAndTime(finish_at) : 'Now'}
+        </Stat>
+        <Stat name="Costs at most" note="If every attempt ran to its limit">
+          {usd(plan.most_cost)}
+        </Stat>
+      </div>
+      {samples.length > 0 && (
+        <Card title="What people will hear">
+          <div class="body stack">
+            {samples.map(({ line, phone, message, voicemail }) => (
+              <blockquote key={line}>
+                <small>{phoneNumber(phone)}</small>
+                {message}
+                {voicemail && <small>Voicemail: {voicemail}</small>}
+              </blockquote>
+            ))}
+          </div>
+        </Card>
+      )}
+      {left > 0 && (
+        <Card title="Not called" about={`${counted(left, 'row')}, which will still be in the export`}>
+          {left > listed.length && (
+            <Facts
+              of={Object.fromEntries(not_called.map(({ reason, rows }) => [sentence(reason), count(rows)]))}
+            />
+          )}
+          <RefusedRows rows={listed} />
+        </Card>
+      )}
+    </>
+  );
+}
+
+function Launch({ id, plan: { to_call, earlier, obstacle } }: { id: string; plan: CampaignPlan }) {
+  const { route } = useLocation();
+  const isOver = earlier?.state === 'finished' || earlier?.state === 'cancelled';
+  const launch = async (fields: Fields): Promise<void> => {
+    const choices = { again: !!fields('again'), force: !!fields('force') };
+    route(`/campaigns/${(await send<CampaignStart>('POST', `/campaigns/${id}/start`, choices)).id}`, true);
+  };
+  return (
+    <DialogButton
+      label="Launch"
+      icon={Rocket}
+      class="primary"
+      title="Launch this campaign?"
+      confirm="Launch"
+      act={launch}
+    >
+      <p>
+        {earlier && !isOver
+          ? 'The same campaign is already open. You will be taken to it, and nobody is rung twice.'
+          : `${counted(to_call, 'number')} will be called. You can pause or cancel at any time.`}
+      </p>
+      {isOver && (
+        <label class="check">
+          <input type="checkbox" name="again" required /> Call the same people with the same message again.
+        </label>
+      )}
+      {obstacle && (
+        <label class="check">
+          <input type="checkbox" name="force" required /> Start even though it cannot finish by its end.
+        </label>
+      )}
+    </DialogButton>
+  );
+}

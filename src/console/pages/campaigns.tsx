@@ -1,0 +1,54 @@
+import { Megaphone } from 'lucide-preact';
+import type { CampaignSummary } from '../../api/routes/campaigns';
+import { usePaged } from '../data/hooks';
+import { useIsOperator } from '../data/me';
+import { useFilter } from '../ui/form';
+import { NewCampaignLink } from '../ui/links';
+import { Page } from '../ui/page';
+import { Empty } from '../ui/states';
+import { CampaignBadge, waitText } from '../ui/status';
+import { PagedTable } from '../ui/table';
+import { TenantFilter } from '../ui/tenants';
+import { Time } from '../ui/time';
+
+export function CampaignsPage() {
+  const [tenant] = useFilter('tenant');
+  const list = usePaged<CampaignSummary>('/campaigns', { tenant });
+  const actions = (
+    <>
+      <TenantFilter />
+      <NewCampaignLink />
+    </>
+  );
+  return (
+    <Page title="Campaigns" about="A message, and a list of people to call with it." actions={actions}>
+      <div class="card">
+        <PagedTable
+          list={list}
+          keyOf={({ id }) => id}
+          columns={[
+            {
+              name: 'Name',
+              kind: 'text',
+              cell: ({ id, name, waiting }) => (
+                <>
+                  <a href={`/campaigns/${id}`}>{name}</a>
+                  {waiting && <small>{waitText(waiting)}</small>}
+                </>
+              ),
+            },
+            { name: 'State', cell: ({ state }) => <CampaignBadge state={state} /> },
+            useIsOperator() && { name: 'Tenant', cell: (campaign) => campaign.tenant },
+            { name: 'Started', cell: ({ started_at }) => started_at && <Time at={started_at} /> },
+            { name: 'Ended', cell: ({ finished_at }) => finished_at && <Time at={finished_at} /> },
+          ]}
+          empty={
+            <Empty icon={Megaphone} title="No campaigns yet">
+              Upload a contact file and write a message. You can review both before anyone is rung.
+            </Empty>
+          }
+        />
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,65 @@
+import { Megaphone } from 'lucide-preact';
+import type { Overview } from '../../../api/routes/overview';
+import { LIVE_MS, useGet } from '../../data/hooks';
+import { NewCampaignLink } from '../../ui/links';
+import { Card, Page } from '../../ui/page';
+import { Empty, Loaded } from '../../ui/states';
+import { CampaignBadge, waitText } from '../../ui/status';
+import { Alerts } from './alerts';
+import { Channels } from './channels';
+import { Obstacles } from './obstacles';
+import { Reconciliation, Webhooks } from './upkeep';
+
+export function OverviewPage() {
+  const result = useGet<Overview>('/overview', LIVE_MS);
+  return (
+    <Page title="Overview" about="What is happening now. It updates by itself." actions={<NewCampaignLink />}>
+      <Loaded result={result}>
+        {(overview) => {
+          const { now, webhooks, reconciliation, alerts, campaigns } = overview;
+          return (
+            <>
+              <Obstacles overview={overview} />
+              <div class={webhooks ? 'split' : 'stack'}>
+                <div class="stack">
+                  <Channels overview={overview} />
+                  <OpenCampaigns campaigns={campaigns} />
+                  {webhooks && <Alerts alerts={alerts} />}
+                </div>
+                {webhooks && reconciliation && (
+                  <div class="stack">
+                    <Webhooks webhooks={webhooks} now={now} />
+                    <Reconciliation reconciliation={reconciliation} now={now} />
+                  </div>
+                )}
+              </div>
+            </>
+          );
+        }}
+      </Loaded>
+    </Page>
+  );
+}
+
+function OpenCampaigns({ campaigns }: Pick<Overview, 'campaigns'>) {
+  return (
+    <Card title="Open campaigns" actions={<a href="/campaigns">All campaigns</a>}>
+      {campaigns.length === 0 && (
+        <Empty icon={Megaphone} title="No campaign is open">
+          That is why nothing is dialing. Start one with a contact file and a message.
+        </Empty>
+      )}
+      <ul class="list">
+        {campaigns.map(({ id, name, state, waiting }) => (
+          <li key={id}>
+            <div>
+              <a href={`/campaigns/${id}`}>{name}</a>
+              <small>{waiting && waitText(waiting)}</small>
+            </div>
+            <CampaignBadge state={state} />
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}

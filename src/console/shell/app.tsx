@@ -1,0 +1,21 @@
+import { QueryClientProvider } from '@tanstack/preact-query';
+import { useMemo } from 'preact/hooks';
+import { LocationProvider } from 'preact-iso/router';
+import { newCache } from '../data/hooks';
+import { useSession } from '../data/session';
+import { Shell } from './shell';
+import { SignIn } from './sign-in';
+
+export function App() {
+  const { key, refused } = useSession();
+  // Nothing that one key has read is shown under another.
+  const cache = useMemo(newCache, [key]);
+  if (!key) return <SignIn refused={refused} />;
+  return (
+    <QueryClientProvider key={key} client={cache}>
+      <LocationProvider scope={/^\/(?!\/)/}>
+        <Shell />
+      </LocationProvider>
+    </QueryClientProvider>
+  );
+}

@@ -1,0 +1,78 @@
+const DAY_AND_TIME = { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' } as const;
+
+export const count = (value: number): string => value.toLocaleString();
+
+export const counted = (value: number, one: string, many = `${one}s`): string =>
+  `${count(value)} ${value === 1 ? one : many}`;
+
+export const percent = (part: number, whole: number): string =>
+  part > 0 && part < whole / 100 ? '<1%' : `${Math.floor((100 * part) / (whole || 1))}%`;
+
+const dollars = new Intl.NumberFormat('en-US', {
+  style: 'currency',
+  currency: 'USD',
+  maximumFractionDigits: 6,
+});
+
+/** Formats the API's decimal string as it is, without going through floating point. */
+export const usd = (amount: string): string => dollars.format(amount as `${number}`);
+
+export const dayAndTime = (time: string | number): string =>
+  new Date(time).toLocaleString(undefined, DAY_AND_TIME);
+
+export const exactTime = (time: string): string =>
+  new Date(time).toLocaleTimeString(undefined, {
+    hour: '2-digit',
+    minute: '2-digit',
+    second: '2-digit',
+    fractionalSecondDigits: 3,
+    hourCycle: 'h23',
+  });
+
+/** In its two largest units, such as `3 min 20 s`. */
+export function span(secs: number): string {
+  const whole = Math.max(0, Math.round(secs));
+  const parts = [
+    [Math.floor(whole / 86_400), 'd'],
+    [Math.floor(whole / 3600) % 24, 'h'],
+    [Math.floor(whole / 60) % 60, 'min'],
+    [whole % 60, 's'],
+  ] as const;
+  const first = parts.findIndex(([amount]) => amount > 0);
+  if (first < 0) return '0 s';
+  return parts
+    .slice(first, first + 2)
+    .filter(([amount]) => amount > 0)
+    .map((part) => part.join('\u00a0'))
+    .join(' ');
+}
+
+export const secsBetween = (from: string, to: string): number => (Date.parse(to) - Date.parse(from)) / 1000;
+
+export const sentence = (text: string): string => text.replace(/^./, (first) => first.toUpperCase());
+
+export const keyAndAnswer = ({ key, answer }: Record<'key' | 'answer', string | null>): string | null =>
+  answer ? `${key} · ${answer}` : key;
+
+/** `no_answer` as `No answer`. */
+export const words = (name: string): string => sentence(name.replaceAll('_', ' '));
+
+/** North American numbers are grouped; others stay in E.164. */
+export const phoneNumber = (phone: string): string =>
+  phone.replace(/^\+1(\d{3})(\d{3})(\d{4})$/, '+1 $1 $2 $3');
+
+/** Short spans keep their fractions. */
+export function preciseSpan(secs: number): string {
+  if (secs < 1) return `${Math.max(0, Math.round(secs * 1000))}\u00a0ms`;
+  return secs < 60 ? `${secs.toFixed(1)}\u00a0s` : span(secs);
+}
+
+/** A typed number without its spaces and punctuation. */
+export const bareNumber = (typed: string): string => typed.replace(/[\s().-]/g, '');
+
+/** A record of any shape, as `name: value, name: value`. */
+export function pairs(record: unknown): string {
+  return Object.entries(record ?? {})
+    .map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`)
+    .join(', ');
+}

@@ -1,0 +1,74 @@
+import { ChevronLeft, ChevronRight } from 'lucide-preact';
+import type { ComponentChildren } from 'preact';
+import type { Paged } from '../data/hooks';
+import { Loaded } from './states';
+
+export interface Column<Row> {
+  name: string;
+  cell: (row: Row) => ComponentChildren;
+  /** A number is set to the right. A text takes the spare width and wraps; nothing else does. */
+  kind?: 'number' | 'text';
+}
+
+interface TableProps<Row> {
+  /** `false` stands for a column that is left out. */
+  columns: (Column<Row> | false)[];
+  rows: Row[];
+  keyOf: (row: Row) => string | number;
+}
+
+/** On a narrow screen each row becomes a list of names and values. */
+export function Table<Row>({ columns, rows, keyOf }: TableProps<Row>) {
+  const shown = columns.filter((column) => column !== false);
+  return (
+    <div class="table">
+      <table>
+        <thead>
+          <tr>
+            {shown.map(({ name, kind }) => (
+              <th scope="col" class={kind}>
+                {name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row) => (
+            <tr key={keyOf(row)}>
+              {shown.map(({ name, kind, cell }) => (
+                <td class={kind} data-name={name}>
+                  {cell(row)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+interface PagedTableProps<Row> extends Omit<TableProps<Row>, 'rows'> {
+  list: Paged<Row>;
+  empty: ComponentChildren;
+}
+
+export function PagedTable<Row>({ list: { result, back, forward }, empty, ...table }: PagedTableProps<Row>) {
+  return (
+    <>
+      <Loaded result={result}>
+        {({ data }) => (data.length > 0 ? <Table {...table} rows={data} /> : empty)}
+      </Loaded>
+      {(back ?? forward) && (
+        <footer>
+          <button disabled={!back} onClick={back}>
+            <ChevronLeft /> Previous
+          </button>
+          <button disabled={!forward} onClick={forward}>
+            Next <ChevronRight />
+          </button>
+        </footer>
+      )}
+    </>
+  );
+}
