@@ -9,19 +9,17 @@ export const ANY_PREFIX = '*';
 const MAX_PRICE = 1_000_000_000;
 const MAX_INCREMENT_SECS = 3600;
 
-/** Less what keeps a cell as text in a spreadsheet: a leading apostrophe, or ="...". */
-const bare = (cell: string): string =>
-  cell
-    .normalize('NFKC')
-    .trim()
-    .replace(/^'|^="(.*)"$/, '$1');
+/** Less the apostrophe that keeps a cell as text in a spreadsheet. */
+const bare = (cell: string): string => cell.normalize('NFKC').replace(/^'/, '');
 
 export function readPrefix(cell: string): string {
   const text = bare(cell);
   if (text === ANY_PREFIX) return '';
   if (text === '') throw new Refusal(`is empty; write ${ANY_PREFIX} for a rate that applies to every number`);
   const digits = text.replace(/\.0$|[\s()-]/g, '').replace(/^(\+|00)/, '');
-  if (!/^[1-9]\d{0,14}$/.test(digits) || text.startsWith('-'))
+  // 1-202 is a prefix, but 1202-1205 is a range.
+  const [start = '', end = ''] = text.replace(/[^\d-]/g, '').split('-');
+  if (!/^[1-9]\d{0,14}$/.test(digits) || !start || (start.length === end.length && start < end))
     throw new Refusal('must be the first digits of numbers, from the country code on, like 1 or 4420');
   return digits;
 }

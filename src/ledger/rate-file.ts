@@ -1,6 +1,7 @@
 import type { Readable } from 'node:stream';
 import { isDeepStrictEqual } from 'node:util';
-import { readTable } from '../contacts/table';
+import { looseName } from '../contacts/columns';
+import { openSheet, type ReadOptions, type TableRow } from '../contacts/table';
 import { errorMessage, Refusal } from '../platform/errors';
 import type { Rate } from './pricing';
 import { readPrefix, readPrice, readSecs } from './rate-cells';
@@ -19,14 +20,20 @@ const REQUIRED = ['prefix', 'per_minute', 'first_secs', 'next_secs', 'per_sms'] 
 const COLUMNS = [...REQUIRED, 'per_call', 'per_transfer'] as const;
 type Column = (typeof COLUMNS)[number];
 
+const isColumn = (name: string): boolean => COLUMNS.map(looseName).includes(looseName(name));
+
 const MAX_RATES = 500_000;
 const MAX_MISTAKES = 10;
 
-const keyOf = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-
 /** Reads a whole rates file, or refuses it with its first mistakes by line. */
-export async function readRateFile(source: Readable): Promise<RateFile> {
-  const { columns, rows } = await readTable(source);
+export async function readRateFile(source: Readable, options: ReadOptions): Promise<RateFile> {
+  const { head, rowsAfter, close } = await openSheet(source, options);
+  const known = ({ cells }: TableRow): number => cells.filter(isColumn).length;
+  const header = head.reduce((best, row) => (known(row) > known(best) ? row : best));
+  return readRates(header.cells, rowsAfter(header.line)).finally(close);
+}
+
+async function readRates(columns: string[], rows: AsyncIterable<TableRow>): Promise<RateFile> {
   const readRow = rowReader(columns);
   const found = new Map<string, { line: number; rate: PrefixRate }>();
   const mistakes: string[] = [];
@@ -49,24 +56,24 @@ export async function readRateFile(source: Readable): Promise<RateFile> {
   if (found.size === 0) throw new Refusal('The rates file has a header and no rates.');
   return {
     rates: Array.from(found.values(), ({ rate }) => rate),
-    ignoredColumns: columns.filter((name) => name && !COLUMNS.map(keyOf).includes(keyOf(name))),
+    ignoredColumns: columns.filter((name) => name && !isColumn(name)),
   };
 }
 
 function rowReader(columns: string[]): (cells: string[]) => PrefixRate {
-  const keys = columns.map(keyOf);
-  const places = new Map(COLUMNS.map((column) => [column, keys.indexOf(keyOf(column))]));
+  const keys = columns.map(looseName);
+  const places = new Map(COLUMNS.map((column) => [column, keys.indexOf(looseName(column))]));
   const missing = REQUIRED.filter((column) => places.get(column) === -1);
   if (missing.length > 0)
     throw new Refusal(
       `The rates file has no column ${missing.join(', ')}. Its columns are: ${columns.join(', ')}.`,
     );
-  const doubled = COLUMNS.find((column) => keys.lastIndexOf(keyOf(column)) !== places.get(column));
+  const doubled = COLUMNS.find((column) => keys.lastIndexOf(looseName(column)) !== places.get(column));
   if (doubled) throw new Refusal(`The rates file has two columns named ${doubled}. Remove one.`);
 
   return (cells) => {
     // An unquoted decimal comma moves every later cell along, where it might still pass for a price.
-    if (cells.slice(columns.length).some(Boolean))
+    if (cells.length > columns.length)
       throw new Refusal(
         'it has more cells than the header; write decimals with a point, and quote text with commas',
       );

@@ -51,7 +51,7 @@ export async function* statementRows(db: Db, tenantId: string, period: Period): 
     [tenantId, from],
   );
   yield ['time', 'kind', 'reference', 'reason', 'amount', 'balance'];
-  yield [period.from?.toISOString(), 'opening_balance', null, null, figure(balance), figure(balance)];
+  yield [period.from?.toISOString(), 'opening_balance', null, null, formatUsd(balance), formatUsd(balance)];
   for (let afterId = 0; ;) {
     const page = await rows<Entry>(
       db,
@@ -62,11 +62,8 @@ export async function* statementRows(db: Db, tenantId: string, period: Period): 
     for (const { id, postedAt, kind, subject, reason, amount } of page) {
       balance += amount;
       afterId = id;
-      yield [postedAt.toISOString(), kind, subject, reason, figure(amount), figure(balance)];
+      yield [postedAt.toISOString(), kind, subject, reason, formatUsd(amount), formatUsd(balance)];
     }
     if (page.length < PAGE) return;
   }
 }
-
-/** As text, a negative amount would be guarded like a formula, and a spreadsheet would leave it out of a sum. */
-const figure = (amount: Micros): number => Number(formatUsd(amount));

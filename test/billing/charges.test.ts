@@ -12,7 +12,8 @@ beforeAll(async () => (rig = await startRigWithoutWorker()));
 afterAll(() => rig.stop());
 
 const settle = (id) => settleCall(rig.context, id);
-const postingsOf = (id) => rig.sql('SELECT kind, amount FROM ledger_postings WHERE subject = $1 ORDER BY id', [id]);
+const postingsOf = (id) =>
+  rig.sql('SELECT kind, amount FROM ledger_postings WHERE subject = $1 ORDER BY id', [id]);
 
 test('a repeated hangup and retried settlements charge once, and a late event makes one correction', async () => {
   const tenant = await newTenant(rig, { balance: '1' });
@@ -49,7 +50,13 @@ test('what the balance cannot cover of a correction is written off', async () =>
     { kind: 'correction', amount: 4000 },
     { kind: 'write_off', amount: 6000 },
   ]);
-  expect((await tenant.statement()).map(({ balance }) => balance)).toEqual(['0', '0.04', '0.02', '0.004', '0']);
+  expect((await tenant.statement()).map(({ balance }) => balance)).toEqual([
+    '0.00',
+    '0.04',
+    '0.02',
+    '0.004',
+    '0.00',
+  ]);
 });
 
 test('an adjustment cannot take what is held for a live call', async () => {
@@ -63,7 +70,10 @@ test('a call keeps the rate at which it was admitted, and its margin shows', asy
   const [costed, uncosted] = await admitCalls(rig, await tenant.start(phones(2)));
   await tenant.importRates('prefix,per_minute,first_secs,next_secs,per_sms\n1,9,60,60,0');
   await happen(rig, costed, 'call.cost', 31, { total_cost: '0.0070', status: 'success' });
-  for (const id of [costed, uncosted]) await answer(rig, id).then(() => hangUp(rig, id, 30)).then(() => settle(id));
+  for (const id of [costed, uncosted])
+    await answer(rig, id)
+      .then(() => hangUp(rig, id, 30))
+      .then(() => settle(id));
   expect(await rig.api.get(`${tenant.path}/usage`)).toMatchObject({
     calls: 2,
     talk_secs: 60,
@@ -94,8 +104,15 @@ describe('concurrent holds, settlements, repeats and top-ups', () => {
   const priceOfSecs = (secs) => Math.floor((HOLD * Math.min(60, secs)) / 60);
   const step = fc.oneof(
     fc.record({ do: fc.constant('admit'), campaign: fc.nat(1) }),
-    fc.record({ do: fc.constant('top up'), reference: fc.nat(5), amount: fc.constantFrom(30_000, 70_001, 120_000) }),
-    { weight: 2, arbitrary: fc.record({ do: fc.constant('end'), call: fc.nat(), secs: fc.integer({ min: 0, max: 70 }) }) },
+    fc.record({
+      do: fc.constant('top up'),
+      reference: fc.nat(5),
+      amount: fc.constantFrom(30_000, 70_001, 120_000),
+    }),
+    {
+      weight: 2,
+      arbitrary: fc.record({ do: fc.constant('end'), call: fc.nat(), secs: fc.integer({ min: 0, max: 70 }) }),
+    },
     fc.record({ do: fc.constant('answer late'), call: fc.nat() }),
   );
   const rounds = fc.array(fc.array(step, { minLength: 4, maxLength: 10 }), { minLength: 3, maxLength: 5 });
@@ -109,13 +126,16 @@ describe('concurrent holds, settlements, repeats and top-ups', () => {
     const calls: { id: string; secs?: number; late?: boolean }[] = [];
     const priceOf = ({ secs, late }) => (secs ? priceOfSecs(secs + (late ? DETECTED_SECS : 0)) : 0);
     const sum = (amounts) => [...amounts].reduce((a, b) => a + b, 0);
-    const admitTo = async (campaign) => calls.push(...(await admitCalls(rig, campaigns[campaign])).map((id) => ({ id })));
+    const admitTo = async (campaign) =>
+      calls.push(...(await admitCalls(rig, campaigns[campaign])).map((id) => ({ id })));
     const fill = () => admitTo(0).then(() => admitTo(1));
 
     async function take(step, known) {
       if (step.do === 'admit') return admitTo(step.campaign);
       if (step.do === 'top up') {
-        const reply = await tenant.topUp(formatUsd(step.amount), `r${step.reference}`).catch((error) => error);
+        const reply = await tenant
+          .topUp(formatUsd(step.amount), `r${step.reference}`)
+          .catch((error) => error);
         if (reply.result === 'applied') {
           expect(topUps.has(`r${step.reference}`)).toBe(false);
           topUps.set(`r${step.reference}`, step.amount);
@@ -140,7 +160,9 @@ describe('concurrent holds, settlements, repeats and top-ups', () => {
       const replies = await Promise.all(round.map((step) => take(step, known)));
       for (const [n, { reference, amount }] of round.entries()) {
         if (reference === undefined) continue;
-        expect(replies[n].result ?? replies[n].message).toMatch(topUps.get(`r${reference}`) === amount ? /applied$/ : /was used for/);
+        expect(replies[n].result ?? replies[n].message).toMatch(
+          topUps.get(`r${reference}`) === amount ? /applied$/ : /was used for/,
+        );
       }
 
       // Only the order of a round decides how much of a late rise the funds still covered.
@@ -148,7 +170,9 @@ describe('concurrent holds, settlements, repeats and top-ups', () => {
         `SELECT -coalesce(sum(amount), 0) AS "writtenOff" FROM ledger_entries WHERE tenant_id = $1 AND account = 'written_off'`,
         [tenant.id],
       );
-      expect(writtenOff).toBeLessThanOrEqual(sum(calls.map((call) => priceOf(call) - priceOf({ ...call, late: false }))));
+      expect(writtenOff).toBeLessThanOrEqual(
+        sum(calls.map((call) => priceOf(call) - priceOf({ ...call, late: false }))),
+      );
       const balance = sum(topUps.values()) - sum(calls.map(priceOf)) + writtenOff;
       await fill();
       const live = calls.filter(({ secs }) => secs === undefined).length;
@@ -156,9 +180,10 @@ describe('concurrent holds, settlements, repeats and top-ups', () => {
       expect(await readFunds(rig.context.db, tenant.id)).toMatchObject({ balance, held: live * HOLD });
     }
     const statement = await tenant.statement();
-    expect(Number(statement.at(-1).balance)).toBe(Number((await tenant.show()).balance));
+    expect(statement.at(-1).balance).toBe((await tenant.show()).balance);
     expect(Math.min(...statement.map(({ balance }) => Number(balance)))).toBe(0);
   }
 
-  test('agree with a simple model', () => fc.assert(fc.asyncProperty(rounds, agreeWithModel), { seed: 4, numRuns: 12, endOnFailure: true }));
+  test('agree with a simple model', () =>
+    fc.assert(fc.asyncProperty(rounds, agreeWithModel), { seed: 4, numRuns: 12, endOnFailure: true }));
 });

@@ -51,11 +51,15 @@ export const rateRoutes = [
     summary: "Replace a tenant's rates with those of a file",
     access: 'operator',
     takesFile: true,
-    query: z.object({ merge: flag.default(false).describe('Keep the prefixes that the file does not have') }),
+    query: z.object({
+      merge: flag.default(false).describe('Keep the prefixes that the file does not have'),
+      encoding: z.string().max(40).optional().describe('Of a text file; UTF-8 unless given'),
+      sheet: z.string().max(100).optional().describe('Of a workbook; its first unless given'),
+    }),
     reply: rateImport,
     async handle(call) {
       const id = await tenantIn(call);
-      const { rates, ignoredColumns } = await readRateFile(call.request);
+      const { rates, ignoredColumns } = await readRateFile(call.request, call.query);
       const changes = await storeRates(call.context.db, id, rates, call.query);
       await wakeTenant(call.context, id);
       return { ...changes, ignored_columns: ignoredColumns };

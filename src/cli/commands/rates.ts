@@ -10,6 +10,8 @@ import { plain, report, say, table } from '../output';
 interface Options {
   tenant: string;
   merge?: boolean;
+  encoding?: string;
+  sheet?: string;
   json?: boolean;
 }
 
@@ -28,9 +30,11 @@ export function addRatesCommands(program: Command): void {
   rates
     .command('import')
     .description("replace a tenant's rates with those of a file")
-    .argument('<file>', `CSV with the columns ${COLUMNS.join(', ')}; the last two are optional`)
+    .argument('<file>', `CSV or XLSX with the columns ${COLUMNS.join(', ')}; the last two are optional`)
     .addOption(tenantOption().makeOptionMandatory())
     .option('--merge', 'keep the prefixes that the file does not have')
+    .option('--encoding <name>', 'of a text file that is not UTF-8, such as windows-1252')
+    .option('--sheet <name>', 'of a workbook; its first unless given')
     .addOption(jsonOption())
     .action(importRates);
 
@@ -52,13 +56,16 @@ export function addRatesCommands(program: Command): void {
     );
 }
 
-async function importRates(path: string, { tenant, merge, json }: Options): Promise<void> {
+async function importRates(path: string, { tenant, json, ...reading }: Options): Promise<void> {
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? true)
     throw new Refusal(`There is no file ${path}.`);
   const api = await connect();
-  const imported = await api.send<RateImport>('PUT', `${tenantPath(tenant)}/rates`, createReadStream(path), {
-    merge,
-  });
+  const imported = await api.send<RateImport>(
+    'PUT',
+    `${tenantPath(tenant)}/rates`,
+    createReadStream(path),
+    reading,
+  );
   if (imported.ignored_columns.length > 0)
     say(`Columns not used: ${plain(imported.ignored_columns.join(', '))}.`);
   report(
