@@ -1,0 +1,97 @@
+import { audit } from '../../src/audit/audit';
+import { judge } from '../../src/simulator/judge';
+import { MAX_ATTEMPTS, OPT_OUT_KEY, RATE } from './workload';
+
+const markOf = (leg) => JSON.parse(Buffer.from(leg.clientState, 'base64').toString());
+
+function groupBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
+  return groups;
+}
+
+/** Every way in which the stored data breaks a promise, by the simulator's record and by the audit. */
+export async function breachesOf({ cluster, simulator, channels }) {
+  const sql = async (text) => (await cluster.db.query(text)).rows;
+  const { legs, peakLive } = simulator.record;
+  const calls = new Map((await sql('SELECT * FROM calls')).map((call) => [call.id, call]));
+  const truths = judge(legs, { ...RATE, optOutKeys: [OPT_OUT_KEY] }).map((truth) => ({
+    ...truth,
+    call: calls.get(markOf(truth.leg)[2]),
+  }));
+  const stored = new Set((await sql('SELECT event_id FROM events')).map((row) => row.event_id));
+  const messageIds = new Map(
+    simulator.webhooks.log.map(({ event }) => [
+      event.id,
+      event.event_type === 'message.received' && event.payload.id,
+    ]),
+  );
+  const messages = await sql('SELECT * FROM messages');
+  const isStored = (id) => stored.has(id) || messages.some((message) => message.id === messageIds.get(id));
+
+  return [
+    ...doubleDials(truths),
+    ...truths.flatMap((truth) => wrongResult(truth, legs)),
+    ...(peakLive > channels ? [`limit exceeded: ${peakLive} calls were up on ${channels} channels`] : []),
+    ...[...simulator.webhooks.acknowledged]
+      .filter((id) => !isStored(id))
+      .map((id) => `acknowledged event lost: ${id}`),
+    ...legs.filter((leg) => leg.endedAt === null).map((leg) => `ghost: the call to ${leg.to} is still up`),
+    ...[...calls.values()].filter((call) => !call.settled_at).map((call) => `stuck channel: call ${call.id}`),
+    ...[...calls.values()]
+      .filter((call) => call.price > 0 && !truths.some((truth) => truth.call === call))
+      .map((call) => `wrong charge: call ${call.id} never took place`),
+    ...(await wrongTexts(simulator, messages, sql)),
+    ...(await audit(cluster.db)).map(({ rule, row, detail }) => `audit, ${rule}: ${row}: ${detail}`),
+  ];
+}
+
+function doubleDials(truths) {
+  const twice = [...groupBy(truths, ({ call }) => call.id)]
+    .filter(([, group]) => group.length > 1)
+    .map(([id]) => `double dial: call ${id}`);
+  const reached = ({ leg }) => leg.keys.length > 0 || leg.speeches.length > 0;
+  const again = [...groupBy(truths, ({ leg }) => leg.to)]
+    .filter(([, group]) => group.length > MAX_ATTEMPTS || group.slice(0, -1).some(reached))
+    .map(([to]) => `double dial: ${to} was rung past the cap, or after being reached`);
+  return [...twice, ...again];
+}
+
+function wrongResult({ leg, call, outcome, price }, legs) {
+  const describe = (kind) =>
+    `${kind}: call ${call.id} was ${outcome} for ${price}, and is stored as ${call.outcome} for ${call.price}`;
+  const vanished = legs.some(
+    (other) =>
+      (other === leg || other.transferOf === leg.controlId) &&
+      other.vanished.some((type) => type !== 'call.cost'),
+  );
+  // With an event missing from the delivery log too, only the charge can be held to the truth, and only from above.
+  if (vanished) return call.price > price ? describe('wrong charge') : [];
+  // When we cut a speech short and the carrier reports no end of it, its records do not say how much was heard.
+  const unsaid = outcome === 'partial' && call.outcome === 'unknown' && leg.endedBy === 'caller';
+  return [
+    ...(call.price === price ? [] : [describe('wrong charge')]),
+    ...(call.outcome === outcome || unsaid ? [] : [describe('wrong outcome')]),
+  ];
+}
+
+async function wrongTexts({ messaging, webhooks }, messages, sql) {
+  const reported = new Set(webhooks.log.map(({ event }) => event.payload.id));
+  const optedOut = new Set(
+    (await sql(`SELECT phone FROM do_not_call WHERE source = 'text' AND NOT lifted`)).map((row) => row.phone),
+  );
+  return messaging.record.received.flatMap((text) => {
+    const ids = [text.id, ...text.resentAs].filter((id) => reported.has(id));
+    const rows = messages.filter((message) => message.from_phone === text.from);
+    const charged = rows.reduce((sum, row) => sum + row.price, 0);
+    const replies = messaging.record.sent.filter((sent) => sent.to === text.from).length;
+    if (ids.length === 0) return [];
+    return [
+      rows.length !== ids.length &&
+        `text from ${text.from}: ${rows.length} inbox rows for ${ids.length} message ids`,
+      charged !== RATE.perSms && `text from ${text.from}: charged ${charged}`,
+      replies > Number(text.text === 'HOURS') && `text from ${text.from}: ${replies} replies`,
+      text.text === 'STOP' && !optedOut.has(text.from) && `text from ${text.from}: its STOP was missed`,
+    ].filter(Boolean);
+  });
+}

@@ -1,0 +1,90 @@
+import { Readable } from 'node:stream';
+import { phone, phones } from '../support/phones';
+
+export const TENANT = 'clinic';
+export const TENANT_NUMBER = '+12025550199';
+export const OPT_OUT_KEY = '9';
+export const MAX_ATTEMPTS = 2;
+export const RATE = {
+  perMinute: 60_000,
+  firstSecs: 1,
+  nextSecs: 1,
+  perCall: 100,
+  perTransfer: 5000,
+  perSms: 4000,
+};
+const OFFICE = '+12025550100';
+
+const retry = {
+  max_attempts: MAX_ATTEMPTS,
+  after: { busy: '1s', no_answer: '1s', failed: '1s', machine: '1s' },
+};
+const optOut = { [OPT_OUT_KEY]: { opt_out: true } };
+
+/** Between them, these use every feature of a call. `share` is each one's part of the contacts. */
+const CAMPAIGNS = [
+  {
+    share: 0.4,
+    message: 'Hello {{name}}. Press 1 to confirm, 2 to hear this again, 9 to opt out.',
+    voicemail: 'Hello. Please call us back.',
+    keys: { 1: { record: 'yes', say: 'Thank you.' }, 2: { repeat: true }, ...optOut },
+  },
+  { share: 0.3, message: 'The water is off on your street until noon today.', detection: 'premium' },
+  {
+    share: 0.15,
+    message: 'Hello {{name}}. Press 1 for our office.',
+    keys: { 1: { transfer: OFFICE }, ...optOut },
+    max_transfers: 2,
+  },
+  { share: 0.15, message: { audio: 'https://audio.example/notice.mp3', secs: 8 }, voicemail: false },
+];
+
+export async function openTenant({ api }) {
+  await api.send('POST', '/tenants', { id: TENANT, numbers: [TENANT_NUMBER] });
+  await api.send('POST', `/tenants/${TENANT}/topups`, { amount: '5000', reference: 'opening' });
+  const rates =
+    'prefix,per_minute,first_secs,next_secs,per_sms,per_call,per_transfer\n1,0.06,1,1,0.004,0.0001,0.005\n';
+  await api.send('PUT', `/tenants/${TENANT}/rates`, Readable.from([rates]));
+  await api.send('PUT', '/keywords/HOURS', { reply: 'We are open from 9 to 5.' }, { tenant: TENANT });
+}
+
+export async function startCampaigns({ api }, contacts) {
+  let first = 0;
+  for (const { share, ...script } of CAMPAIGNS) {
+    const numbers = phones(Math.round(contacts * share), first);
+    first += numbers.length;
+    const common = {
+      tenant: TENANT,
+      name: 'Chaos',
+      from: [TENANT_NUMBER],
+      calling_hours: 'any',
+      ring_secs: 20,
+      retry,
+    };
+    const { id } = await api.send('POST', '/campaigns', { ...common, ...script });
+    await api.send(
+      'PUT',
+      `/campaigns/${id}/contacts`,
+      Readable.from([`phone,name\n${numbers.map((number) => `${number},Jo\n`).join('')}`]),
+    );
+    await api.send('POST', `/campaigns/${id}/start`, {});
+  }
+}
+
+const FIRST_TEXTER = 1500;
+const TEXTERS = 400;
+
+/** Each of some other people sends one text, until the returned function is called. Some are handed over twice. */
+export function startTexting({ messaging }) {
+  let sent = 0;
+  const timer = setInterval(() => {
+    if (sent === TEXTERS) return;
+    const text = messaging.receive({
+      from: phone(FIRST_TEXTER + sent),
+      to: TENANT_NUMBER,
+      text: ['HOURS', 'See you then', 'STOP'][sent % 3],
+    });
+    if (sent++ % 4 === 0) messaging.redeliver(text);
+  }, 300);
+  return () => clearInterval(timer);
+}
