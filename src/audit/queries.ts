@@ -39,9 +39,9 @@ export const RULES: Rule[] = [
   {
     promise: 2,
     name: 'rung_after_opt_out',
-    sql: `SELECT 'call ' || id AS row, 'dialed at ' || first_sent_at || ', opted out by ' || source AS detail
+    sql: `SELECT 'call ' || calls.id AS row, 'dialed at ' || first_sent_at || ', opted out by ' || source AS detail
           FROM do_not_call d JOIN calls ON calls.phone = d.phone COLLATE "C" AND calls.tenant_id = coalesce(d.tenant_id, calls.tenant_id)
-          JOIN call_commands ON call_id = id AND step = 'dial'
+          JOIN call_commands ON call_id = calls.id AND step = 'dial'
           WHERE NOT lifted AND first_sent_at > greatest(changed_at, recorded_at) + interval '5 seconds'`,
   },
   {

@@ -1,0 +1,78 @@
+import { Pool } from 'pg';
+import { audit } from '../../src/audit/audit';
+import { RULES } from '../../src/audit/queries';
+import { runSql, services } from '../support/database';
+import { phones } from '../support/phones';
+import { LISTENER, withRig } from '../support/rig';
+
+let sound, calls, campaign;
+
+beforeAll(() =>
+  withRig({ behaviour: { everyCallee: LISTENER } }, async (rig) => {
+    await rig.run(phones(3));
+    await rig.quiet();
+    calls = await rig.calls();
+    campaign = calls[0].campaign_id;
+    sound = rig.env.DATABASE_URL;
+  }),
+);
+
+/** Audits a copy of the sound database, after `corruption`. */
+async function auditAfter(name, corruption) {
+  await runSql(services.DATABASE_URL, `CREATE DATABASE ${name} TEMPLATE ${sound.split('/').at(-1)}`);
+  const db = new Pool({ connectionString: sound.replace(/\w+$/, name) });
+  await db.query(corruption.replaceAll('$CALL', `'${calls[0].id}'`));
+  return audit(db).finally(() => db.end());
+}
+
+const posting = (key, kind, subject) =>
+  `INSERT INTO ledger_postings (key, tenant_id, kind, debit, credit, amount, subject) VALUES ('${key}', 'default', '${kind}', 'wallet', 'revenue', 1, ${subject});`;
+const call = () => `call ${calls[0].id}`;
+
+const CORRUPTIONS = {
+  event_not_applied: [
+    `INSERT INTO events VALUES ('e', 'e', 'x', now(), now() - interval '1 hour', false, NULL, NULL, '{}', ''); INSERT INTO event_outbox VALUES ('e', now())`,
+    () => 'event e',
+  ],
+  rung_twice: [
+    `UPDATE events SET meaning = meaning || '{"controlId": "other"}' WHERE call_id = $CALL AND type = 'call.initiated'`,
+    call,
+  ],
+  over_attempt_cap: ['UPDATE calls SET line = 2', () => `contact ${campaign}:2`],
+  outside_calling_hours: [`UPDATE calls SET dial_by = now() - interval '1 hour' WHERE id = $CALL`, call],
+  rung_after_opt_out: [
+    `INSERT INTO do_not_call (phone, source, changed_at, recorded_at) SELECT phone, 'text', '2020-01-01', '2020-01-01' FROM calls WHERE id = $CALL`,
+    call,
+  ],
+  over_channel_limit: [
+    `UPDATE calls SET admitted_at = now() + (id = $CALL)::int * interval '1 s', settled_at = now() + interval '9 s', channel_limit = 2`,
+    call,
+  ],
+  phantom_call: [
+    `UPDATE calls SET settled_at = NULL, admitted_at = now() - interval '1 hour' WHERE id = $CALL`,
+    call,
+  ],
+  charge_differs_from_ledger: [posting('extra', 'correction', '$CALL'), call],
+  charged_twice: [posting('one', 'message', `'m'`) + posting('two', 'message', `'m'`), () => 'message m'],
+  balance_differs_from_ledger: ['UPDATE wallets SET balance = balance + 1', () => 'tenant default'],
+  overdrawn_by_calls: ['UPDATE tenants SET prepaid = true', () => 'tenant default'],
+  hold_differs_from_call: [`INSERT INTO ledger_holds VALUES ($CALL, 'default', 1)`, call],
+  campaign_unexplained: [`UPDATE contacts SET state = 'new' WHERE line = 2`, () => `campaign ${campaign}`],
+  contact_differs_from_calls: [
+    `UPDATE contacts SET outcome = 'busy' WHERE line = 2`,
+    () => `contact ${campaign}:2`,
+  ],
+  result_differs_from_log: [`DELETE FROM events WHERE call_id = $CALL AND type = 'call.speak.ended'`, call],
+};
+
+test('sound data passes, and each rule has a corruption here', async () => {
+  expect(await auditAfter('sound', 'SELECT')).toEqual([]);
+  expect(Object.keys(CORRUPTIONS)).toEqual(expect.arrayContaining(RULES.map(({ name }) => name)));
+});
+
+test.each(Object.keys(CORRUPTIONS))('%s is caught, and its row named', async (rule) => {
+  const [corruption, row] = CORRUPTIONS[rule];
+  expect(
+    (await auditAfter(rule, corruption)).filter((breach) => breach.rule === rule).map((breach) => breach.row),
+  ).toEqual([row()]);
+});
