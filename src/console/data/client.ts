@@ -12,6 +12,10 @@ export class ApiError extends Error {
   }
 }
 
+/** Asking again would get the same answer. */
+export const isRefusal = (error: Error | null): boolean =>
+  error instanceof ApiError && error.status >= 400 && error.status < 500;
+
 export type Query = Record<string, string | number | boolean | null | undefined>;
 
 /** A path with those of the parameters that have a value. */

@@ -9,7 +9,7 @@ import {
 } from '@tanstack/preact-query';
 import { useState } from 'preact/hooks';
 import type { Page } from '../../api/paging';
-import { ApiError, get, type Query, withQuery } from './client';
+import { get, isRefusal, type Query, withQuery } from './client';
 
 export const LIVE_MS = 1000;
 export const CALM_MS = 5000;
@@ -22,9 +22,6 @@ export function newCache(): QueryClient {
     defaultOptions: { queries: { networkMode, retry: false }, mutations: { networkMode } },
   });
 }
-
-const isRefusal = (error: Error | null): boolean =>
-  error instanceof ApiError && error.status >= 400 && error.status < 500;
 
 /** Reads a path, and again at an interval while the tab is in view. */
 export function useGet<Reply>(

@@ -5,6 +5,7 @@ import { useIsOperator } from '../data/me';
 import { useFilter } from '../ui/form';
 import { NewCampaignLink } from '../ui/links';
 import { Page } from '../ui/page';
+import { ProgressOf } from '../ui/progress-bar';
 import { Empty } from '../ui/states';
 import { CampaignBadge, waitText } from '../ui/status';
 import { PagedTable } from '../ui/table';
@@ -38,8 +39,9 @@ export function CampaignsPage() {
               ),
             },
             { name: 'State', cell: ({ state }) => <CampaignBadge state={state} /> },
+            { name: 'Rows done', cell: ({ id }) => <ProgressOf id={id} /> },
             useIsOperator() && { name: 'Tenant', cell: (campaign) => campaign.tenant },
-            { name: 'Started', cell: ({ started_at }) => started_at && <Time at={started_at} /> },
+            { name: 'Launched', cell: ({ started_at }) => started_at && <Time at={started_at} /> },
             { name: 'Ended', cell: ({ finished_at }) => finished_at && <Time at={finished_at} /> },
           ]}
           empty={

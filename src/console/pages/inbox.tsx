@@ -19,19 +19,19 @@ import { Time } from '../ui/time';
 const VIEWS: Record<(typeof MESSAGE_VIEWS)[number], string> = {
   review: 'Needing review',
   twins: 'Possible repeats',
-  unowned: "To nobody's number",
+  unowned: 'To unassigned numbers',
 };
 
 const COLUMNS: Column<InboundMessage>[] = [
   { name: 'From', cell: ({ from }) => (from.startsWith('+') ? <PhoneLink phone={from} /> : from) },
   { name: 'Text', kind: 'text', cell: (message) => <Text message={message} /> },
-  { name: 'Marked', cell: (message) => <Marks message={message} /> },
+  { name: 'Flags', cell: (message) => <Marks message={message} /> },
   {
     name: 'To',
     cell: ({ to, tenant, unowned }) => (
       <>
         {phoneNumber(to)}
-        <small>{unowned ? 'No tenant owns it' : tenant}</small>
+        <small>{unowned ? 'Unassigned number' : tenant}</small>
       </>
     ),
   },
@@ -91,6 +91,7 @@ function Marks({ message: { id, from, text, keyword, twin_of, needs_review } }: 
     <div class="row">
       {keyword && <Badge tone={keyword === 'STOP' ? 'bad' : 'info'}>{keyword}</Badge>}
       {twin_of && <Badge tone="plain">Possible repeat</Badge>}
+      {needs_review && <Badge tone="warn">Opt-out?</Badge>}
       {needs_review && (
         <DialogButton
           label="Review"

@@ -10,7 +10,7 @@ import { CallsPage } from '../pages/calls';
 import { CampaignPage } from '../pages/campaign/page';
 import { CampaignsPage } from '../pages/campaigns';
 import { ComposePage } from '../pages/compose/page';
-import { DoNotCallPage } from '../pages/do-not-call';
+import { DoNotCallPage } from '../pages/do-not-call/page';
 import { InboxPage } from '../pages/inbox';
 import { OverviewPage } from '../pages/overview/page';
 import { Loaded, NotFound } from '../ui/states';

@@ -1,5 +1,6 @@
 import { useQueryClient } from '@tanstack/preact-query';
 import { useEffect, useState } from 'preact/hooks';
+import { isRefusal } from '../data/client';
 import { Notice } from '../ui/states';
 
 /** Says so when anything on show could not be read again, since old figures would pass for live ones. */
@@ -9,7 +10,9 @@ export function StaleWarning() {
   useEffect(
     () =>
       queries.subscribe(() => {
-        const stale = queries.findAll({ type: 'active' }).find(({ state }) => state.error && state.data);
+        const stale = queries
+          .findAll({ type: 'active' })
+          .find(({ state }) => state.data && state.error && !isRefusal(state.error));
         setCause(stale?.state.error?.message);
       }),
     [queries],

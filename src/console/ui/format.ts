@@ -17,8 +17,11 @@ const dollars = new Intl.NumberFormat('en-US', {
 /** Formats the API's decimal string as it is, without going through floating point. */
 export const usd = (amount: string): string => dollars.format(amount as `${number}`);
 
-export const dayAndTime = (time: string | number): string =>
-  new Date(time).toLocaleString(undefined, DAY_AND_TIME);
+export function dayAndTime(time: string | number): string {
+  const date = new Date(time);
+  const year = date.getFullYear() === new Date().getFullYear() ? undefined : 'numeric';
+  return date.toLocaleString(undefined, { ...DAY_AND_TIME, year });
+}
 
 export const exactTime = (time: string): string =>
   new Date(time).toLocaleTimeString(undefined, {

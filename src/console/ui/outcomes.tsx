@@ -29,7 +29,14 @@ const NEVER_DIALED: Record<Exclude<Outcome, CallOutcome>, true> = {
 };
 export const CALL_OUTCOMES = OUTCOMES.filter((outcome) => !(outcome in NEVER_DIALED));
 
-export const colourOf = (outcome: Outcome): string => `var(--${outcome})`;
+const colourOf = (outcome: Outcome): string => `var(--${outcome})`;
+
+/** The outcomes that have occurred. */
+export const inOrder = (counts: Partial<Record<Outcome, number>>) =>
+  OUTCOMES.flatMap((outcome) => {
+    const value = counts[outcome];
+    return value ? { outcome, name: words(outcome), colour: colourOf(outcome), value } : [];
+  });
 
 export function OutcomeLabel({ outcome }: { outcome: Outcome }) {
   return (

@@ -57,9 +57,17 @@ interface LoadedProps<Data> {
 
 /** What was read last stays on show when a later read fails; the shell says that it is stale. */
 export function Loaded<Data>({ result: { data, error, refetch }, children }: LoadedProps<Data>) {
+  const status = error instanceof ApiError && error.status;
+  if (error && status === 404) return <NotFound>{error.message}</NotFound>;
   if (data !== undefined) return <>{children(data)}</>;
   if (!error) return <Loading />;
-  if (error instanceof ApiError && error.status === 404) return <NotFound>{error.message}</NotFound>;
+  if (status === 422) {
+    return (
+      <Empty icon={SearchX} title="Check the search">
+        {error.message}
+      </Empty>
+    );
+  }
   const retry = <button onClick={() => void refetch()}>Try again</button>;
   return (
     <div role="alert">

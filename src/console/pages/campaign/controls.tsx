@@ -1,12 +1,25 @@
-import { Pause, Play, SlidersHorizontal } from 'lucide-preact';
+import { Pause, Play, RotateCw, SlidersHorizontal } from 'lucide-preact';
 import { useLocation } from 'preact-iso/router';
 import type { CampaignReport } from '../../../api/routes/campaigns';
+import type { Outcome } from '../../../calls/outcomes';
 import { send } from '../../data/client';
 import { useAction } from '../../data/hooks';
 import { ActionButton, DownloadButton } from '../../ui/buttons';
 import { DialogButton } from '../../ui/dialog';
 import { Field, type Fields } from '../../ui/form';
-import { counted } from '../../ui/format';
+import { count, counted } from '../../ui/format';
+import { inOrder } from '../../ui/outcomes';
+
+const WORTH_REDIALING: Outcome[] = [
+  'partial',
+  'machine',
+  'no_answer',
+  'busy',
+  'failed',
+  'unknown',
+  'expired',
+  'cancelled',
+];
 
 export function Controls({ campaign }: { campaign: CampaignReport }) {
   const { id, name, state, totals } = campaign;
@@ -15,6 +28,7 @@ export function Controls({ campaign }: { campaign: CampaignReport }) {
   return (
     <>
       <DownloadButton from={`/campaigns/${id}/export`} fileName={`${name}.csv`} />
+      {campaign.finished_at && <Redial campaign={campaign} />}
       {state !== 'finished' && state !== 'cancelled' && (
         <>
           <Pace campaign={campaign} />
@@ -56,6 +70,32 @@ function Pace({ campaign: { id, max_channels, dials_per_second } }: { campaign: 
         </Field>
       </div>
       <small>Leave one empty for no limit but the installation's and the tenant's.</small>
+    </DialogButton>
+  );
+}
+
+function Redial({ campaign: { id, totals } }: { campaign: CampaignReport }) {
+  const { route } = useLocation();
+  const choices = inOrder(totals.outcomes).filter(({ outcome }) => WORTH_REDIALING.includes(outcome));
+  const redial = async (fields: Fields): Promise<void> => {
+    const outcomes = WORTH_REDIALING.filter((outcome) => fields(outcome));
+    route(`/campaigns/${(await send<CampaignReport>('POST', `/campaigns/${id}/redial`, { outcomes })).id}`);
+  };
+  if (choices.length === 0) return null;
+  return (
+    <DialogButton
+      label="Call again"
+      icon={RotateCw}
+      title="Whom to call again?"
+      confirm="Review"
+      act={redial}
+    >
+      {choices.map(({ outcome, name, value }) => (
+        <label key={outcome} class="check">
+          <input type="checkbox" name={outcome} defaultChecked /> {name} ({count(value)})
+        </label>
+      ))}
+      <small>This makes a draft with the same message. Nobody is rung until you launch it.</small>
     </DialogButton>
   );
 }

@@ -1,21 +1,15 @@
 import type { UseQueryResult } from '@tanstack/preact-query';
 import { ChartColumn } from 'lucide-preact';
 import type { CampaignProgress, CampaignReport } from '../../../api/routes/campaigns';
-import type { Outcome } from '../../../calls/outcomes';
 import { type Bar, BarChart } from '../../ui/bar-chart';
-import { count, dayAndTime, percent, span, words } from '../../ui/format';
-import { colourOf, OutcomeLabel, OUTCOMES } from '../../ui/outcomes';
+import { count, dayAndTime, percent, span } from '../../ui/format';
+import { inOrder, OutcomeLabel } from '../../ui/outcomes';
 import { Card } from '../../ui/page';
+import { ProgressBar } from '../../ui/progress-bar';
 import { Empty, Loaded } from '../../ui/states';
 
 /** A young campaign's chart fills from the left, rather than with a few wide bars. */
 const FEWEST_BARS = 20;
-
-const inOrder = (counts: Partial<Record<Outcome, number>>) =>
-  OUTCOMES.flatMap((outcome) => {
-    const value = counts[outcome];
-    return value ? { outcome, name: words(outcome), colour: colourOf(outcome), value } : [];
-  });
 
 function barsOf({ buckets, bucket_secs }: CampaignProgress): Bar[] {
   const from = Date.parse(buckets[0]?.at ?? '');
@@ -27,7 +21,7 @@ function barsOf({ buckets, bucket_secs }: CampaignProgress): Bar[] {
 }
 
 export function OutcomesOverTime({ result }: { result: UseQueryResult<CampaignProgress> }) {
-  const about = result.data?.buckets.length && `Calls begun in each ${span(result.data.bucket_secs)}`;
+  const about = result.data?.buckets.length && `Calls, in bars of ${span(result.data.bucket_secs)}`;
   return (
     <Card title="Outcomes over time" about={about || undefined}>
       <Loaded result={result}>
@@ -47,8 +41,8 @@ export function OutcomesOverTime({ result }: { result: UseQueryResult<CampaignPr
   );
 }
 
-export function Outcomes({ totals: { outcomes, contacts, remaining } }: Pick<CampaignReport, 'totals'>) {
-  const parts = inOrder(outcomes);
+export function Outcomes({ totals }: Pick<CampaignReport, 'totals'>) {
+  const { outcomes, contacts, remaining } = totals;
   const amounts = (value: number) => (
     <>
       {count(value)}
@@ -58,19 +52,9 @@ export function Outcomes({ totals: { outcomes, contacts, remaining } }: Pick<Cam
   return (
     <Card title="Outcomes" about="One for each row of the file">
       <div class="body stack">
-        <div
-          class="progress"
-          role="progressbar"
-          aria-label="Rows done"
-          aria-valuenow={contacts - remaining}
-          aria-valuemax={contacts}
-        >
-          {parts.map(({ name, colour, value }) => (
-            <i key={name} style={{ background: colour, width: `${(100 * value) / contacts}%` }} />
-          ))}
-        </div>
+        <ProgressBar totals={totals} />
         <ul class="legend">
-          {parts.map(({ outcome, value }) => (
+          {inOrder(outcomes).map(({ outcome, value }) => (
             <li key={outcome}>
               <OutcomeLabel outcome={outcome} /> {amounts(value)}
             </li>

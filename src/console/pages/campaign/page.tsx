@@ -21,7 +21,7 @@ export function CampaignPage() {
       {(campaign) => {
         const { id, name, state, tenant, started_at } = campaign;
         const about = [
-          started_at ? `Started ${dayAndTime(started_at)}` : 'Not launched yet',
+          started_at ? `Launched ${dayAndTime(started_at)}` : 'Not launched yet',
           isOperator && `Tenant ${tenant}`,
         ];
         return (
@@ -47,12 +47,17 @@ export function CampaignPage() {
 }
 
 function Started({ campaign }: { campaign: CampaignReport }) {
-  const { id, tenant, waiting, warnings, end_at, finished_at } = campaign;
+  const { id, state, tenant, waiting, warnings, end_at, finished_at } = campaign;
   const progress = useGet<CampaignProgress>(`/campaigns/${id}/progress`, finished_at ? CALM_MS : 2 * LIVE_MS);
   const wantsMoney = waiting?.for === 'funds' || waiting?.for === 'tenant';
   return (
     <>
-      {waiting && campaign.state !== 'running' && (
+      {state === 'paused' && (
+        <Notice tone="info" title="Not dialing.">
+          It is paused. Calls that are up go on to their end.
+        </Notice>
+      )}
+      {waiting && state !== 'running' && state !== 'paused' && (
         <Notice
           tone={wantsMoney ? 'warn' : 'info'}
           title="Not dialing."

@@ -9,7 +9,7 @@ import type { Fields } from '../../ui/form';
 import { count, counted, dayAndTime, phoneNumber, sentence, usd } from '../../ui/format';
 import { Card, Facts, Stat } from '../../ui/page';
 import { Loaded, Notice } from '../../ui/states';
-import { RefusedRows } from './refused-rows';
+import { RefusedRows } from '../../ui/refused-rows';
 
 /** What a draft would do, with the button that launches it. The children are the other ways on. */
 export function Review({ id, children }: { id: string; children: ComponentChildren }) {
@@ -17,7 +17,7 @@ export function Review({ id, children }: { id: string; children: ComponentChildr
   return (
     <>
       <Loaded result={result}>{(plan) => <Plan plan={plan} />}</Loaded>
-      <div class="row end">
+      <div class="row end launch-bar">
         {children}
         {result.data && <Launch id={id} plan={result.data} />}
       </div>

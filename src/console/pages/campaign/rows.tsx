@@ -19,7 +19,9 @@ const COLUMNS: Column<CampaignContact>[] = [
   {
     name: 'In the file',
     kind: 'text',
-    cell: ({ cells }) => <span class="muted">{cells.filter(Boolean).join(', ')}</span>,
+    cell: ({ cells, phone }) => (
+      <span class="muted">{cells.filter((cell) => cell && cell !== phone).join(', ')}</span>
+    ),
   },
   { name: 'Status', kind: 'text', cell: (contact) => <Status contact={contact} /> },
   { name: 'Key', cell: keyAndAnswer },

@@ -40,8 +40,8 @@ export function ContactsCard({ onColumns }: { onColumns: (columns: string[]) => 
           <input type="file" name="contacts" aria-label="Contact file" onChange={read} required />
         </div>
         <div class="fields">
-          <Field label="Country" hint="For numbers without +, like US or GB.">
-            <input name="country" maxLength={2} onChange={read} />
+          <Field label="Country" hint="For numbers without a +.">
+            <input name="country" maxLength={2} placeholder="Like US or GB" onChange={read} />
           </Field>
           <Field label="Phone column">
             <input

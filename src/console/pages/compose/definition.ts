@@ -36,6 +36,8 @@ export function definitionOf(fields: Fields): Written {
     name: fields('name'),
     from: fields('from').split(',').map(bareNumber).filter(Boolean),
     ...readingOf(fields),
+    caller_name: fields('caller_name') || undefined,
+    language: fields('language'),
     message: fields('message'),
     voicemail: fields('voicemail') || false,
     keys: Object.fromEntries(keys),

@@ -3,6 +3,7 @@ import { Field } from '../../ui/form';
 import { Card } from '../../ui/page';
 import { useTenants } from '../../ui/tenants';
 import { Keys } from './keys';
+import { LanguageField } from './language';
 
 export function MessageCard({ columns, tenant }: { columns: string[]; tenant: string }) {
   const numbers = useTenants().find(({ id }) => id === tenant)?.numbers ?? [];
@@ -16,7 +17,7 @@ export function MessageCard({ columns, tenant }: { columns: string[]; tenant: st
     <Card title="2. Message" about="What people hear, and what they can do about it.">
       <div class="body stack">
         <div class="fields">
-          <Field label="Campaign name" hint="For you only. Nobody hears it.">
+          <Field label="Campaign name">
             <input name="name" required autocomplete="off" />
           </Field>
           <Field label="Call from" hint="One of your numbers, or several with commas between.">
@@ -27,6 +28,15 @@ export function MessageCard({ columns, tenant }: { columns: string[]; tenant: st
               <option key={number} value={number} />
             ))}
           </datalist>
+        </div>
+        <div class="fields">
+          <Field
+            label="Who is calling"
+            hint="Said to anyone who calls back. Empty means the campaign's name."
+          >
+            <input name="caller_name" />
+          </Field>
+          <LanguageField />
         </div>
         <Field
           label="Message"

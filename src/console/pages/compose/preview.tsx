@@ -2,7 +2,7 @@ import type { ContactsPreview } from '../../../api/routes/campaigns';
 import { Badge } from '../../ui/badge';
 import { count, counted, phoneNumber } from '../../ui/format';
 import { Table } from '../../ui/table';
-import { RefusedRows } from '../campaign/refused-rows';
+import { RefusedRows } from '../../ui/refused-rows';
 
 const FIRST_ROWS = 5;
 

@@ -6,7 +6,7 @@ import { CallStatus, callTone, purposeOf } from '../../ui/status';
 
 const MOST_CALLS = 60;
 /** Free channels are drawn until there are this many boxes in all. */
-const MOST_WITH_FREE = 12;
+const MOST_WITH_FREE = 10;
 
 export function Channels({ overview: { channels, channel_limit, now } }: { overview: Overview }) {
   const free = Math.max(0, Math.min(channel_limit, MOST_WITH_FREE) - channels.length);

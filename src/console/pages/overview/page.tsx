@@ -3,12 +3,15 @@ import type { Overview } from '../../../api/routes/overview';
 import { LIVE_MS, useGet } from '../../data/hooks';
 import { NewCampaignLink } from '../../ui/links';
 import { Card, Page } from '../../ui/page';
+import { ProgressOf } from '../../ui/progress-bar';
 import { Empty, Loaded } from '../../ui/states';
 import { CampaignBadge, waitText } from '../../ui/status';
 import { Alerts } from './alerts';
 import { Channels } from './channels';
 import { Obstacles } from './obstacles';
 import { Reconciliation, Webhooks } from './upkeep';
+
+const MOST_CAMPAIGNS = 10;
 
 export function OverviewPage() {
   const result = useGet<Overview>('/overview', LIVE_MS);
@@ -20,9 +23,9 @@ export function OverviewPage() {
           return (
             <>
               <Obstacles overview={overview} />
+              <Channels overview={overview} />
               <div class={webhooks ? 'split' : 'stack'}>
                 <div class="stack">
-                  <Channels overview={overview} />
                   <OpenCampaigns campaigns={campaigns} />
                   {webhooks && <Alerts alerts={alerts} />}
                 </div>
@@ -43,19 +46,24 @@ export function OverviewPage() {
 
 function OpenCampaigns({ campaigns }: Pick<Overview, 'campaigns'>) {
   return (
-    <Card title="Open campaigns" actions={<a href="/campaigns">All campaigns</a>}>
+    <Card
+      title="Open campaigns"
+      about={campaigns.length > MOST_CAMPAIGNS && `The first ${MOST_CAMPAIGNS}`}
+      actions={<a href="/campaigns">All campaigns</a>}
+    >
       {campaigns.length === 0 && (
         <Empty icon={Megaphone} title="No campaign is open">
           That is why nothing is dialing. Start one with a contact file and a message.
         </Empty>
       )}
       <ul class="list">
-        {campaigns.map(({ id, name, state, waiting }) => (
-          <li key={id}>
+        {campaigns.slice(0, MOST_CAMPAIGNS).map(({ id, name, state, waiting }) => (
+          <li key={id} class="open-campaign">
             <div>
               <a href={`/campaigns/${id}`}>{name}</a>
               <small>{waiting && waitText(waiting)}</small>
             </div>
+            <ProgressOf id={id} />
             <CampaignBadge state={state} />
           </li>
         ))}

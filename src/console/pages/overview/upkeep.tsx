@@ -11,8 +11,20 @@ const WEBHOOK_TONES: Record<WebhookReport['state'], Tone> = {
   silent: 'bad',
 };
 
-const ago = (time: string | null, now: string): string =>
-  time ? `${span(secsBetween(time, now))} ago` : 'Never';
+const CHECK_NAMES: Record<string, string> = {
+  calls: 'Call workflows',
+  campaigns: 'Campaign workflows',
+  carrier: 'Live calls',
+  deliveries: 'Lost webhooks',
+  outbox: 'Stored events',
+  holds: 'Held funds',
+} satisfies Partial<Record<Check, string>>;
+
+function ago(time: string | null, now: string): string {
+  if (!time) return 'Never';
+  const secs = secsBetween(time, now);
+  return secs < 1 ? 'Just now' : `${span(secs)} ago`;
+}
 
 export function Webhooks({ webhooks, now }: { webhooks: WebhookReport; now: string }) {
   const { state, since, median_delay_ms, unmatched, backlog } = webhooks;
@@ -59,7 +71,10 @@ export function Reconciliation({
 }) {
   const { last_run_at, last_success_at, report } = reconciliation;
   const [tone, verdict] = verdictOn(reconciliation);
-  const checks = Object.entries(report ?? {}).map(([name, result]) => [words(name), checkResult(result)]);
+  const checks = Object.entries(report ?? {}).map(([name, result]) => [
+    CHECK_NAMES[name] ?? words(name),
+    checkResult(result),
+  ]);
   return (
     <Card
       title="Reconciliation"

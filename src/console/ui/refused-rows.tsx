@@ -1,8 +1,8 @@
-import type { ContactsPreview } from '../../../api/routes/campaigns';
-import { sentence } from '../../ui/format';
-import { Table } from '../../ui/table';
+import type { CampaignContact } from '../../api/routes/campaigns';
+import { sentence } from './format';
+import { Table } from './table';
 
-export function RefusedRows({ rows }: { rows: ContactsPreview['refused'] }) {
+export function RefusedRows({ rows }: { rows: Pick<CampaignContact, 'line' | 'cells' | 'reason'>[] }) {
   return (
     <div class="scrolling" tabIndex={0}>
       <Table
