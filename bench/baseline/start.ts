@@ -1,0 +1,40 @@
+import { freePorts } from '../../src/local/processes';
+import { startCarrier } from '../rig/carrier';
+import { type Dialer, type Lab, readingsOf } from '../rig/lab';
+import { compiled, startNode, untilReady } from '../rig/processes';
+import { nthPhone, type Setup } from '../rig/ringtrue';
+
+const SCHEMA = `
+  CREATE TABLE baseline_calls (
+    id uuid PRIMARY KEY, phone text NOT NULL, message text NOT NULL, state text NOT NULL,
+    control_id text UNIQUE, settled_at timestamptz
+  )`;
+
+/** The usual design, on the same services as Ringtrue and with a simulator of its own. */
+export async function startBaseline(
+  lab: Lab,
+  { roles, dialsPerSecond = 30, ...plan }: Setup,
+): Promise<Dialer> {
+  const { home, keep, db } = lab;
+  await db.query(SCHEMA);
+  const carrier = await startCarrier(lab, 'baseline', plan);
+  const [port] = await freePorts(1);
+  const url = `http://127.0.0.1:${port}`;
+  const env = { ...lab.env, ...carrier.env, PORT: String(port), DIALS_PER_SECOND: String(dialsPerSecond) };
+  if (!roles || roles.includes('worker'))
+    keep(startNode(home, 'baseline-worker', [compiled('baseline/worker')], env));
+  await untilReady(keep(startNode(home, 'baseline-web', [compiled('baseline/web')], env)), `${url}/readyz`);
+  const webhookUrl = `${url}/webhook`;
+  await carrier.ask('sendTo', [webhookUrl]);
+  return {
+    ...readingsOf(db, 'baseline_calls'),
+    carrier,
+    webhookUrl,
+    call: (count, message) =>
+      fetch(`${url}/campaigns`, {
+        method: 'POST',
+        headers: { 'content-type': 'application/json' },
+        body: JSON.stringify({ message, phones: Array.from({ length: count }, (_none, n) => nthPhone(n)) }),
+      }),
+  };
+}

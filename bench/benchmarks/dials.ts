@@ -1,0 +1,91 @@
+import { Client, Connection } from '@temporalio/client';
+import { rows } from '../../src/platform/db';
+import { callWorkflowId } from '../../src/platform/workflow-names';
+import { startBaseline } from '../baseline/start';
+import { alternate, type Benchmark, type Figure, median } from '../figures';
+import { speechOf } from '../rig/carrier';
+import { callAll, type Dialer, startLab } from '../rig/lab';
+import { usageOf } from '../rig/processes';
+import { type Setup, startRingtrue } from '../rig/ringtrue';
+
+/** Every other call is answered. They take almost no time, so only the work of handling them limits the rate. */
+export const BRIEF_CALLS: Setup['callees'] = [
+  { ringSecs: 0.2, verdictSecs: 0.2 },
+  { is: 'busy', ringSecs: 0.2 },
+];
+
+/** From the first dial until the last call is closed, so that work left for later counts too. */
+async function dialRate(dialer: Dialer, count: number): Promise<{ rate: number; heard: number }> {
+  const legs = await callAll(dialer, count, 'Hi');
+  const ms =
+    Math.max(...(await dialer.freedAt()).values()) - Math.min(...legs.map(({ startedAt }) => startedAt));
+  const answered = legs.filter(({ answeredAt }) => answeredAt);
+  return {
+    rate: (legs.length * 1000) / ms,
+    heard: (100 * answered.filter(({ spokenAt }) => spokenAt).length) / answered.length,
+  };
+}
+
+export const dials: Benchmark = async ({ quick, keep }) => {
+  const lab = await startLab(keep);
+  const ours = await startRingtrue(lab, { callees: BRIEF_CALLS, dialsPerSecond: 60 });
+  const baseline = await startBaseline(lab, { callees: BRIEF_CALLS, dialsPerSecond: 10_000 });
+  // Each side gets several seconds' worth.
+  const [rounds, ourCount, theirCount] = quick ? [1, 40, 100] : [3, 240, 800];
+  for (const side of [ours, baseline]) await callAll(side, quick ? 2 : 60, 'Hi');
+
+  const parts = {
+    worker: ours.pids('worker'),
+    relay: ours.pids('relay'),
+    Temporal: [lab.services.temporal?.pid() ?? NaN],
+  };
+  const cpu = (): Promise<number[]> =>
+    Promise.all(Object.values(parts).map(async (pids) => (await usageOf(pids)).cpuMs));
+  const before = await cpu();
+  const medianOf = await alternate<Dialer, 'rate' | 'heard'>(rounds, { ours, baseline }, (side) =>
+    dialRate(side, side === ours ? ourCount : theirCount),
+  );
+  const after = await cpu();
+  return [
+    { measure: 'Dials, half of them answered', unit: '/s', ...medianOf('rate'), atLeast: 30 },
+    { measure: 'Answered calls that got their message', unit: '%', ...medianOf('heard'), atLeast: 100 },
+    ...Object.keys(parts).map((part, n) => ({
+      measure: `CPU per call, ${part}`,
+      unit: 'ms',
+      value: ((after[n] ?? NaN) - (before[n] ?? NaN)) / (rounds * ourCount),
+    })),
+  ];
+};
+
+/** At a gentle pace, since under load several events share one workflow task and the count falls. */
+export const transitions: Benchmark = async ({ quick, keep }) => {
+  const lab = await startLab(keep);
+  const callees: Setup['callees'] = [
+    { ringSecs: 2, verdictSecs: 1.5 },
+    { is: 'busy', ringSecs: 2 },
+  ];
+  await callAll(await startRingtrue(lab, { callees, dialsPerSecond: 4 }), quick ? 4 : 14, speechOf(2));
+
+  const connection = await Connection.connect({ address: lab.env.TEMPORAL_ADDRESS });
+  keep({ stop: () => connection.close() });
+  const { workflow } = new Client({ connection });
+  async function figure(kind: string, answered: boolean, atMost: number): Promise<Figure> {
+    const calls = await rows<{ id: string }>(
+      lab.db,
+      'SELECT id FROM calls WHERE (answered_at IS NOT NULL) = $1',
+      [answered],
+    );
+    const counts = calls.map(async ({ id }) => {
+      const handle = workflow.getHandle(callWorkflowId(id));
+      await handle.result();
+      return Number((await handle.describe()).raw.workflowExecutionInfo?.stateTransitionCount);
+    });
+    return {
+      measure: `State transitions, ${kind}`,
+      unit: '/call',
+      value: median(await Promise.all(counts)),
+      atMost,
+    };
+  }
+  return [await figure('answered', true, 15), await figure('unanswered', false, 8)];
+};

@@ -1,0 +1,104 @@
+import { pause } from '../../src/platform/loop';
+import { timingAt } from '../../src/platform/timing';
+import { type Benchmark, median, percentile } from '../figures';
+import { speechOf, verdictToSpeakMs } from '../rig/carrier';
+import type { SeenLeg } from '../rig/carrier-process';
+import { startLab } from '../rig/lab';
+import { usageOf, waitFor } from '../rig/processes';
+import { type Ringtrue, startRingtrue } from '../rig/ringtrue';
+
+const callees = [{ ringSecs: 1, verdictSecs: 1.5 }];
+
+/** Waits until `count` calls or more have been dialed since then, and none of them is still waiting for its message. */
+async function spokenSince({ carrier }: Ringtrue, since: number, count = 1): Promise<SeenLeg[]> {
+  let legs: SeenLeg[] = [];
+  async function allSpoken(): Promise<boolean> {
+    legs = await carrier.ask('legsSince', since);
+    return legs.length >= count && legs.every(({ spokenAt, endedAt }) => spokenAt ?? endedAt);
+  }
+  await waitFor('every call to get its message', allSpoken, 200, 1000);
+  return legs;
+}
+
+/** The calls of a campaign that is dialed for `secs` after its warm-up. */
+async function dialFor(
+  ringtrue: Ringtrue,
+  warmUpSecs: number,
+  secs: number,
+  definition: object,
+): Promise<SeenLeg[]> {
+  const id = await ringtrue.call(1900, speechOf(10), definition);
+  await pause(warmUpSecs * 1000);
+  const since = Date.now();
+  await pause(secs * 1000);
+  await ringtrue.api.send('POST', `/campaigns/${id}/pause`);
+  return spokenSince(ringtrue, since);
+}
+
+export const verdict: Benchmark = async ({ quick, keep }) => {
+  const ringtrue = await startRingtrue(await startLab(keep), { callees, dialsPerSecond: 100 });
+  // Calls of 12.5 s at 8 a second keep 100 channels full.
+  const steady = await dialFor(ringtrue, quick ? 0 : 13, quick ? 3 : 20, {
+    max_channels: 100,
+    dials_per_second: 8,
+  });
+  const peak = await ringtrue.carrier.ask('peakLive');
+  await ringtrue.carrier.ask('hangUpAll');
+  const overloadSecs = quick ? 2 : 15;
+  const overload = await dialFor(ringtrue, 0, overloadSecs, {});
+  const [steadyMs, overloadMs] = [verdictToSpeakMs(steady), verdictToSpeakMs(overload)];
+  return [
+    { measure: 'Live calls, at most', unit: 'calls', value: peak },
+    { measure: 'Verdict to speak, median', unit: 'ms', value: median(steadyMs) },
+    { measure: 'Verdict to speak, p99', unit: 'ms', value: percentile(steadyMs, 0.99), atMost: 100 },
+    { measure: 'Offered 100 dials/s: taken', unit: '/s', value: overload.length / overloadSecs },
+    { measure: 'Offered 100 dials/s: verdict to speak, median', unit: 'ms', value: median(overloadMs) },
+    {
+      measure: 'Offered 100 dials/s: verdict to speak, p99',
+      unit: 'ms',
+      value: percentile(overloadMs, 0.99),
+      atMost: 1000,
+    },
+  ];
+};
+
+export const live: Benchmark = async ({ quick, keep }) => {
+  const count = quick ? 30 : 1000;
+  const lab = await startLab(keep);
+  const ringtrue = await startRingtrue(lab, { callees, dialsPerSecond: 20 });
+  // Long enough for the first call to be up when the last is answered.
+  await ringtrue.call(count, speechOf(190));
+  await spokenSince(ringtrue, 0, count);
+  await pause(quick ? 0 : 5000);
+
+  const { megabytes } = await usageOf(ringtrue.pids());
+  const legs = await ringtrue.carrier.ask('legsSince', 0);
+  const { verdictMs } = timingAt(1);
+  const late = legs.filter(({ answeredAt, spokenAt = Infinity }) => spokenAt - (answeredAt ?? 0) > verdictMs);
+  return [
+    {
+      measure: 'Live calls held',
+      unit: 'calls',
+      value: legs.filter(({ endedAt }) => !endedAt).length,
+      atLeast: count,
+    },
+    {
+      measure: `Silent for over ${verdictMs / 1000} s after the answer`,
+      unit: 'calls',
+      value: late.length,
+      atMost: 0,
+    },
+    {
+      measure: "Webhooks past the carrier's deadline",
+      unit: 'events',
+      value: await ringtrue.carrier.ask('retriedWebhooks'),
+      atMost: 0,
+    },
+    { measure: 'Memory of the relay, API and worker', unit: 'MB', value: megabytes, atMost: 1024 },
+    {
+      measure: 'Memory of the worker',
+      unit: 'MB',
+      value: (await usageOf(ringtrue.pids('worker'))).megabytes,
+    },
+  ];
+};

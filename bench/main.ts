@@ -1,0 +1,84 @@
+import { Argument, Command } from 'commander';
+import { print, say } from '../src/cli/output';
+import { startTogether } from '../src/platform/cleanup';
+import { errorMessage } from '../src/platform/errors';
+import { dials, transitions } from './benchmarks/dials';
+import { live, verdict } from './benchmarks/live-calls';
+import { flood, messages } from './benchmarks/messages';
+import { phantoms } from './benchmarks/phantoms';
+import { soak } from './benchmarks/soak';
+import { spread } from './benchmarks/spread';
+import { up } from './benchmarks/up';
+import { acknowledgement, webhooks } from './benchmarks/webhooks';
+import { wide } from './benchmarks/wide';
+import type { Benchmark } from './figures';
+import { describe, hardware, judged, type Result } from './report';
+
+interface Options {
+  json?: boolean;
+  quick?: boolean;
+  minutes?: number;
+}
+
+const USUAL = {
+  phantoms,
+  webhooks,
+  acknowledgement,
+  transitions,
+  dials,
+  verdict,
+  live,
+  messages,
+  flood,
+  up,
+  spread,
+};
+const ALL = { ...USUAL, wide, soak } satisfies Record<string, Benchmark>;
+type Name = keyof typeof ALL;
+
+const MAX_MINUTES = 240;
+
+// The services run in process groups of their own, so Ctrl-C has to be passed on to them.
+const interrupted = new Promise<never>((_resolve, reject) => {
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => reject(new Interrupted()));
+});
+class Interrupted extends Error {}
+
+async function measure(name: Name, { quick = false, minutes = quick ? 0.3 : 20 }: Options): Promise<Result> {
+  say(`Running ${name}...`);
+  const startedAt = Date.now();
+  const secs = (): number => (Date.now() - startedAt) / 1000;
+  try {
+    const { figures, stop } = await startTogether(async (keep) => ({
+      figures: await Promise.race([ALL[name]({ quick, minutes, keep }), interrupted]),
+    }));
+    await stop();
+    return { name, secs: secs(), figures: figures.map(judged) };
+  } catch (error) {
+    if (error instanceof Interrupted) process.exit(130);
+    process.exitCode = 1;
+    return { name, secs: secs(), figures: [], error: errorMessage(error) };
+  }
+}
+
+void new Command('npm run bench --')
+  .description('Measures Ringtrue beside the usual design, on local services and a simulated Telnyx.')
+  .addArgument(new Argument('[names...]', 'all but wide and soak, unless named').choices(Object.keys(ALL)))
+  .option('--json', 'print the results as JSON')
+  .option('--quick', 'a smoke run, too small to judge by')
+  .option('--minutes <number>', 'how long soak holds its load (default: 20)', Number)
+  .action(async (names: Name[], options: Options, command: Command) => {
+    const { json, quick = false, minutes = 1 } = options;
+    if (!(minutes >= 0.3 && minutes <= MAX_MINUTES))
+      command.error(`--minutes must be from 0.3 to ${MAX_MINUTES}.`);
+    const machine = hardware();
+    if (!json) print(quick ? `${machine}\nThis is a smoke run, too small to judge by.` : machine);
+    const results: Result[] = [];
+    for (const name of names.length > 0 ? names : (Object.keys(USUAL) as Name[])) {
+      const result = await measure(name, options);
+      results.push(result);
+      if (!json) print(describe(result));
+    }
+    if (json) print(JSON.stringify({ hardware: machine, quick, results }, null, 2));
+  })
+  .parseAsync();
