@@ -21,9 +21,9 @@ export async function takeCallback(context: Context, event: StoredEvent): Promis
     : await findCallback(db, controlId);
   if (callback?.state === 'live') await startCallWorkflow(context, callback.id);
   if (callback?.state === 'refused') {
-    // If this fails the caller hears ringing until they give up, which costs nothing.
+    // Other calls' events do not wait for this. If it fails, the caller hears ringing, which costs nothing.
     const mark = { installation, callId: callback.id, leg: 'main', step: 'reject' } as const;
-    await telnyx.act(controlId, { do: 'reject' }, mark, telnyx.deadline());
+    void telnyx.act(controlId, { do: 'reject' }, mark, telnyx.deadline());
   }
 }
 

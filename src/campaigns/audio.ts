@@ -7,6 +7,8 @@ import { Refusal } from '../platform/errors';
 import { type AudioFormat, MAX_MEDIA_MB } from '../telnyx/media';
 import { getTenant } from '../tenants/tenants';
 
+const MAX_BYTES = MAX_MEDIA_MB * 1e6;
+
 /** Has Telnyx keep an audio file until no campaign needs it. The same file always gets the same name, and is sent once. */
 export async function uploadAudio(
   { db, telnyx, installation }: Context,
@@ -39,14 +41,16 @@ async function readWhole(source: Readable): Promise<Buffer> {
   let size = 0;
   for await (const chunk of source.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
     size += chunk.length;
-    if (size > MAX_MEDIA_MB * 1e6)
-      throw new Refusal(
-        `The audio file is over Telnyx's limit of ${MAX_MEDIA_MB} MB. Save it as MP3.`,
-        'too_large',
-      );
+    if (size > MAX_BYTES) break;
     chunks.push(chunk);
   }
-  return Buffer.concat(chunks);
+  if (size <= MAX_BYTES) return Buffer.concat(chunks);
+  // The rest is thrown away as it comes, or the sender would be stuck before it could read the refusal.
+  source.resume();
+  throw new Refusal(
+    `The audio file is over Telnyx's limit of ${MAX_MEDIA_MB} MB. Save it as MP3.`,
+    'too_large',
+  );
 }
 
 async function examine(bytes: Buffer): Promise<{ format: AudioFormat; secs: number }> {

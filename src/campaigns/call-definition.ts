@@ -1,4 +1,4 @@
-import { isValidPhoneNumber } from 'libphonenumber-js/max';
+import { parsePhoneNumberFromString } from 'libphonenumber-js/max';
 import { z } from 'zod';
 import { languageNamed, LANGUAGES } from './languages';
 import { type Prompt, prompt, PROMPT_FORMS, template } from './prompts';
@@ -8,9 +8,11 @@ import { placeholdersIn } from './template';
 export const MAX_TEXT_CHARS = 670;
 
 function asE164(value: unknown): unknown {
-  if (typeof value === 'string') return value.replace(/[\s().-]/g, '');
   // YAML reads an unquoted +12025550100 as a number. One of ten digits or fewer may never have had a plus.
-  return typeof value === 'number' && value >= 1e10 && isValidPhoneNumber(`+${value}`) ? `+${value}` : value;
+  const typed = typeof value === 'number' && value >= 1e10 ? `+${value}` : value;
+  const number =
+    typeof typed === 'string' ? parsePhoneNumberFromString(typed, { extract: false }) : undefined;
+  return number?.isValid() && !number.ext ? number.number : value;
 }
 
 const PHONE_FORM = 'must be in quotes, with + and the country code, like "+12025550100"';

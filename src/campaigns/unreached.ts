@@ -1,6 +1,7 @@
 import type { Context } from '../context';
 import { queueTexts, type TextToSend } from '../messages/outgoing';
 import { rows, transaction, type Tx } from '../platform/db';
+import { hoursOf } from './definition';
 import { nextWindow } from './hours';
 import { callerIdFor, valuesOf } from './scripting';
 import { type Campaign, getCampaign } from './store';
@@ -24,7 +25,7 @@ function sendAt(contact: Unreached, campaign: Campaign, now: number, recheckMs: 
   const { definition, state, endAt } = campaign;
   if (!contact.unreached || state === 'cancelled') return undefined;
   const from = Math.max(state === 'paused' ? now + recheckMs : now, contact.doubtUntil?.getTime() ?? 0);
-  const window = nextWindow(definition.urgent ? 'any' : definition.calling_hours, contact.zones, from);
+  const window = nextWindow(hoursOf(definition), contact.zones, from);
   return window && window.opensAt < (endAt?.getTime() ?? Infinity) ? window.opensAt : undefined;
 }
 
