@@ -5,7 +5,7 @@ import type { Call, Route } from './route';
 type Fields = Partial<Record<string, unknown>>;
 
 /** Only these fields of a request are kept. Others may hold a secret or the text of a message. */
-const DETAILS = ['name', 'amount', 'reference', 'reason', 'phone', 'state', 'max_channels', 'expires_at'];
+const DETAILS = ['name', 'to', 'amount', 'reference', 'reason', 'max_channels', 'dials_per_second', 'force'];
 const MAX_LENGTH = 200;
 
 const textOf = (value: unknown): string | null =>

@@ -1,5 +1,6 @@
 import type { Route } from '../route';
 import { actionRoutes } from './actions';
+import { auditRoutes } from './audit';
 import { callRoutes } from './calls';
 import { campaignRoutes } from './campaigns';
 import { doctorRoutes } from './doctor';
@@ -21,4 +22,5 @@ export const ROUTES: Route[] = [
   ...recordRoutes,
   ...actionRoutes,
   ...doctorRoutes,
+  ...auditRoutes,
 ];
