@@ -27,8 +27,7 @@ export function readPrefix(cell: string): string {
 export function readPrice(cell: string): Micros {
   const text = bare(cell).replace(/^(US\$|\$|USD)\s*|\s*(\$|USD)$/i, '');
   if (text === '') throw new Refusal('is empty; write 0 if it is free');
-  if (/^[1-9]\d{0,2},\d{3}$/.test(text))
-    throw new Refusal('has a comma that may mark decimals or thousands; write it with a point, like 0.007');
+  // No price is in the thousands, so a comma marks decimals.
   const decimal = text.replace(',', '.');
   if (!/^(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(decimal)) throw new Refusal('must be US dollars, like 0.007');
   // Twelve places are past the noise of a spreadsheet's arithmetic, and expand its exponents.

@@ -31,6 +31,7 @@ export interface PosterOptions {
 
 // Shorter than servers keep an idle connection, so that we do not send into one that has just been closed.
 const IDLE_MS = 2000;
+const MAX_BODY_BYTES = 64 * 1024;
 
 /** Posts to addresses that tenants have chosen. It follows no redirect, so none can lead to a private address. */
 export function openPoster({
@@ -48,8 +49,10 @@ export function openPoster({
     const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
       client.request(url, { method: 'POST', headers, agent, signal }, resolve).on('error', reject).end(body);
     });
-    // The status is the answer. The body is read only to free the connection.
-    await finished(response.resume()).catch(() => undefined);
+    // The status is the answer. A short body is read, only so that the connection can be used again.
+    let bytes = 0;
+    response.on('data', (chunk: Buffer) => (bytes += chunk.length) > MAX_BODY_BYTES && response.destroy());
+    await finished(response).catch(() => undefined);
     return answerOf(response);
   }
 

@@ -13,9 +13,9 @@ export async function tidyDeliveries({ db, settings }: Context): Promise<'more' 
     db,
     `DELETE FROM webhook_deliveries
      WHERE id = ANY (ARRAY(SELECT id FROM webhook_deliveries ORDER BY id LIMIT ${BATCH}))
-       AND queued_at < now() - make_interval(days => $1)
+       AND created_at < now() - make_interval(days => $1) AND (state <> 'pending' OR queued_at < now() - $2 * interval '1 ms')
      RETURNING 1`,
-    [settings.RINGTRUE_RETENTION_DAYS],
+    [settings.RINGTRUE_RETENTION_DAYS, RETRY_FOR_MS],
   );
   return givenUp === BATCH || pruned.length > 0 ? 'more' : 'done';
 }

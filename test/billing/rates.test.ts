@@ -20,7 +20,7 @@ describe('a rates file', () => {
   test.each([
     `${RATE_HEADER}\n4420,0.007,30,6,1.5`,
     `\uFEFFRates,January\r\n\r\nPrefix,Per Minute,First secs,Next secs,Per SMS,per_call\r\n+44 20,$0.0070,30.0,6.0,USD 1.50,\r\n,,,,,\r\n`,
-    'prefix;per_minute;first_secs;next_secs;per_sms\n004420;0,007;30;6;1,5',
+    'prefix;per_minute;first_secs;next_secs;per_sms\n004420;0,007;30;6;1,500',
     `per_sms\tprefix\tper_minute\tfirst_secs\tnext_secs\n1.5000000000000002\t'4420\t7.00E-03\t30\t6`,
     `${RATE_HEADER}\n4420,.007,30,6,1.5\n4420,0.007,30,6,1.5`,
   ])('is read from %j', async (file) =>
@@ -43,7 +43,7 @@ describe('a rates file', () => {
     ['44,,30,6,0', 'per_minute is empty'],
     ['44,-0.007,30,6,0', 'per_minute "-0.007" must be US dollars'],
     ['44,€0.007,30,6,0', 'per_minute "€0.007" must be US dollars'],
-    ['44,"1,234",30,6,0', 'per_minute "1,234" has a comma'],
+    ['44,"1,234.5",30,6,0', 'per_minute "1,234.5" must be US dollars'],
     ['44,0.0000005,30,6,0', 'per_minute "0.0000005" has more than six decimals'],
     ['44,1e99,30,6,0', 'per_minute "1e99" must be at most'],
     ['44,0,007,30,6,0', 'it has more cells than the header'],

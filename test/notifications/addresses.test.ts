@@ -74,6 +74,11 @@ describe('against servers on loopback', () => {
     expect(second.requests).toEqual([]);
   });
 
+  test('an answer that does not end is cut off, and counts by its status', async () => {
+    first.reply = (response) => response.write(Buffer.alloc(100_000));
+    expect(await postOnce(first.url, { allowPrivate: true, timeoutMs: 600_000 })).toEqual({ status: 200 });
+  });
+
   test('a server that never answers runs into the deadline', async () => {
     first.reply = () => undefined;
     expect(await postOnce(first.url, { allowPrivate: true, timeoutMs: 100 })).toEqual({

@@ -181,10 +181,10 @@ describe('delivery', () => {
   test('after a day an event is kept and the operator told; it can be replayed until it is pruned', async () => {
     const hook = await subscriber();
     const age = async (span) => {
-      await rig.sql('UPDATE webhook_deliveries SET queued_at = now() - $2::interval WHERE endpoint_id = $1', [
-        hook.id,
-        span,
-      ]);
+      await rig.sql(
+        'UPDATE webhook_deliveries SET created_at = now() - $2::interval, queued_at = now() - $2::interval WHERE endpoint_id = $1',
+        [hook.id, span],
+      );
       await tidyDeliveries(rig.context);
       return (await hook.deliveries()).map(({ state }) => state);
     };
