@@ -16,6 +16,8 @@ export interface Run {
   /** A smoke run: too small to judge by. */
   quick: boolean;
   minutes: number;
+  /** The folder for CPU profiles of Ringtrue's processes, if they are wanted. */
+  profile: string | undefined;
   /** Stops a part when the benchmark ends. */
   keep: Keep;
 }

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { Argument, Command } from 'commander';
 import { print, say } from '../src/cli/output';
 import { startTogether } from '../src/platform/cleanup';
@@ -18,6 +19,7 @@ interface Options {
   json?: boolean;
   quick?: boolean;
   minutes?: number;
+  profile?: string;
 }
 
 const USUAL = {
@@ -44,13 +46,19 @@ const interrupted = new Promise<never>((_resolve, reject) => {
 });
 class Interrupted extends Error {}
 
-async function measure(name: Name, { quick = false, minutes = quick ? 0.3 : 20 }: Options): Promise<Result> {
+async function measure(
+  name: Name,
+  { quick = false, minutes = quick ? 0.3 : 20, profile }: Options,
+): Promise<Result> {
   say(`Running ${name}...`);
   const startedAt = Date.now();
   const secs = (): number => (Date.now() - startedAt) / 1000;
   try {
     const { figures, stop } = await startTogether(async (keep) => ({
-      figures: await Promise.race([ALL[name]({ quick, minutes, keep }), interrupted]),
+      figures: await Promise.race([
+        ALL[name]({ quick, minutes, keep, profile: profile && resolve(profile, name) }),
+        interrupted,
+      ]),
     }));
     await stop();
     return { name, secs: secs(), figures: figures.map(judged) };
@@ -67,6 +75,7 @@ void new Command('npm run bench --')
   .option('--json', 'print the results as JSON')
   .option('--quick', 'a smoke run, too small to judge by')
   .option('--minutes <number>', 'how long soak holds its load (default: 20)', Number)
+  .option('--profile <folder>', "write CPU profiles of Ringtrue's processes there, which slows them")
   .action(async (names: Name[], options: Options, command: Command) => {
     const { json, quick = false, minutes = 1 } = options;
     if (!(minutes >= 0.3 && minutes <= MAX_MINUTES))

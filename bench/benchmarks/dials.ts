@@ -26,13 +26,13 @@ async function dialRate(dialer: Dialer, count: number): Promise<{ rate: number; 
   };
 }
 
-export const dials: Benchmark = async ({ quick, keep }) => {
-  const lab = await startLab(keep);
+export const dials: Benchmark = async (run) => {
+  const lab = await startLab(run);
   const ours = await startRingtrue(lab, { callees: BRIEF_CALLS, dialsPerSecond: 60 });
   const baseline = await startBaseline(lab, { callees: BRIEF_CALLS, dialsPerSecond: 10_000 });
   // Each side gets several seconds' worth.
-  const [rounds, ourCount, theirCount] = quick ? [1, 40, 100] : [3, 240, 800];
-  for (const side of [ours, baseline]) await callAll(side, quick ? 2 : 60, 'Hi');
+  const [rounds, ourCount, theirCount] = run.quick ? [1, 40, 100] : [3, 240, 800];
+  for (const side of [ours, baseline]) await callAll(side, run.quick ? 2 : 60, 'Hi');
 
   const parts = {
     worker: ours.pids('worker'),
@@ -58,16 +58,16 @@ export const dials: Benchmark = async ({ quick, keep }) => {
 };
 
 /** At a gentle pace, since under load several events share one workflow task and the count falls. */
-export const transitions: Benchmark = async ({ quick, keep }) => {
-  const lab = await startLab(keep);
+export const transitions: Benchmark = async (run) => {
+  const lab = await startLab(run);
   const callees: Setup['callees'] = [
     { ringSecs: 2, verdictSecs: 1.5 },
     { is: 'busy', ringSecs: 2 },
   ];
-  await callAll(await startRingtrue(lab, { callees, dialsPerSecond: 4 }), quick ? 4 : 14, speechOf(2));
+  await callAll(await startRingtrue(lab, { callees, dialsPerSecond: 4 }), run.quick ? 4 : 14, speechOf(2));
 
   const connection = await Connection.connect({ address: lab.env.TEMPORAL_ADDRESS });
-  keep({ stop: () => connection.close() });
+  run.keep({ stop: () => connection.close() });
   const { workflow } = new Client({ connection });
   async function figure(kind: string, answered: boolean, atMost: number): Promise<Figure> {
     const calls = await rows<{ id: string }>(

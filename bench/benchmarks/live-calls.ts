@@ -35,16 +35,16 @@ async function dialFor(
   return spokenSince(ringtrue, since);
 }
 
-export const verdict: Benchmark = async ({ quick, keep }) => {
-  const ringtrue = await startRingtrue(await startLab(keep), { callees, dialsPerSecond: 100 });
+export const verdict: Benchmark = async (run) => {
+  const ringtrue = await startRingtrue(await startLab(run), { callees, dialsPerSecond: 100 });
   // Calls of 12.5 s at 8 a second keep 100 channels full.
-  const steady = await dialFor(ringtrue, quick ? 0 : 13, quick ? 3 : 20, {
+  const steady = await dialFor(ringtrue, run.quick ? 0 : 13, run.quick ? 3 : 20, {
     max_channels: 100,
     dials_per_second: 8,
   });
   const peak = await ringtrue.carrier.ask('peakLive');
   await ringtrue.carrier.ask('hangUpAll');
-  const overloadSecs = quick ? 2 : 15;
+  const overloadSecs = run.quick ? 2 : 15;
   const overload = await dialFor(ringtrue, 0, overloadSecs, {});
   const [steadyMs, overloadMs] = [verdictToSpeakMs(steady), verdictToSpeakMs(overload)];
   return [
@@ -62,14 +62,14 @@ export const verdict: Benchmark = async ({ quick, keep }) => {
   ];
 };
 
-export const live: Benchmark = async ({ quick, keep }) => {
-  const count = quick ? 30 : 1000;
-  const lab = await startLab(keep);
+export const live: Benchmark = async (run) => {
+  const count = run.quick ? 30 : 1000;
+  const lab = await startLab(run);
   const ringtrue = await startRingtrue(lab, { callees, dialsPerSecond: 20 });
   // Long enough for the first call to be up when the last is answered.
   await ringtrue.call(count, speechOf(190));
   await spokenSince(ringtrue, 0, count);
-  await pause(quick ? 0 : 5000);
+  await pause(run.quick ? 0 : 5000);
 
   const { megabytes } = await usageOf(ringtrue.pids());
   const legs = await ringtrue.carrier.ask('legsSince', 0);

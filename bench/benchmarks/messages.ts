@@ -75,12 +75,12 @@ async function deliver(lab: Lab, ringtrue: Ringtrue, tenant: Tenant, texts: Text
   return rate;
 }
 
-export const messages: Benchmark = async ({ quick, keep }) => {
-  const lab = await startLab(keep);
+export const messages: Benchmark = async (run) => {
+  const lab = await startLab(run);
   const ringtrue = await startGateway(lab);
   const rates: number[] = [];
-  for (let round = 0; round < (quick ? 1 : 3); round++)
-    rates.push(await deliver(lab, ringtrue, 'busy', textsTo(ringtrue, 'busy', quick ? 2000 : 7000)));
+  for (let round = 0; round < (run.quick ? 1 : 3); round++)
+    rates.push(await deliver(lab, ringtrue, 'busy', textsTo(ringtrue, 'busy', run.quick ? 2000 : 7000)));
   return [
     { measure: 'Inbound messages stored and charged', unit: '/s', value: median(rates), atLeast: 1700 },
   ];
@@ -88,10 +88,10 @@ export const messages: Benchmark = async ({ quick, keep }) => {
 
 const QUIET_PER_SECOND = 10;
 
-export const flood: Benchmark = async ({ quick, keep }) => {
-  const lab = await startLab(keep);
+export const flood: Benchmark = async (run) => {
+  const lab = await startLab(run);
   const ringtrue = await startGateway(lab);
-  const many = textsTo(ringtrue, 'busy', quick ? 3000 : 50_000);
+  const many = textsTo(ringtrue, 'busy', run.quick ? 3000 : 50_000);
   const few = textsTo(ringtrue, 'quiet', QUIET_PER_SECOND * 240);
   const over = new AbortController();
   const [rate, sent] = await Promise.all([

@@ -19,12 +19,12 @@ async function lifetimes(dialer: Dialer, count: number): Promise<number[]> {
 }
 
 /** Both designs run at once, since they mostly wait. They share a seed, so they lose the same hangups. */
-export const phantoms: Benchmark = async ({ quick, keep }) => {
+export const phantoms: Benchmark = async (run) => {
   // At 7 a second, the calls end evenly over two of the baseline's sweeps.
-  const count = quick ? 25 : 210;
-  const callees = [{ ringSecs: 3, verdictSecs: 2, staysSecs: quick ? 8 : 30 }];
+  const count = run.quick ? 25 : 210;
+  const callees = [{ ringSecs: 3, verdictSecs: 2, staysSecs: run.quick ? 8 : 30 }];
   const setup = { timeScale: TIME_SCALE, drop: 0.1, dialsPerSecond: 7, callees };
-  const lab = await startLab(keep);
+  const lab = await startLab(run);
   const [ringtrue, baseline] = [await startRingtrue(lab, setup), await startBaseline(lab, setup)];
   const [ours, theirs] = await Promise.all([lifetimes(ringtrue, count), lifetimes(baseline, count)]);
   return [

@@ -11,11 +11,12 @@ const UNITS = { 'Verdict to speak, median': 'ms', 'Verdict to speak, p99': 'ms',
 type Sample = Record<keyof typeof UNITS, number>;
 
 /** A steady campaign, sampled in equal stretches. The first is the warm-up. */
-export const soak: Benchmark = async ({ quick, minutes, keep }) => {
-  const stretches = quick ? 3 : 10;
+export const soak: Benchmark = async (run) => {
+  const { minutes } = run;
+  const stretches = run.quick ? 3 : 10;
   const stretchSecs = (minutes * 60) / stretches;
   const callees: Setup['callees'] = [{ ringSecs: 1, verdictSecs: 1.5 }, { is: 'busy' }];
-  const ringtrue = await startRingtrue(await startLab(keep), { callees, dialsPerSecond: DIALS_PER_SECOND });
+  const ringtrue = await startRingtrue(await startLab(run), { callees, dialsPerSecond: DIALS_PER_SECOND });
   await ringtrue.call(Math.ceil((minutes + 1) * 60 * DIALS_PER_SECOND), speechOf(20));
 
   const windows: { from: number; to: number; megabytes: number }[] = [];

@@ -14,10 +14,10 @@ async function counted({ healthUrl }: RoleProcess, counter: string): Promise<num
 }
 
 /** One campaign, on two workers and two relays with the same settings. */
-export const spread: Benchmark = async ({ quick, keep }) => {
-  const count = quick ? 40 : 300;
+export const spread: Benchmark = async (run) => {
+  const count = run.quick ? 40 : 300;
   const roles: Role[] = ['api', 'relay', 'relay', 'worker', 'worker'];
-  const ringtrue = await startRingtrue(await startLab(keep), { roles, callees: BRIEF_CALLS });
+  const ringtrue = await startRingtrue(await startLab(run), { roles, callees: BRIEF_CALLS });
   const legs = await callAll(ringtrue, count, 'Hi');
 
   async function share(wanted: Role, counter: string): Promise<Figure> {

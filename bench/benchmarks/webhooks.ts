@@ -14,8 +14,8 @@ const CALLS = 1000;
  * Each design's receiver with no worker behind it, warmed up. The events belong to live calls and ask for no command.
  * The relay still matches them and clears its outbox, while the baseline's jobs only pile up.
  */
-async function startReceivers({ keep, quick }: Run) {
-  const lab = await startLab(keep);
+async function startReceivers(run: Run) {
+  const lab = await startLab(run);
   const setup: Setup = { roles: ['relay'], callees: [] };
   const sides = { ours: await startRingtrue(lab, setup), baseline: await startBaseline(lab, setup) };
   const health = await fetch(new URL('/healthz', sides.ours.webhookUrl));
@@ -44,7 +44,7 @@ async function startReceivers({ keep, quick }: Run) {
     if (count !== made)
       throw new Error(`${made} webhooks were acknowledged, and ${count} stored with their call.`);
   }
-  for (const side of Object.values(sides)) await sendFlatOut(side, requestsFor(side, quick ? 300 : 4000));
+  for (const side of Object.values(sides)) await sendFlatOut(side, requestsFor(side, run.quick ? 300 : 4000));
   return { sides, requestsFor, assertStored };
 }
 

@@ -14,15 +14,15 @@ import { BRIEF_CALLS } from './dials';
 const SHORT_LIST = 1000;
 
 /** Everything that an operator waits for, on a database that is all but empty and then on a full one. */
-export const wide: Benchmark = async ({ quick, keep }) => {
-  const count = quick ? 20_000 : 1_000_000;
-  const lab = await startLab(keep);
+export const wide: Benchmark = async (run) => {
+  const count = run.quick ? 20_000 : 1_000_000;
+  const lab = await startLab(run);
   const ringtrue = await startRingtrue(lab, { callees: BRIEF_CALLS });
   const subjects = await makeSubjects(lab, ringtrue);
   const timeAll = async (round: string): Promise<Figure[]> => [
     ...(await timeRequests(ringtrue, subjects)),
     ...(await timeExports(ringtrue, subjects)),
-    ...(quick && round === 'empty' ? [] : await timeCommands(lab, ringtrue, subjects, round)),
+    ...(run.quick && round === 'empty' ? [] : await timeCommands(lab, ringtrue, subjects, round)),
   ];
   const empty = new Map((await timeAll('empty')).map(({ measure, value }) => [measure, value]));
 

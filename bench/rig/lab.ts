@@ -1,17 +1,16 @@
 import type { Pool } from 'pg';
 import { say } from '../../src/cli/output';
 import { type LocalServices, startLocalServices } from '../../src/local/services';
-import type { Keep } from '../../src/platform/cleanup';
 import { openPool } from '../../src/platform/db';
 import { createLog } from '../../src/platform/log';
+import type { Run } from '../figures';
 import type { Carrier } from './carrier';
 import type { SeenLeg } from './carrier-process';
 import { temporaryHome, waitFor } from './processes';
 
 /** New services for each benchmark, so that no timers or rows of one weigh on the next. */
-export interface Lab extends Omit<LocalServices, 'stop'> {
+export interface Lab extends Omit<LocalServices, 'stop'>, Pick<Run, 'keep' | 'profile'> {
   home: string;
-  keep: Keep;
   db: Pool;
 }
 
@@ -27,12 +26,12 @@ export interface Dialer {
   freedAt(): Promise<Map<string, number>>;
 }
 
-export async function startLab(keep: Keep): Promise<Lab> {
+export async function startLab({ keep, profile }: Run): Promise<Lab> {
   const home = temporaryHome(keep);
   const { env, services } = keep(await startLocalServices(home, {}, say));
   const db = openPool(env.DATABASE_URL ?? '', createLog('silent'));
   keep({ stop: () => db.end() });
-  return { home, keep, env, services, db };
+  return { home, keep, profile, env, services, db };
 }
 
 /** Both designs keep a call's control id and the time at which they closed it. */

@@ -46,7 +46,7 @@ export function startNode(
   name: string,
   args: string[],
   env: Environment,
-  { ipc = false } = {},
+  { ipc = false, stopWith = 'SIGKILL' }: { ipc?: boolean; stopWith?: NodeJS.Signals } = {},
 ): Child {
   const logFile = join(home, `${name}.log`);
   const log = openSync(logFile, 'w');
@@ -66,7 +66,7 @@ export function startNode(
         throw new Error(`${name} exited:\n${readFileSync(logFile, 'utf8').slice(-2000)}`);
     },
     async stop() {
-      child.kill('SIGKILL');
+      child.kill(stopWith);
       await exited;
     },
   };

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { type ApiClient, apiClient } from '../../src/cli/api-client';
 import type { Endpoint } from '../../src/cli/endpoint';
@@ -48,7 +49,7 @@ export const CAMPAIGN = {
 };
 
 async function startRole(
-  { home, keep }: Lab,
+  { home, keep, profile }: Lab,
   role: Role,
   name: string,
   env: Environment,
@@ -56,7 +57,10 @@ async function startRole(
 ): Promise<RoleProcess> {
   const [port, healthPort] = ports.map(String);
   const own = { RINGTRUE_RELAY_PORT: port, RINGTRUE_API_PORT: port, RINGTRUE_HEALTH_PORT: healthPort };
-  const child = keep(startNode(home, name, [CLI, role], { ...env, ...own }));
+  const flags = profile ? ['--cpu-prof', `--cpu-prof-dir=${join(profile, name)}`] : [];
+  // A profile is written only on a clean exit.
+  const stopWith = profile ? 'SIGTERM' : 'SIGKILL';
+  const child = keep(startNode(home, name, [...flags, CLI, role], { ...env, ...own }, { stopWith }));
   const healthUrl = `http://127.0.0.1:${healthPort}`;
   await untilReady(child, `${healthUrl}/readyz`);
   return { ...child, role, url: `http://127.0.0.1:${port}`, healthUrl };
