@@ -1,6 +1,6 @@
 import { closeGate, type Gate, type GateCause, openGate, readGate } from '../calls/gate';
 import type { Context } from '../context';
-import { firstRow, rows } from '../platform/db';
+import { firstRow, oneRow, rows } from '../platform/db';
 
 export interface RecentDial {
   dialedAt: Date;
@@ -12,22 +12,18 @@ export interface Signs {
   /** Latest first. */
   dials: RecentDial[];
   lastWebhookAt: number;
-  silenceMs: number;
-  now: number;
+  /** Dials that were accepted since then, and have had time to produce one. */
+  silentDials: number;
 }
 
 const STREAK = 3;
 /** One silent dial may just have lost its first webhook. */
 const SILENT_DIALS = 2;
-const RECENT_DIALS = 300;
+const RECENT_DIALS = 100;
 
 /** Whether what has become of the latest dials is a reason to stop dialing. */
-export function troubleIn({ dials, lastWebhookAt, silenceMs, now }: Signs): GateCause | undefined {
-  const accepted = dials.filter(({ fate }) => fate === 'unheard' || fate === 'got_through');
-  const silent = accepted.filter(
-    ({ dialedAt }) => dialedAt.getTime() > lastWebhookAt && dialedAt.getTime() < now - silenceMs,
-  );
-  if (silent.length >= SILENT_DIALS) return 'silence';
+export function troubleIn({ dials, silentDials }: Signs): GateCause | undefined {
+  if (silentDials >= SILENT_DIALS) return 'silence';
   const streakOf = (fate: RecentDial['fate'], among: RecentDial[]): boolean =>
     among.length >= STREAK && among.slice(0, STREAK).every((dial) => dial.fate === fate);
   if (
@@ -84,5 +80,12 @@ async function readSigns({ db, settings }: Context): Promise<Signs> {
     'SELECT received_at AS at FROM events WHERE received_at > $1 AND call_id IS NOT NULL AND NOT recovered ORDER BY received_at DESC LIMIT 1',
     [since],
   );
-  return { dials, lastWebhookAt: last?.at.getTime() ?? 0, silenceMs: settings.timing.silenceMs, now };
+  const heardAt = last?.at ?? since;
+  const { silentDials } = await oneRow<{ silentDials: number }>(
+    db,
+    `SELECT count(*) AS "silentDials" FROM calls
+     WHERE admitted_at > $1::timestamptz - interval '1 minute' AND dialed_at BETWEEN $1 AND $2 AND control_id IS NOT NULL`,
+    [heardAt, new Date(now - settings.timing.silenceMs)],
+  );
+  return { dials, lastWebhookAt: last?.at.getTime() ?? 0, silentDials };
 }

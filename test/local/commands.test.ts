@@ -114,3 +114,10 @@ test('without a carrier, up names the missing setting and starts nothing', async
   });
   expect(existsSync(join(folder, 'home'))).toBe(false);
 });
+
+test("a rehearsal of the example agrees with the simulator's record", async () => {
+  const { code, stdout, stderr } = await cli(['rehearse', '--seed', '1', '--time-scale', '20']);
+  expect(stderr).toMatch(/Seed 1, with webhooks dropped[^]*calling hours.*are skipped/);
+  expect(stdout).toMatch(/calls +Ringtrue +simulator[^]*agree on every call/);
+  expect(code).toBe(0);
+});
