@@ -31,6 +31,7 @@ CREATE INDEX messages_by_sender ON messages (from_phone, seq);
 CREATE INDEX messages_unhandled ON messages (tenant_id, seq) WHERE handled_at IS NULL;
 CREATE INDEX messages_originals ON messages (fingerprint, received_at) WHERE fingerprint IS NOT NULL AND twin_of IS NULL;
 CREATE INDEX messages_twins ON messages (seq) WHERE twin_of IS NOT NULL;
+CREATE INDEX messages_twins_by_tenant ON messages (tenant_id, seq) WHERE twin_of IS NOT NULL;
 CREATE INDEX messages_unowned ON messages (seq) WHERE unowned;
 CREATE INDEX messages_to_review ON messages (seq) WHERE intent = 'unclear' AND reviewed_at IS NULL;
 
@@ -81,6 +82,7 @@ CREATE INDEX outgoing_texts_queued ON outgoing_texts (tenant_id, (kind = 'campai
 CREATE INDEX outgoing_texts_sending ON outgoing_texts (tenant_id) WHERE state = 'sending';
 CREATE INDEX outgoing_texts_by_recipient ON outgoing_texts (to_phone, queued_at);
 CREATE INDEX outgoing_texts_by_tenant ON outgoing_texts (tenant_id, id);
+CREATE INDEX outgoing_texts_by_tenant_and_state ON outgoing_texts (tenant_id, state, id);
 CREATE INDEX outgoing_texts_by_state ON outgoing_texts (state, id);
 
 ALTER TABLE do_not_call ADD COLUMN id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY;

@@ -6,6 +6,11 @@ import { MESSAGE, type Message } from './store';
 
 // Each list is newest first. A null tenant means all of them.
 
+// A range and an order that only the tenant's index can serve. Given `=`, the planner may read back through
+// everyone's rows, and so through another tenant's flood.
+const OF_TENANT = '($1::text IS NULL OR tenant_id BETWEEN $1 AND $1)';
+const BY_TENANT = 'CASE WHEN $1 IS NOT NULL THEN tenant_id END DESC';
+
 export const MESSAGE_VIEWS = ['review', 'twins', 'unowned'] as const;
 
 const VIEWS = {
@@ -35,9 +40,9 @@ export function listMessages(
   return search(
     db,
     `SELECT ${ANSWERED} FROM messages
-     WHERE ($1::text IS NULL OR tenant_id = $1) AND ($2::text IS NULL OR from_phone = $2)
+     WHERE ${OF_TENANT} AND ($2::text IS NULL OR from_phone = $2)
        AND ($3::bigint IS NULL OR seq < $3) AND ${only ? VIEWS[only] : 'true'}
-     ORDER BY seq DESC LIMIT $4`,
+     ORDER BY ${BY_TENANT}, seq DESC LIMIT $4`,
     [tenantId, from, after, limit],
   );
 }
@@ -87,9 +92,9 @@ export function listOutgoing(
   return search(
     db,
     `SELECT ${OUTGOING_TEXT} FROM outgoing_texts
-     WHERE ($1::text IS NULL OR tenant_id = $1) AND ($2::text IS NULL OR to_phone = $2)
+     WHERE ${OF_TENANT} AND ($2::text IS NULL OR to_phone = $2)
        AND ($3::text IS NULL OR state = $3) AND ($4::bigint IS NULL OR id < $4)
-     ORDER BY id DESC LIMIT $5`,
+     ORDER BY ${BY_TENANT}, id DESC LIMIT $5`,
     [tenantId, to, state, after, limit],
   );
 }

@@ -40,8 +40,9 @@ export async function countryFor(db: Db, { tenantId, country }: List): Promise<C
 
 function phoneOf(typed: string, country: CountryCode | undefined): string {
   const reading = readPhone(typed, country);
-  if ('refusal' in reading) throw new Refusal(`${typed}: ${reading.refusal}. Nothing was changed.`);
-  return reading.phone;
+  if ('phone' in reading) return reading.phone;
+  const mend = country || typed.includes('+') ? '' : ' Write it with +, or give `country` (or --country).';
+  throw new Refusal(`${typed}: ${reading.refusal}.${mend} Nothing was changed.`);
 }
 
 /** Returns how many were not on the list from this source. The rest keep their time. */
@@ -96,7 +97,7 @@ export async function removeNumber(db: Pool, list: List, typed: string, force: b
     const own = listed.find(({ source }) => source === 'key' || source === 'text');
     if (own && !force) {
       throw new Refusal(
-        `${phone} opted out by ${own.source} at ${own.since.toISOString()}. Use force only if they have consented again.`,
+        `${phone} opted out by ${own.source} at ${own.since.toISOString()}. Lift that with force (or --force) only if they have consented again.`,
         'conflict',
       );
     }

@@ -35,6 +35,7 @@ test('one bad number refuses the request, naming it', async () => {
   await expect(
     rig.api.send('POST', '/do-not-call', { phones: [phone(0)] }, { tenant: 'nobody' }),
   ).rejects.toThrow('no tenant "nobody"');
+  await expect(rig.api.list('/do-not-call', { tenant: 'nobody' })).rejects.toThrow('no tenant "nobody"');
 });
 
 test("a person's own opt-out is lifted only by force, and a late copy of it does not bring it back", async () => {

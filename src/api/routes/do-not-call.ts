@@ -7,8 +7,8 @@ import { importNumbers } from '../../tenants/do-not-call-import';
 import { addNumbers, type Entry, type List, listEntries, removeNumber } from '../../tenants/do-not-call-list';
 import { flag, tenantField, time } from '../fields';
 import { numberedPageQuery, pageOf } from '../paging';
-import { actingTenant, type Call, route, tenantFilter } from '../route';
-import { exportFrom, type Listing, pageFrom, phoneFilter } from './message-lists';
+import { actingTenant, type Call, route } from '../route';
+import { exportFrom, listedTenant, type Listing, pageFrom, phoneFilter } from './message-lists';
 
 const doNotCallEntry = z.object({
   phone: z.string(),
@@ -60,12 +60,9 @@ function listOf(key: ApiKey, { tenant, everywhere, country }: z.infer<typeof tar
   return { tenantId: null, country };
 }
 
-function listing({
-  context,
-  key,
-  query,
-}: Call<z.infer<typeof filter>, unknown>): Listing<Entry, DoNotCallEntry> {
-  const tenantId = query.everywhere ? listOf(key, query).tenantId : tenantFilter(key, query.tenant);
+async function listing(call: Call<z.infer<typeof filter>, unknown>): Promise<Listing<Entry, DoNotCallEntry>> {
+  const { context, key, query } = call;
+  const tenantId = query.everywhere ? listOf(key, query).tenantId : await listedTenant(call);
   return {
     read: (slice) => listEntries(context.db, { ...query, tenantId }, slice),
     cursorOf: ({ id }) => id,
@@ -81,7 +78,7 @@ export const doNotCallRoutes = [
     access: 'tenant',
     query: filter.extend(numberedPageQuery),
     reply: pageOf(doNotCallEntry),
-    handle: async (call) => pageFrom(listing(call), call.query),
+    handle: async (call) => pageFrom(await listing(call), call.query),
   }),
   route({
     method: 'get',
@@ -90,7 +87,7 @@ export const doNotCallRoutes = [
     access: 'tenant',
     query: filter,
     reply: 'csv',
-    handle: async (call) => exportFrom(listing(call), doNotCallEntry.keyof().options),
+    handle: async (call) => exportFrom(await listing(call), doNotCallEntry.keyof().options),
   }),
   route({
     method: 'post',

@@ -5,8 +5,8 @@ import { reviewMessage } from '../../messages/review';
 import { formatUsd } from '../../platform/money';
 import { iso, tenantField, time, usd } from '../fields';
 import { numberedPageQuery, pageOf } from '../paging';
-import { type Call, route, tenantFilter, visibleTo } from '../route';
-import { exportFrom, type Listing, pageFrom, phoneFilter } from './message-lists';
+import { type Call, route, visibleTo } from '../route';
+import { exportFrom, listedTenant, type Listing, pageFrom, phoneFilter } from './message-lists';
 
 const inboundMessage = z.object({
   id: z.string().describe("The carrier's message id"),
@@ -70,14 +70,12 @@ const filter = z.object({
     .describe('Those that need review, suspected twins, or those to unowned numbers'),
 });
 
-function listing({
-  context,
-  key,
-  query,
-}: Call<z.infer<typeof filter>, unknown>): Listing<AnsweredMessage, InboundMessage> {
-  const tenantId = tenantFilter(key, query.tenant);
+async function listing(
+  call: Call<z.infer<typeof filter>, unknown>,
+): Promise<Listing<AnsweredMessage, InboundMessage>> {
+  const tenantId = await listedTenant(call);
   return {
-    read: (slice) => listMessages(context.db, { ...query, tenantId }, slice),
+    read: (slice) => listMessages(call.context.db, { ...call.query, tenantId }, slice),
     cursorOf: ({ seq }) => seq,
     show,
   };
@@ -95,7 +93,7 @@ export const inboxRoutes = [
     access: 'tenant',
     query: filter.extend(numberedPageQuery),
     reply: pageOf(inboundMessage),
-    handle: (call) => pageFrom(listing(call), call.query),
+    handle: async (call) => pageFrom(await listing(call), call.query),
   }),
   route({
     method: 'get',
@@ -105,7 +103,7 @@ export const inboxRoutes = [
     query: filter,
     reply: 'csv',
     handle: async (call) =>
-      exportFrom(listing(call), [
+      exportFrom(await listing(call), [
         'id',
         'tenant',
         'received_at',

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import type { Slice } from '../../operations/search';
+import { getTenant } from '../../tenants/tenants';
 import { type Page, sliceOf, toPage } from '../paging';
+import { type Call, tenantFilter } from '../route';
 
 // What the lists of texts and of do-not-call entries share.
 
@@ -12,6 +14,16 @@ export const phoneFilter = z
   .regex(/^([+ ]\d{7,15}|\d{3,8})$/, 'must be a number in E.164, like +12025550143, or a short code')
   .transform((phone) => phone.replace(' ', '+'))
   .optional();
+
+/** The tenant that a list is kept to, or null for all. A mistyped name must not look like an empty list. */
+export async function listedTenant({
+  context,
+  key,
+  query,
+}: Call<{ tenant?: string | undefined }, unknown>): Promise<string | null> {
+  const tenantId = tenantFilter(key, query.tenant);
+  return tenantId && (await getTenant(context.db, tenantId)).id;
+}
 
 export interface Listing<Row, Item> {
   read(slice: Slice): Promise<Row[]>;

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { listRepeats, type Repeat } from '../../messages/listing';
 import { tenantField, time } from '../fields';
 import { numberedPageQuery, pageOf } from '../paging';
-import { type Call, route, tenantFilter } from '../route';
-import { exportFrom, type Listing, pageFrom } from './message-lists';
+import { type Call, route } from '../route';
+import { exportFrom, listedTenant, type Listing, pageFrom } from './message-lists';
 
 const messageRepeat = z.object({
   key: z.string().describe('The key that it was dropped under'),
@@ -18,14 +18,10 @@ export type MessageRepeat = z.infer<typeof messageRepeat>;
 
 const filter = z.object({ tenant: tenantField });
 
-function listing({
-  context,
-  key,
-  query,
-}: Call<z.infer<typeof filter>, unknown>): Listing<Repeat, MessageRepeat> {
-  const tenantId = tenantFilter(key, query.tenant);
+async function listing(call: Call<z.infer<typeof filter>, unknown>): Promise<Listing<Repeat, MessageRepeat>> {
+  const tenantId = await listedTenant(call);
   return {
-    read: (slice) => listRepeats(context.db, tenantId, slice),
+    read: (slice) => listRepeats(call.context.db, tenantId, slice),
     cursorOf: ({ id }) => id,
     show: (repeat) => ({
       key: repeat.key,
@@ -46,7 +42,7 @@ export const messageRepeatRoutes = [
     access: 'tenant',
     query: filter.extend(numberedPageQuery),
     reply: pageOf(messageRepeat),
-    handle: (call) => pageFrom(listing(call), call.query),
+    handle: async (call) => pageFrom(await listing(call), call.query),
   }),
   route({
     method: 'get',
@@ -55,6 +51,6 @@ export const messageRepeatRoutes = [
     access: 'tenant',
     query: filter,
     reply: 'csv',
-    handle: async (call) => exportFrom(listing(call), messageRepeat.keyof().options),
+    handle: async (call) => exportFrom(await listing(call), messageRepeat.keyof().options),
   }),
 ];

@@ -4,8 +4,8 @@ import { type OutgoingText, TEXT_KINDS, TEXT_STATES } from '../../messages/outgo
 import { formatUsd } from '../../platform/money';
 import { iso, tenantField, time, usd } from '../fields';
 import { numberedPageQuery, pageOf, sliceOf, toPage } from '../paging';
-import { route, tenantFilter } from '../route';
-import { phoneFilter } from './message-lists';
+import { route } from '../route';
+import { listedTenant, phoneFilter } from './message-lists';
 
 const outgoingMessage = z.object({
   id: z.int(),
@@ -59,8 +59,9 @@ export const outgoingTextRoutes = [
       state: z.enum(TEXT_STATES).optional(),
     }),
     reply: pageOf(outgoingMessage),
-    async handle({ context, key, query }) {
-      const filter = { ...query, tenantId: tenantFilter(key, query.tenant) };
+    async handle(call) {
+      const { context, query } = call;
+      const filter = { ...query, tenantId: await listedTenant(call) };
       return toPage(
         await listOutgoing(context.db, filter, sliceOf(query)),
         query.limit,

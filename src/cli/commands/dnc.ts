@@ -1,9 +1,10 @@
-import { open } from 'node:fs/promises';
+import { createReadStream, statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import type { DoNotCallChange, DoNotCallEntry, DoNotCallImport } from '../../api/routes/do-not-call';
-import { errorMessage, Refusal } from '../../platform/errors';
+import { Refusal } from '../../platform/errors';
 import { connect, type Query } from '../api-client';
-import { asExport, asList } from '../list-commands';
+import { exporting } from '../exporting';
+import { listing } from '../listing';
 import { jsonOption, tenantOption } from '../options';
 import { plain, report, say } from '../output';
 
@@ -17,7 +18,10 @@ const everywhereOption = (): Option =>
   new Option('--everywhere', "the installation's list, which binds every tenant").conflicts('tenant');
 
 const withFilters = (command: Command): Command =>
-  command.addOption(everywhereOption()).option('--phone <number>', 'keep to one number, in E.164');
+  command
+    .addOption(tenantOption())
+    .addOption(everywhereOption())
+    .option('--phone <number>', 'keep to one number, in E.164');
 
 const withList = (command: Command): Command =>
   command
@@ -49,13 +53,16 @@ export function addDoNotCallCommands(program: Command): void {
     .option('--sheet <name>', 'of a workbook (default: its first)')
     .action(importFile);
 
-  asList<DoNotCallEntry>(withFilters(dnc.command('list').description('list entries, newest first')), PATH, {
-    PHONE: ({ phone }) => phone,
-    TENANT: ({ tenant }) => tenant ?? '(all)',
-    SOURCE: ({ source }) => source,
-    SINCE: ({ since }) => since,
+  listing<DoNotCallEntry>(withFilters(dnc.command('list').description('list entries, newest first')), PATH, {
+    none: 'No entries match.',
+    columns: {
+      PHONE: ({ phone }) => phone,
+      TENANT: ({ tenant }) => tenant ?? '(all)',
+      SOURCE: ({ source }) => source,
+      SINCE: ({ since }) => since,
+    },
   });
-  asExport(withFilters(dnc.command('export').description('print entries as CSV')), `${PATH}/export`);
+  exporting(withFilters(dnc.command('export').description('print entries as CSV')), `${PATH}/export`);
 
   withList(dnc.command('remove <number>').description('take a number off a list'))
     .option('--force', 'also lift an opt-out that the person made, if they have consented again')
@@ -71,12 +78,11 @@ export function addDoNotCallCommands(program: Command): void {
 }
 
 async function importFile(path: string, { json, phoneColumn, ...options }: Options): Promise<void> {
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? true)
+    throw new Refusal(`There is no file ${path}.`);
   const api = await connect();
-  const file = await open(path).catch((error: unknown) => {
-    throw new Refusal(`Cannot read ${path}: ${errorMessage(error)}.`);
-  });
   const query = { ...options, phone_column: phoneColumn };
-  const result = await api.send<DoNotCallImport>('POST', `${PATH}/import`, file.createReadStream(), query);
+  const result = await api.send<DoNotCallImport>('POST', `${PATH}/import`, createReadStream(path), query);
   const { rows, added, known, refused, refusals } = result;
   for (const { line, value, reason } of refusals) say(`line ${line}: ${plain(value)}: ${reason}`);
   report(result, { json }, () => `Of ${rows} rows: ${added} added, ${known} known, ${refused} refused.`);

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { KeywordReply } from '../../api/routes/keywords';
 import { connect } from '../api-client';
-import { asList } from '../list-commands';
+import { listing } from '../listing';
 import { jsonOption, tenantOption } from '../options';
 import { plain, report } from '../output';
 
@@ -26,10 +26,17 @@ export function addKeywordCommands(program: Command): void {
       report(set, { json }, () => `${set.keyword} is answered with: ${plain(set.reply)}`);
     });
 
-  asList<KeywordReply>(keywords.command('list').description("list a tenant's keywords"), '/keywords', {
-    KEYWORD: ({ keyword }) => keyword,
-    REPLY: ({ reply }) => reply,
-  });
+  listing<KeywordReply>(
+    keywords.command('list').description("list a tenant's keywords").addOption(tenantOption()),
+    '/keywords',
+    {
+      none: 'There are no keywords.',
+      columns: {
+        KEYWORD: ({ keyword }) => keyword,
+        REPLY: ({ reply }) => reply,
+      },
+    },
+  );
 
   keywords
     .command('remove <keyword>')

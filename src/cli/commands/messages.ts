@@ -4,8 +4,9 @@ import type { MessageRepeat } from '../../api/routes/message-repeats';
 import type { OutgoingMessage } from '../../api/routes/outgoing-texts';
 import { Refusal } from '../../platform/errors';
 import { connect } from '../api-client';
-import { asExport, asList } from '../list-commands';
-import { jsonOption } from '../options';
+import { exporting } from '../exporting';
+import { listing } from '../listing';
+import { jsonOption, tenantOption } from '../options';
 import { plain, report } from '../output';
 import { addDoNotCallCommands } from './dnc';
 import { addKeywordCommands } from './keywords';
@@ -54,6 +55,7 @@ function describeMessage(message: InboundMessage): string {
 
 const withFilters = (command: Command): Command =>
   command
+    .addOption(tenantOption())
     .option('--from <number>', 'keep to one sender')
     .addOption(
       new Option(
@@ -67,21 +69,24 @@ export function addMessageCommands(program: Command): void {
     .command('messages')
     .description('read inbound texts, their repeats and our replies');
 
-  asList<InboundMessage>(
+  listing<InboundMessage>(
     withFilters(messages.command('list').description('list inbound texts, newest first')),
     '/messages',
     {
-      ID: ({ id }) => id,
-      RECEIVED: ({ received_at }) => received_at,
-      TENANT: ({ tenant }) => tenant,
-      FROM: ({ from }) => from,
-      TO: ({ to }) => to,
-      COST: ({ cost }) => cost,
-      NOTES: notesOn,
-      TEXT: ({ text }) => preview(text),
+      none: 'No texts match.',
+      columns: {
+        ID: ({ id }) => id,
+        RECEIVED: ({ received_at }) => received_at,
+        TENANT: ({ tenant }) => tenant,
+        FROM: ({ from }) => from,
+        TO: ({ to }) => to,
+        COST: ({ cost }) => cost,
+        NOTES: notesOn,
+        TEXT: ({ text }) => preview(text),
+      },
     },
   );
-  asExport(
+  exporting(
     withFilters(messages.command('export').description('print inbound texts as CSV')),
     '/messages/export',
   );
@@ -103,33 +108,46 @@ export function addMessageCommands(program: Command): void {
     .action(review);
 
   const repeats = messages.command('repeats').description('webhooks that were dropped as repeats of a text');
-  asList<MessageRepeat>(
-    repeats.command('list', { isDefault: true }).description('list them, newest first'),
+  listing<MessageRepeat>(
+    repeats
+      .command('list', { isDefault: true })
+      .description('list them, newest first')
+      .addOption(tenantOption()),
     '/messages/repeats',
     {
-      RECEIVED: ({ received_at }) => received_at,
-      TENANT: ({ tenant }) => tenant,
-      KEY: ({ key }) => key,
-      EVENT: ({ event_id }) => event_id,
-      'DROPPED BY': ({ dropped_by }) => dropped_by,
+      none: 'No repeats were dropped.',
+      columns: {
+        RECEIVED: ({ received_at }) => received_at,
+        TENANT: ({ tenant }) => tenant,
+        KEY: ({ key }) => key,
+        EVENT: ({ event_id }) => event_id,
+        'DROPPED BY': ({ dropped_by }) => dropped_by,
+      },
     },
   );
-  asExport(repeats.command('export').description('print them as CSV'), '/messages/repeats/export');
+  exporting(
+    repeats.command('export').description('print them as CSV').addOption(tenantOption()),
+    '/messages/repeats/export',
+  );
 
   const outgoing = messages
     .command('outgoing')
     .description('list replies and campaign texts with their delivery, newest first')
+    .addOption(tenantOption())
     .option('--to <number>', 'keep to one recipient')
     .option('--state <state>', 'keep to one state, such as unknown, blocked or withheld');
-  asList<OutgoingMessage>(outgoing, '/messages/outgoing', {
-    QUEUED: ({ queued_at }) => queued_at,
-    TENANT: ({ tenant }) => tenant,
-    TO: ({ to }) => to,
-    KIND: ({ kind }) => kind,
-    STATE: ({ state }) => state,
-    COST: ({ cost }) => cost,
-    TEXT: ({ text }) => preview(text),
-    REASON: ({ reason }) => reason,
+  listing<OutgoingMessage>(outgoing, '/messages/outgoing', {
+    none: 'No outgoing texts match.',
+    columns: {
+      QUEUED: ({ queued_at }) => queued_at,
+      TENANT: ({ tenant }) => tenant,
+      TO: ({ to }) => to,
+      KIND: ({ kind }) => kind,
+      STATE: ({ state }) => state,
+      COST: ({ cost }) => cost,
+      TEXT: ({ text }) => preview(text),
+      REASON: ({ reason }) => reason,
+    },
   });
 
   addKeywordCommands(program);
