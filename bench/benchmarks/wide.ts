@@ -27,7 +27,7 @@ export const wide: Benchmark = async (run) => {
   const empty = new Map((await timeAll('empty')).map(({ measure, value }) => [measure, value]));
 
   say(`Seeding ${count} calls...`);
-  const [short, long] = [await draft(ringtrue, 'Hi'), await draft(ringtrue, 'Ho')];
+  const [short, long] = [await draft(ringtrue, 'Hi'), subjects.draft];
   await seed(lab.db, {
     count,
     finished: subjects.campaigns,
@@ -42,9 +42,10 @@ export const wide: Benchmark = async (run) => {
   );
 
   say('Timing the full database...');
+  const full = await timeAll('full');
   const [shortMs, longMs] = [await admissionMs(lab, ringtrue, short), await admissionMs(lab, ringtrue, long)];
   return [
-    ...(await timeAll('full')).map((figure) => ({ ...figure, whenEmpty: empty.get(figure.measure) })),
+    ...full.map((figure) => ({ ...figure, whenEmpty: empty.get(figure.measure) })),
     { measure: `Admission from a list of ${SHORT_LIST}`, unit: 'ms', value: shortMs },
     { measure: `Admission from a list of ${count}`, unit: 'ms', value: longMs, atMost: shortMs * 1.25 },
   ];

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { type ApiClient, apiClient } from '../../src/cli/api-client';
@@ -104,7 +105,7 @@ export async function startRingtrue(lab: Lab, setup: Setup): Promise<Ringtrue> {
     webhookUrl: webhookUrls[0] ?? '',
     pids: (role) => inRole(role).map(({ pid }) => pid),
     async call(count, message, definition = {}) {
-      const body = { ...CAMPAIGN, message: `${message}{{lap}}`, ...definition };
+      const body = { ...CAMPAIGN, key: randomUUID(), message: `${message}{{lap}}`, ...definition };
       const { id } = await api.send<{ id: string }>('POST', '/campaigns', body);
       // A number that comes round again has another message, or it would be a duplicate.
       const lines = Array.from(
@@ -112,7 +113,7 @@ export async function startRingtrue(lab: Lab, setup: Setup): Promise<Ringtrue> {
         (_none, n) => `${nthPhone(n)},${Math.floor(n / FICTIONAL_NUMBERS)}\n`,
       );
       await api.send('PUT', `/campaigns/${id}/contacts`, Readable.from([`phone,lap\n${lines.join('')}`]));
-      await api.send('POST', `/campaigns/${id}/start`, { again: true });
+      await api.send('POST', `/campaigns/${id}/start`, {});
       return id;
     },
   };

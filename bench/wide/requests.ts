@@ -1,4 +1,6 @@
 import { finished } from 'node:stream/promises';
+import { say } from '../../src/cli/output';
+import { errorMessage } from '../../src/platform/errors';
 import { type Figure, median } from '../figures';
 import { usageOf, waitFor } from '../rig/processes';
 import { nthPhone, type Ringtrue } from '../rig/ringtrue';
@@ -47,21 +49,28 @@ async function getRoutes({ endpoint }: Ringtrue, type: string): Promise<string[]
   );
 }
 
+/** A failure is told and gives NaN, so that one broken route does not cost the rest of a long run. */
 export async function timed(work: () => Promise<unknown>): Promise<number> {
   const startedAt = performance.now();
-  await work();
-  return performance.now() - startedAt;
+  try {
+    await work();
+    return performance.now() - startedAt;
+  } catch (error) {
+    say(errorMessage(error));
+    process.exitCode = 1;
+    return NaN;
+  }
 }
 
 /** Every GET route that answers with JSON, the filters of the long lists, and what each console page asks for at once. */
 export async function timeRequests(ringtrue: Ringtrue, subjects: Subjects): Promise<Figure[]> {
   async function figure(measure: string, paths: string[], atMost?: number): Promise<Figure> {
     const times: number[] = [];
-    while (times.length < TRIES && !times.some((ms) => ms > SLOW_MS))
+    while (times.length < TRIES && times.every((ms) => ms < SLOW_MS))
       times.push(
         await timed(() => Promise.all(paths.map((path) => ringtrue.api.get(filled(path, subjects))))),
       );
-    return { measure, unit: 'ms', value: median(times), atMost };
+    return { measure, unit: 'ms', value: times.includes(NaN) ? NaN : median(times), atMost };
   }
   const figures: Figure[] = [];
   for (const path of [...(await getRoutes(ringtrue, 'application/json')), ...FILTERED])

@@ -4,9 +4,10 @@ import { CALLER_ID } from '../../test/support/phones';
 import { callAll, type Lab } from '../rig/lab';
 import { sendFlatOut, signedRequest } from '../rig/load';
 import { nthPhone, type Ringtrue } from '../rig/ringtrue';
+import { draft } from './admission';
 
-/** One of each thing that a path can name, by the first part of that path. */
-export type Subjects = Record<'campaigns' | 'calls' | 'messages' | 'tenants' | 'webhooks', string>;
+/** One of each thing that a path can name, by the first part of that path, and a draft to plan. */
+export type Subjects = Record<'campaigns' | 'calls' | 'messages' | 'tenants' | 'webhooks' | 'draft', string>;
 
 /** The least that a database can hold for every route to have something to show. */
 export async function makeSubjects({ db }: Lab, ringtrue: Ringtrue): Promise<Subjects> {
@@ -28,10 +29,12 @@ export async function makeSubjects({ db }: Lab, ringtrue: Ringtrue): Promise<Sub
     messages: text.id,
     tenants: 'default',
     webhooks: webhook.id,
+    draft: await draft(ringtrue, 'Ha'),
   };
 }
 
 /** A path with its {id} filled in. */
 export function filled(path: string, subjects: Subjects): string {
+  if (path.endsWith('/plan')) return path.replace('{id}', subjects.draft);
   return path.replace(/^\/(\w+)\/\{id\}/, (_all, kind: keyof Subjects) => `/${kind}/${subjects[kind]}`);
 }
