@@ -1,8 +1,6 @@
 import { say } from '../../src/cli/output';
-import { rows } from '../../src/platform/db';
 import type { Benchmark, Figure } from '../figures';
 import { startLab } from '../rig/lab';
-import { waitFor } from '../rig/processes';
 import { startRingtrue } from '../rig/ringtrue';
 import { admissionMs, draft } from '../wide/admission';
 import { timeCommands } from '../wide/commands';
@@ -36,10 +34,6 @@ export const wide: Benchmark = async (run) => {
       [long, count],
     ],
   });
-  await waitFor(
-    'the totals to be counted',
-    async () => (await rows(lab.db, 'SELECT FROM stale_tallies LIMIT 1')).length === 0,
-  );
 
   say('Timing the full database...');
   const full = await timeAll('full');

@@ -1,5 +1,7 @@
 import type { Pool } from 'pg';
-import { transaction } from '../../src/platform/db';
+import { keepTallies } from '../../src/campaigns/tallies';
+import { rows, transaction } from '../../src/platform/db';
+import { waitFor } from '../rig/processes';
 import { FICTIONAL_NUMBERS, nthPhone } from '../rig/ringtrue';
 
 const PHONES = Array.from({ length: FICTIONAL_NUMBERS }, (_none, n) => nthPhone(n));
@@ -92,4 +94,10 @@ export async function seed(db: Pool, { count, finished, drafts }: Seeding): Prom
   ]);
   await db.query('INSERT INTO stale_tallies SELECT DISTINCT campaign_id, line / 1000 FROM contacts');
   await db.query('VACUUM ANALYZE');
+  // A worker would have counted these rows as they came.
+  await waitFor('the totals to be counted', async () => {
+    const stale = await rows<{ id: string }>(db, 'SELECT DISTINCT campaign_id AS id FROM stale_tallies');
+    for (const { id } of stale) await keepTallies(db, id);
+    return stale.length === 0;
+  });
 }
