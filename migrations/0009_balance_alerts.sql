@@ -73,3 +73,7 @@ BEGIN
   RETURN NEW;
 END $$;
 CREATE TRIGGER watch_wallet BEFORE UPDATE OF balance ON wallets FOR EACH ROW EXECUTE FUNCTION watch_wallet();
+
+-- The whole order of a statement, so that no page of one needs a sort.
+DROP INDEX ledger_postings_by_tenant;
+CREATE INDEX ledger_postings_by_tenant ON ledger_postings (tenant_id, posted_at, id);
