@@ -88,22 +88,29 @@ function problemWith(definition: CallDefinition, values: Values): string | undef
     : undefined;
 }
 
-/** For each definition, a length of cell that fits whatever the cell holds; -1 if there is none. */
-const safeLengths = new WeakMap<CallDefinition, number>();
+/** A length of value that fits whatever it holds, if there is one, and the columns that the values come from. */
+function allowanceOf(definition: CallDefinition, columns: string[]) {
+  // A quote grows the most when it is escaped, and a digit takes the longest to say.
+  const fits = (length: number): boolean =>
+    ['', '"', '7'].every((worst) => !problemWith(definition, () => worst.repeat(length)));
+  const names = new Set(placeholdersOf(definition).map(({ name }) => name));
+  const used = columns.flatMap((column, index) => (names.has(columnKey(column)) ? index : []));
+  return { columns, used, length: [400, 200, 100, 50, 25].find(fits) };
+}
 
-/** Why this contact's script cannot be played, if it cannot. Most rows cost only a look at the lengths of their cells. */
+const allowances = new WeakMap<CallDefinition, ReturnType<typeof allowanceOf>>();
+
+/** Why this contact's script cannot be played, if it cannot. Most rows cost only a look at the lengths of their values. */
 export function scriptProblem(
   definition: CallDefinition,
   columns: string[],
   cells: string[],
 ): string | undefined {
-  // A quote grows the most when it is escaped, and a digit takes the longest to say.
-  const fits = (length: number): boolean =>
-    ['"', '7'].every((worst) => !problemWith(definition, () => worst.repeat(length))) &&
-    !problemWith(definition, () => '');
-  const safe = safeLengths.get(definition) ?? [100_000, 400, 200, 100, 50, 25].find(fits) ?? -1;
-  safeLengths.set(definition, safe);
-  if (safe > 0 && cells.every((cell) => cell.length <= safe)) return undefined;
+  let allowance = allowances.get(definition);
+  if (allowance?.columns !== columns)
+    allowances.set(definition, (allowance = allowanceOf(definition, columns)));
+  const { used, length } = allowance;
+  if (length && used.every((index) => (cells[index]?.length ?? 0) <= length)) return undefined;
   return problemWith(definition, valuesOf(columns, cells));
 }
 

@@ -55,6 +55,17 @@ test('a local file is sent to Telnyx once, gives the same definition each time, 
   });
 });
 
+test('a campaign file finds its audio beside itself', async () => {
+  const number = stage.numberFor();
+  const folder = folderWith({
+    'campaign.yaml': `{name: Audio, from: ${CALLER_ID}, contacts: list.csv, calling_hours: any, message: notice.wav}`,
+    'list.csv': `phone\n${number}\n`,
+    'notice.wav': wav(5),
+  });
+  expect(await stage.cli(['campaign', 'start', `${folder}/campaign.yaml`])).toMatchObject({ code: 0 });
+  expect(await stage.ended(number)).toMatchObject({ outcome: 'delivered', script: { message: { secs: 5 } } });
+});
+
 test('a file outlives Telnyx’s two days, and is removed once no campaign or callback can need it', async () => {
   const { files } = stage.simulator.media;
   const definition = await withAudio({ message: 'a.wav' }, { 'a.wav': wav(1) });
