@@ -1,11 +1,18 @@
 // Installs what is missing, then builds. It imports nothing from node_modules until they are there.
 import { execFileSync } from 'node:child_process';
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
-if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
+// As npm's own `prepare` step, this follows an install, and the lock file may be the newer for that very reason.
+const stale =
+  process.env.npm_lifecycle_event !== 'prepare' &&
+  changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json');
+
+if (stale || !existsSync('node_modules/esbuild')) {
   console.error('Installing packages...');
-  execFileSync('npm', ['ci', '--include=dev', '--ignore-scripts'], { stdio: ['ignore', 2, 2] });
+  // A global install from git, or `npm pack --dry-run`, hands its own flags down to this one.
+  const here = ['--global=false', '--location=project', '--dry-run=false', `--prefix=${process.cwd()}`];
+  execFileSync('npm', ['ci', '--include=dev', '--ignore-scripts', ...here], { stdio: ['ignore', 2, 2] });
 }
 await import('./build.mjs');

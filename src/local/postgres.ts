@@ -13,11 +13,26 @@ import { join } from 'node:path';
 import { Client } from 'pg';
 import { Refusal } from '../platform/errors';
 import { randomSecret } from '../platform/ids';
-import { type Service, serviceOf } from './processes';
+import { runningPid, type Service, serviceOf } from './processes';
 import { isRoot, locate } from './programs';
 
 const OLDEST_MAJOR = 14;
 const PINNED = { major: 17, condaPackage: 'postgresql=17.10' };
+
+const condaPackageOf = (major: number): string =>
+  major === PINNED.major ? PINNED.condaPackage : `postgresql=${major}`;
+
+/** The folder of the client programs for a server. Older ones refuse it, and newer ones write what it cannot read. */
+export function locateDumpTools(serverMajor: number, say: (message: string) => void): Promise<string> {
+  return locate(
+    {
+      commands: ['pg_dump', 'pg_restore'],
+      supports: (major) => major === serverMajor,
+      condaPackage: condaPackageOf(serverMajor),
+    },
+    say,
+  );
+}
 
 /** Postgres refuses to run as root. */
 function unprivilegedUser(): { uid: number; gid: number } | undefined {
@@ -28,22 +43,30 @@ function unprivilegedUser(): { uid: number; gid: number } | undefined {
 }
 
 /** The folder of the Postgres programs for this home. Data can only be opened by the major version that made it. */
-export function locatePostgres(
-  home: string,
-  say: (message: string) => void,
-  also: string[] = [],
-): Promise<string> {
+export function locatePostgres(home: string, say: (message: string) => void): Promise<string> {
   const versionFile = join(home, 'postgres', 'data', 'PG_VERSION');
   const stored = existsSync(versionFile) ? Number(readFileSync(versionFile, 'utf8')) : undefined;
   return locate(
     {
-      commands: ['postgres', 'initdb', ...also],
+      commands: ['postgres', 'initdb'],
       supports: (major) => (stored ? major === stored : major >= OLDEST_MAJOR),
-      condaPackage: stored && stored !== PINNED.major ? `postgresql=${stored}` : PINNED.condaPackage,
+      condaPackage: condaPackageOf(stored ?? PINNED.major),
       user: unprivilegedUser(),
     },
     say,
   );
+}
+
+const urlOf = (home: string, port: number): string =>
+  `postgres://ringtrue:${readFileSync(join(home, 'postgres', 'password'), 'utf8')}@127.0.0.1:${port}/postgres`;
+
+export const hasLocalDatabase = (home: string): boolean => existsSync(join(home, 'postgres', 'data'));
+
+/** The address of this home's Postgres, if it is running. */
+export function runningPostgresUrl(home: string): string | undefined {
+  if (!runningPid(join(home, 'postgres.pid'))) return undefined;
+  const [, , , port] = readFileSync(join(home, 'postgres', 'data', 'postmaster.pid'), 'utf8').split('\n');
+  return urlOf(home, Number(port));
 }
 
 export async function localPostgres(
@@ -64,7 +87,7 @@ export async function localPostgres(
   const seenAs = descriptors.length > 0 ? '/proc/self/fd/3' : folder;
   const options: SpawnOptions = { ...user, cwd: '/', env: { PATH: process.env.PATH, LC_ALL: 'C' } };
 
-  if (!existsSync(join(folder, 'data'))) {
+  if (!hasLocalDatabase(home)) {
     // Made under another name, so that an interrupted first start leaves no half-made cluster.
     rmSync(join(folder, 'new'), { recursive: true, force: true });
     const args = [
@@ -91,7 +114,7 @@ export async function localPostgres(
     renameSync(join(folder, 'new'), join(folder, 'data'));
   }
 
-  const url = `postgres://ringtrue:${readFileSync(passwordFile, 'utf8')}@127.0.0.1:${port}/postgres`;
+  const url = urlOf(home, port);
   const config = [
     'listen_addresses=127.0.0.1',
     'unix_socket_directories=',

@@ -4,6 +4,16 @@ import { isRealTelnyx, type Settings } from './settings';
 
 /** Returns the installation's id. A rehearsal's campaigns must never resume against real phones, nor the reverse. */
 export async function openInstallation(db: Db, settings: Settings): Promise<string> {
+  const { copied } = await oneRow<{ copied: boolean }>(
+    db,
+    'SELECT birth <> (SELECT id FROM database_birth) AS copied FROM installation',
+  );
+  if (copied) {
+    throw new Refusal(
+      'This database was loaded from a dump, and still has the id of the installation that it came from. Run "ringtrue restore --in-place".',
+      'conflict',
+    );
+  }
   const carrier = isRealTelnyx(settings) ? 'telnyx' : 'stand-in';
   const stored = await oneRow<{ id: string; carrier: string }>(
     db,

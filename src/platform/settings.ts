@@ -69,10 +69,20 @@ const environment = z.object({
 });
 
 export type Environment = Record<string, string | undefined>;
-export type Settings = z.output<typeof environment> & { timing: Timing };
+export type Settings = z.output<typeof environment> & {
+  timing: Timing;
+  /** The namespace, TLS and API key, as the variables that Temporal's own library reads. */
+  temporalEnv: Record<string, string>;
+};
+
+export const SETTING_NAMES = Object.keys(environment.shape);
+
+const TEMPORAL_OPTION = /^TEMPORAL_(NAMESPACE$|API_KEY$|TLS|GRPC_META_)/;
 
 export function readSettings(env: Environment): Settings {
-  const given = Object.entries(env).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : []));
+  const given = Object.entries(env).flatMap(([name, value]): [string, string][] =>
+    value?.trim() ? [[name, value.trim()]] : [],
+  );
   const parsed = environment.safeParse(Object.fromEntries(given));
   if (!parsed.success) {
     throw new Refusal(
@@ -89,7 +99,8 @@ export function readSettings(env: Environment): Settings {
   if (values.RINGTRUE_VERDICT_SECS) timing.verdictMs = values.RINGTRUE_VERDICT_SECS * 1000;
   if (values.RINGTRUE_WATCH_SECS) timing.watchMs = values.RINGTRUE_WATCH_SECS * 1000;
   if (values.RINGTRUE_RECONCILE_SECS) timing.reconcileMs = values.RINGTRUE_RECONCILE_SECS * 1000;
-  return { ...values, timing };
+  const temporalEnv = Object.fromEntries(given.filter(([name]) => TEMPORAL_OPTION.test(name)));
+  return { ...values, timing, temporalEnv };
 }
 
 export function isRealTelnyx(settings: Pick<Settings, 'TELNYX_BASE_URL'>): boolean {

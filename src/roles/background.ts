@@ -7,6 +7,8 @@ import { startCampaignChores } from '../campaigns/chores';
 import { startMonitor } from '../alerts/monitor';
 import { keepSchedule } from '../reconcile/schedule';
 import { startWatcher } from '../reconcile/watcher';
+import { startRecovery } from '../upkeep/recovery';
+import { startRetention } from '../upkeep/retention';
 
 /** What every worker does outside Temporal. Each is safe in any number of workers at once. */
 export const BACKGROUND: ((context: Context) => Stoppable)[] = [
@@ -17,4 +19,6 @@ export const BACKGROUND: ((context: Context) => Stoppable)[] = [
   startNotifier,
   startTextSender,
   startCampaignChores,
+  startRecovery,
+  startRetention,
 ];

@@ -38,7 +38,7 @@ export async function openContext(
     db,
     redis,
     notices,
-    temporal: temporalClient(connection),
+    temporal: temporalClient(connection, settings),
     telnyx: connectTelnyx(settings, installation),
     log,
     metrics: createMetrics(),

@@ -5,6 +5,7 @@ import { serveHealth } from '../api/health';
 import type { Context } from '../context';
 import { startIntake } from '../events/intake';
 import { startTogether } from '../platform/cleanup';
+import { Refusal } from '../platform/errors';
 import { listen } from '../platform/http';
 import { createLog } from '../platform/log';
 import type { Stoppable } from '../platform/loop';
@@ -25,11 +26,13 @@ export interface Running extends Stoppable {
   apiUrl?: string;
 }
 
-/** Fails on a missing or malformed carrier setting, before anything slow has been started. */
+/** Fails on a missing, malformed or stray setting, before anything slow has been started. */
 export function checkCarrierSettings(settings: Settings, roles: Role[]): void {
   required(settings, 'TELNYX_API_KEY');
   required(settings, 'TELNYX_CONNECTION_ID');
   if (roles.includes('relay')) readPublicKey(required(settings, 'TELNYX_PUBLIC_KEY'));
+  const [stray] = settings.TEMPORAL_ADDRESS ? [] : Object.keys(settings.temporalEnv);
+  if (stray) throw new Refusal(`${stray} is set, but TEMPORAL_ADDRESS is not. Set both or neither.`);
 }
 
 /** Runs any of the roles in this process, on one set of connections. */

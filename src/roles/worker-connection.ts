@@ -1,7 +1,8 @@
 import { makeTelemetryFilterString, NativeConnection, Runtime } from '@temporalio/worker';
 import { errorMessage, Refusal } from '../platform/errors';
 import type { Log } from '../platform/log';
-import { required, type Settings } from '../platform/settings';
+import type { Settings } from '../platform/settings';
+import { connectionOptions } from '../platform/temporal';
 
 const REPEAT_MS = 30_000;
 let installed = false;
@@ -33,10 +34,10 @@ function installRuntime(log: Log): void {
 
 export async function connectWorker(settings: Settings, log: Log): Promise<NativeConnection> {
   installRuntime(log);
-  const address = required(settings, 'TEMPORAL_ADDRESS');
-  return NativeConnection.connect({ address }).catch((error: unknown) => {
+  const options = connectionOptions(settings);
+  return NativeConnection.connect(options).catch((error: unknown) => {
     throw new Refusal(
-      `Cannot reach Temporal at ${address}: ${errorMessage(error)}. Check TEMPORAL_ADDRESS.`,
+      `Cannot reach Temporal at ${options.address}: ${errorMessage(error)}. Check TEMPORAL_ADDRESS, and the settings for TLS and the API key.`,
       'unavailable',
     );
   });

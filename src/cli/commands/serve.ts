@@ -48,6 +48,8 @@ async function serve(role: Role): Promise<void> {
   const running = await startRoles(readSettings(process.env), [role]);
   running.context.log.info({ url: running.relayUrl ?? running.apiUrl }, `the ${role} is ready`);
   await whenAborted(interrupts.first);
+  if (role === 'worker')
+    await (await import('../../roles/drain.js')).drainWorker(running.context, interrupts.second);
   await running.stop();
 }
 

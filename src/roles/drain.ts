@@ -1,0 +1,34 @@
+import { ADMISSION_LOCK } from '../campaigns/admission/admit';
+import type { Context } from '../context';
+import { lock, rows, transaction } from '../platform/db';
+import { pause } from '../platform/loop';
+
+const POLL_MS = 200;
+
+/**
+ * Admits no more calls, and sees those that are up to their end, since this may be the only worker. Calls that other
+ * workers admit meanwhile are not waited for.
+ */
+export async function drainWorker({ db, draining, log }: Context, impatient: AbortSignal): Promise<void> {
+  draining.abort();
+  const liveAmong = (ids: string[] | null): Promise<string[]> =>
+    rows<{ id: string }>(
+      db,
+      'SELECT id FROM calls WHERE settled_at IS NULL AND ($1::text[] IS NULL OR id = ANY ($1))',
+      [ids],
+    ).then(
+      (calls) => calls.map(({ id }) => id),
+      // Without Postgres no call can be moved on from here.
+      () => [],
+    );
+
+  // An admission that was under way commits first.
+  await transaction(db, (tx) => lock(tx, ADMISSION_LOCK)).catch(() => undefined);
+  let live = await liveAmong(null);
+  if (live.length > 0)
+    log.info({ calls: live.length }, 'waiting for live calls to end; a second signal stops now');
+  while (live.length > 0 && !impatient.aborted) {
+    await pause(POLL_MS, impatient);
+    live = await liveAmong(live);
+  }
+}

@@ -1,0 +1,61 @@
+import type { Context } from '../context';
+import { storeRecovered } from '../events/store';
+import { asJson, oneRow, rows } from '../platform/db';
+import { CarrierUnreadable } from '../reconcile/repairs';
+import { readAsItsOwner } from '../telnyx/former-events';
+import type { DeliveryFilter, DeliveryPage } from '../telnyx/records';
+
+// What the carrier delivered to the original after the backup was made.
+
+/** Short stretches keep the page numbers low. */
+const SLICE_MS = 6 * 3_600_000;
+
+async function readPage(
+  { telnyx, draining }: Context,
+  filter: DeliveryFilter,
+  page: number,
+): Promise<DeliveryPage> {
+  draining.signal.throwIfAborted();
+  const read = await telnyx.deliveries(filter, page);
+  if (read.result !== 'read') throw new CarrierUnreadable(read);
+  return read;
+}
+
+/** Stores every event since then, delivered or not, with the call that its mark names. Returns how many were new. */
+export async function storeMissedEvents(context: Context, since: Date): Promise<number> {
+  const now = Date.now();
+  let stored = 0;
+  for (let from = since.getTime(); from < now; from += SLICE_MS) {
+    const filter = { startedFrom: new Date(from), startedUntil: new Date(Math.min(now, from + SLICE_MS)) };
+    for (let page = 1, more = true; more; page++) {
+      const read = await readPage(context, filter, page);
+      const events = read.events.map(({ body }) => readAsItsOwner(body));
+      stored += (await storeRecovered(context, events)).length;
+      // The relay or reconciliation may have stored some of them already, as a stranger's.
+      await rows(
+        context.db,
+        `UPDATE events SET call_id = marked."callId", leg = marked.leg, meaning = marked.meaning
+         FROM json_to_recordset($1) AS marked (key text, "callId" text, leg text, meaning jsonb)
+         WHERE events.key = marked.key AND NOT events.meaning ? 'step'`,
+        [asJson(events.flatMap(({ key, mark, meaning }) => (mark ? { ...mark, key, meaning } : [])))],
+      );
+      more = read.more;
+    }
+  }
+  return stored;
+}
+
+/** A log that holds nothing as old as the backup's last event has been cut short, or is another account's. */
+export async function checkLogReachesBack(context: Context, restoredAt: Date): Promise<void> {
+  const { last } = await oneRow<{ last: Date | null }>(
+    context.db,
+    'SELECT max(received_at) AS last FROM events WHERE received_at < $1',
+    [restoredAt],
+  );
+  if (!last) return;
+  const { events, more } = await readPage(context, { startedUntil: last }, 1);
+  if (events.length === 0 && !more)
+    throw new Error(
+      `Telnyx's delivery log does not reach back to the backup's last event, of ${last.toISOString()}`,
+    );
+}
