@@ -21,10 +21,7 @@ export function judged(figure: Figure): Result['figures'][number] {
 }
 
 const shown = (value: number | undefined): string =>
-  value?.toLocaleString(
-    'en-US',
-    Math.abs(value) < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 },
-  ) ?? '';
+  value?.toFixed(value >= 100 || Number.isInteger(value) ? 0 : value >= 10 ? 1 : 2) ?? '';
 
 const COLUMNS: Record<string, (figure: Result['figures'][number]) => string> = {
   MEASURE: ({ measure }) => measure,
