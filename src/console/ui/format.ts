@@ -23,6 +23,13 @@ export function dayAndTime(time: string | number): string {
   return date.toLocaleString(undefined, { ...DAY_AND_TIME, year });
 }
 
+/** Today needs no date. */
+export function when(time: string): string {
+  const date = new Date(time);
+  const isToday = date.toDateString() === new Date().toDateString();
+  return isToday ? date.toLocaleTimeString(undefined, { timeStyle: 'short' }) : dayAndTime(time);
+}
+
 export const exactTime = (time: string): string =>
   new Date(time).toLocaleTimeString(undefined, {
     hour: '2-digit',

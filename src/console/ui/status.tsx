@@ -1,7 +1,7 @@
 import type { CallProgress, CallSummary } from '../../api/routes/calls';
 import type { CampaignSummary } from '../../api/routes/campaigns';
 import { Badge, type Tone } from './badge';
-import { dayAndTime, words } from './format';
+import { words, when } from './format';
 import { OutcomeLabel } from './outcomes';
 
 const CAMPAIGN_TONES: Record<CampaignSummary['state'], Tone> = {
@@ -31,7 +31,7 @@ export function CampaignBadge({ state }: Pick<CampaignSummary, 'state'>) {
 }
 
 export function waitText({ why, until }: NonNullable<CampaignSummary['waiting']>): string {
-  return until ? `${why} It goes on at ${dayAndTime(until)}.` : why;
+  return until ? `${why} It goes on at ${when(until)}.` : why;
 }
 
 export const callTone = ({ state, stuck }: CallProgress): Tone => (stuck ? 'bad' : CALL_TONES[state]);

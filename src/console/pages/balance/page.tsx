@@ -1,5 +1,6 @@
 import { Download, Plus } from 'lucide-preact';
 import type { TenantReport } from '../../../api/routes/tenant-accounts';
+import type { FundingReport } from '../../../api/routes/tenant-ledger';
 import { download, send, withQuery } from '../../data/client';
 import { useGet } from '../../data/hooks';
 import { useIsOperator } from '../../data/me';
@@ -72,8 +73,12 @@ function Standing({ tenant }: { tenant: TenantReport }) {
 }
 
 function TopUp({ tenant }: { tenant: string }) {
-  const topUp = (fields: Fields) =>
-    send('POST', `/tenants/${tenant}/topups`, { amount: fields('amount'), reference: fields('reference') });
+  const topUp = async (fields: Fields): Promise<void> => {
+    const body = { amount: fields('amount'), reference: fields('reference') };
+    const { result } = await send<FundingReport>('POST', `/tenants/${tenant}/topups`, body);
+    if (result === 'already_applied')
+      throw new Error('This reference has been applied before. Nothing was added.');
+  };
   return (
     <DialogButton
       label="Top up"

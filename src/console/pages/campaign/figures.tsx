@@ -1,5 +1,5 @@
 import type { CampaignProgress, CampaignReport } from '../../../api/routes/campaigns';
-import { count, counted, dayAndTime, percent, secsBetween, span, usd } from '../../ui/format';
+import { count, counted, percent, secsBetween, span, usd, when } from '../../ui/format';
 import { Stat } from '../../ui/page';
 
 interface FiguresProps {
@@ -35,7 +35,7 @@ export function Figures({ campaign, progress }: FiguresProps) {
 function TimeLeft({ campaign: { state, started_at, finished_at }, progress }: FiguresProps) {
   if (started_at && finished_at) {
     return (
-      <Stat name="Took" note={`Ended ${dayAndTime(finished_at)}`}>
+      <Stat name="Took" note={`Ended ${when(finished_at)}`}>
         {span(secsBetween(started_at, finished_at))}
       </Stat>
     );
@@ -44,7 +44,7 @@ function TimeLeft({ campaign: { state, started_at, finished_at }, progress }: Fi
   return (
     <Stat
       name="Time left"
-      note={finishAt ? `Until about ${dayAndTime(finishAt)}` : state === 'paused' && 'It is paused'}
+      note={finishAt ? `Until about ${when(finishAt)}` : state === 'paused' && 'It is paused'}
     >
       {finishAt ? span(secsBetween(new Date().toISOString(), finishAt)) : '–'}
     </Stat>

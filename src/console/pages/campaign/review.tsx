@@ -6,7 +6,7 @@ import { send } from '../../data/client';
 import { SELDOM_MS, useGet } from '../../data/hooks';
 import { DialogButton } from '../../ui/dialog';
 import type { Fields } from '../../ui/form';
-import { count, counted, dayAndTime, phoneNumber, sentence, usd } from '../../ui/format';
+import { count, counted, phoneNumber, sentence, usd, when } from '../../ui/format';
 import { Card, Facts, Stat } from '../../ui/page';
 import { Loaded, Notice } from '../../ui/states';
 import { RefusedRows } from '../../ui/refused-rows';
@@ -19,7 +19,7 @@ export function Review({ id, children }: { id: string; children: ComponentChildr
       <Loaded result={result}>{(plan) => <Plan plan={plan} />}</Loaded>
       <div class="row end launch-bar">
         {children}
-        {result.data && <Launch id={id} plan={result.data} />}
+        {!!result.data?.to_call && <Launch id={id} plan={result.data} />}
       </div>
     </>
   );
@@ -31,6 +31,11 @@ function Plan({ plan }: { plan: CampaignPlan }) {
   const listed = [...plan.refused, ...plan.opted_out].sort((a, b) => a.line - b.line);
   return (
     <>
+      {to_call === 0 && (
+        <Notice tone="bad" title="There is nobody to call.">
+          The reason for each row is below.
+        </Notice>
+      )}
       {earlier && (
         <Notice tone="warn" action={<a href={`/campaigns/${earlier.id}`}>Open it</a>}>
           The campaign “{earlier.name}” has the same message and contacts, and is {earlier.state}.
@@ -42,10 +47,10 @@ function Plan({ plan }: { plan: CampaignPlan }) {
           {count(to_call)}
         </Stat>
         <Stat name="First call" note={`On up to ${counted(channels, 'channel')}`}>
-          {first_dial_at ? dayAndTime(first_dial_at) : 'None'}
+          {first_dial_at ? when(first_dial_at) : '–'}
         </Stat>
         <Stat name="Done by about" note="One attempt at everyone">
-          {finish_at ? dayAndTime(finish_at) : 'Now'}
+          {finish_at ? when(finish_at) : '–'}
         </Stat>
         <Stat name="Costs at most" note="If every attempt ran to its limit">
           {usd(plan.most_cost)}

@@ -2,7 +2,7 @@ import type { CampaignContact, CampaignReport } from '../../../api/routes/campai
 import { usePaged } from '../../data/hooks';
 import { Badge } from '../../ui/badge';
 import { Filter, optionsOf, useFilter } from '../../ui/form';
-import { dayAndTime, keyAndAnswer, phoneNumber, sentence, usd } from '../../ui/format';
+import { keyAndAnswer, phoneNumber, sentence, usd, when } from '../../ui/format';
 import { OutcomeLabel, OUTCOMES } from '../../ui/outcomes';
 import { Card } from '../../ui/page';
 import { type Column, PagedTable } from '../../ui/table';
@@ -58,8 +58,7 @@ export function Rows({ campaign: { id, totals } }: { campaign: CampaignReport })
 
 function Status({ contact: { state, outcome, reason, due_at } }: { contact: CampaignContact }) {
   if (state === 'calling') return <Badge tone="good">On the line</Badge>;
-  const note =
-    state === 'later' && due_at ? `Next attempt from ${dayAndTime(due_at)}` : reason && sentence(reason);
+  const note = state === 'later' && due_at ? `Next attempt from ${when(due_at)}` : reason && sentence(reason);
   return (
     <>
       {outcome ? <OutcomeLabel outcome={outcome} /> : <span class="muted">Not called yet</span>}

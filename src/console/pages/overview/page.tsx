@@ -26,8 +26,8 @@ export function OverviewPage() {
               <Channels overview={overview} />
               <div class={webhooks ? 'split' : 'stack'}>
                 <div class="stack">
-                  <OpenCampaigns campaigns={campaigns} />
                   {webhooks && <Alerts alerts={alerts} />}
+                  <OpenCampaigns campaigns={campaigns} />
                 </div>
                 {webhooks && reconciliation && (
                   <div class="stack">
