@@ -1,0 +1,3 @@
+import main from '../../jest.config.mjs';
+
+export default { ...main, rootDir: '../..', testMatch: ['**/*.browser.ts'], maxWorkers: 1 };
