@@ -12,7 +12,7 @@ import { type Judge, judgeFor } from './judge';
 import type { Campaign } from './store';
 import { keepTallies } from './tallies';
 
-const BATCH_ROWS = 1000;
+const BATCH_ROWS = 400;
 const BATCH_CHARS = 512 * 1024;
 
 /** Replaces a draft's contacts with those of a file. */

@@ -114,7 +114,9 @@ function readText(path: string): string {
   try {
     if (statSync(path).size > MAX_FILE_BYTES)
       throw new Error(`${path} is larger than 1 MB. Is it the contact file?`);
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
+    // Text copied from a web page has no-break spaces, which YAML does not take for spaces.
+    return text.replace(/\r\n?/g, '\n').replaceAll('\u00A0', ' ');
   } catch (error) {
     const cause =
       errorCode(error) === 'ERR_ENCODING_INVALID_ENCODED_DATA'

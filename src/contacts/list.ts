@@ -27,7 +27,12 @@ export async function readList(source: Readable, options: ListOptions = {}): Pro
   const { head, rowsAfter, close } = await openSheet(source, options);
   try {
     const layout = layoutOf(head, options.phone_column);
-    return { ...layout, rows: rowsAfter(layout.headerLine), close };
+    const { length } = layout.columns;
+    const written = head.find(({ line }) => line >= layout.headerLine)?.width ?? 0;
+    // A note beside the table is harmless. Cells past the header's end mean that a separator has shifted the row.
+    const withoutNotes = (row: TableRow): TableRow =>
+      row.cells.length > length && row.cells.length <= written ? { ...row, cells: row.cells.slice(0, length) } : row;
+    return { ...layout, rows: rowsAfter(layout.headerLine, withoutNotes), close };
   } catch (error) {
     await close();
     throw error;
@@ -49,24 +54,25 @@ function layoutOf(head: TableRow[], chosen: string | number | undefined): Layout
       : [(name: string) => looseName(name) === looseName(String(chosen))];
   const header = namedHeader(head, tests) ?? unnamedHeader(head);
   const body = head.filter(({ line }) => line > (header?.line ?? 0));
-  const width = Math.max(header?.cells.length ?? 0, ...(header ? [] : body.map(({ cells }) => cells.length)));
+  const widest = Math.max(0, ...body.map(({ cells }) => cells.length));
+  const width = Math.max(header?.cells.length ?? 0, Math.min(widest, header?.width ?? Infinity));
   const columns = withOriginalNames(
     Array.from({ length: width }, (_none, index) => header?.cells[index] || `column${index + 1}`),
   );
 
   const named = header && tests.map((test) => indexesOf(header.cells, test)).find(({ length }) => length > 0);
   const holdsPhones = (_name: string, index: number): boolean =>
-    width === 1 || body.filter(({ cells }) => looksLikePhone(cells[index])).length * 2 > body.length;
+    (width === 1 && body.some(({ cells }) => /\d{5}/.test(cells.join()))) || body.filter(({ cells }) => looksLikePhone(cells[index])).length * 2 > body.length;
   // Under a header, numbers with an unknown name may be accounts or faxes.
   const unnamed = chosen === undefined && (!header || width === 1) ? indexesOf(columns, holdsPhones) : [];
   const candidates = position === undefined ? (named ?? unnamed) : position < width ? [position] : [];
   const [phoneIndex] = candidates;
-  if (phoneIndex === undefined || candidates.length > 1) throw unclear(columns, candidates, chosen);
+  if (phoneIndex === undefined || candidates.length > 1) throw unclear(head, columns, candidates, chosen);
   if (!header) columns[phoneIndex] = 'phone';
   return { columns, phoneIndex, headerLine: header?.line ?? 0 };
 }
 
-/** The row that names a phone column. A title may say "Phone" too, so the last such row before the numbers is taken. */
+/** The row that names a phone column. A title just above it may say "Phone" too. */
 function namedHeader(head: TableRow[], tests: ((name: string) => boolean)[]): TableRow | undefined {
   const names = (row: TableRow): boolean => !hasPhone(row) && tests.some((test) => row.cells.some(test));
   const first = head.findIndex(names);
@@ -78,7 +84,7 @@ function namedHeader(head: TableRow[], tests: ((name: string) => boolean)[]): Ta
   return header.cells.length === 1 && next && next.cells.length > 1 && names(next) ? next : header;
 }
 
-/** The row just above the first number, if it is all words. With no header every row is counted, a title too. */
+/** A row of words above the first number. With no header every row is counted, a title too. */
 function unnamedHeader(head: TableRow[]): TableRow | undefined {
   const first = head.findIndex(hasPhone);
   const isWords = ({ cells }: TableRow): boolean => !cells.some((cell) => /\d{3}/.test(cell));
@@ -92,7 +98,9 @@ function unnamedHeader(head: TableRow[]): TableRow | undefined {
     );
 }
 
-function unclear(columns: string[], candidates: number[], chosen: string | number | undefined): Refusal {
+function unclear(head: TableRow[], columns: string[], candidates: number[], chosen: string | number | undefined): Refusal {
+  if (head[0]?.width === Infinity && !head.some(hasPhone))
+    return new Refusal('This sheet of the workbook has no phone numbers. Choose another with `sheet` (or --sheet).');
   const found =
     candidates.length > 1
       ? `The file has several phone columns: ${candidates.map((index) => columns[index]).join(', ')}.`

@@ -2,6 +2,8 @@ export interface TableRow {
   /** The file's own line number. */
   line: number;
   cells: string[];
+  /** How many cells it was written with, empty ones at its end too. A workbook's rows have no end. */
+  width?: number;
 }
 
 /** Rows come a few milliseconds' worth at a time. */

@@ -1,12 +1,11 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
 const DIGEST_WORDS = 4;
 const SLOT_WORDS = DIGEST_WORDS + 1;
-/** Many small tables, so that growing one never takes long. */
-const TABLES = 256;
 
 /** The rows seen so far, as 128-bit digests in flat arrays: a Map of a million strings would take five times the memory. */
 export class SeenRows {
+  /** 256 small ones, so that growing one never takes long. */
   private readonly tables = new Map<number, { slots: Uint32Array; used: number }>();
   private readonly sum = new Uint32Array(DIGEST_WORDS);
   private readonly entry = new Uint32Array(SLOT_WORDS);
@@ -14,11 +13,11 @@ export class SeenRows {
   /** The line on which this text was first seen; undefined if it is this one. */
   firstLine(text: string, line: number): number | undefined {
     const { entry, sum } = this;
-    const digest = createHash('sha256').update(text).digest();
-    for (let word = 0; word < DIGEST_WORDS; word++) entry[word] = digest.readUInt32LE(word * 4);
+    const digest = hash('sha256', text);
+    for (let word = 0; word < DIGEST_WORDS; word++) entry[word] = parseInt(digest.slice(word * 8, word * 8 + 8), 16);
     entry[DIGEST_WORDS] = line;
 
-    const key = digest.readUInt8(DIGEST_WORDS * 4) % TABLES;
+    const key = parseInt(digest.slice(-2), 16);
     const table = this.tables.get(key) ?? { slots: new Uint32Array(4 * SLOT_WORDS), used: 0 };
     const first = insert(table.slots, entry);
     if (first) return first;

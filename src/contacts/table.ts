@@ -16,7 +16,7 @@ export interface Table {
 export interface Sheet {
   /** Its first rows that are not empty. */
   head: TableRow[];
-  rowsAfter(line: number): AsyncIterable<TableRow>;
+  rowsAfter(line: number, shape?: (row: TableRow) => TableRow): AsyncIterable<TableRow>;
   close(): Promise<unknown>;
 }
 
@@ -40,11 +40,11 @@ export async function openSheet(source: Readable, options: ReadOptions): Promise
   return {
     head,
     close: () => file.return(),
-    async *rowsAfter(line) {
+    async *rowsAfter(line, shape = (row) => row) {
       let turnEndsAt = 0;
       for await (const batch of batches) {
         for (const row of batch) {
-          if (row.line > line) yield row;
+          if (row.line > line) yield shape(row);
           if (performance.now() < turnEndsAt) continue;
           await yieldTurn();
           turnEndsAt = performance.now() + TURN_MS;
@@ -82,13 +82,13 @@ async function* tidied(batches: RowBatches): RowBatches {
   }
 }
 
-function tidy({ line, cells: typed }: TableRow): TableRow {
+function tidy({ line, cells: typed, width = typed.length }: TableRow): TableRow {
   if (line > MAX_LINES) throw tooLarge(`The file has more than ${MAX_LINES.toLocaleString('en')} lines`);
   const cells = typed.map(plainValue);
   while (cells.at(-1) === '') cells.pop();
   if (cells.length > MAX_COLUMNS || cells.reduce((chars, cell) => chars + cell.length, 0) > MAX_ROW_CHARS)
     throw rowTooLong(line);
-  return { line, cells };
+  return { line, cells, width };
 }
 
 /** Exports, ours too, write `'=x` or `="x"` so that a spreadsheet keeps a value as text. */
