@@ -19,7 +19,9 @@ function* contactFile(): Generator<string> {
   yield 'name,phone,street\n';
   for (let first = 0; first < ROWS; first += 1000) {
     const numbers = Array.from({ length: Math.min(1000, ROWS - first) }, (_none, index) => first + index);
-    yield numbers.map((n) => `Person ${n},(${AREA_CODES[n % 10]}) 555-0${100 + (n % 97)},${n % 500} Elm Street\n`).join('');
+    yield numbers
+      .map((n) => `Person ${n},(${AREA_CODES[n % 10]}) 555-0${100 + (n % 97)},${n % 500} Elm Street\n`)
+      .join('');
   }
 }
 
@@ -36,13 +38,21 @@ async function measure({ endpoint, context: { db } }: Stack): Promise<void> {
   const sampling = setInterval(() => (peak = Math.max(peak, process.memoryUsage.rss())), 50);
   const delay = monitorEventLoopDelay({ resolution: 1 });
   delay.enable();
-  const { totals } = await api.send<CampaignReport>('PUT', `/campaigns/${id}/contacts`, Readable.from(contactFile()));
+  const { totals } = await api.send<CampaignReport>(
+    'PUT',
+    `/campaigns/${id}/contacts`,
+    Readable.from(contactFile()),
+  );
   delay.disable();
   clearInterval(sampling);
   const secs = ((performance.now() - startedAt) / 1000).toFixed(1);
-  print(`import: ${totals.remaining} rows in ${secs} s (${(process.cpuUsage(cpu).user / 1e6).toFixed(1)} s of CPU)`);
+  print(
+    `import: ${totals.remaining} rows in ${secs} s (${(process.cpuUsage(cpu).user / 1e6).toFixed(1)} s of CPU)`,
+  );
   print(`memory: ${Math.round(before / MB)} MB before, ${Math.round(peak / MB)} MB at most`);
-  print(`event loop: held ${Math.round(delay.percentile(99) / 1e6)} ms (p99), ${Math.round(delay.max / 1e6)} ms at most`);
+  print(
+    `event loop: held ${Math.round(delay.percentile(99) / 1e6)} ms (p99), ${Math.round(delay.max / 1e6)} ms at most`,
+  );
 
   const timePages = async (pages: string[]): Promise<void> => {
     for (const page of pages) {
@@ -73,7 +83,12 @@ async function measure({ endpoint, context: { db } }: Stack): Promise<void> {
 async function main(): Promise<void> {
   const home = await mkdtemp(join(tmpdir(), 'ringtrue-bench-'));
   try {
-    const env = { RINGTRUE_HOME: home, RINGTRUE_API_PORT: '0', RINGTRUE_WORKER_PORT: '0', RINGTRUE_LOG_LEVEL: 'error' };
+    const env = {
+      RINGTRUE_HOME: home,
+      RINGTRUE_API_PORT: '0',
+      RINGTRUE_WORKER_PORT: '0',
+      RINGTRUE_LOG_LEVEL: 'error',
+    };
     const stack = await startStack(env, { simulate: true });
     await measure(stack).finally(stack.stop);
   } finally {

@@ -17,8 +17,11 @@ export async function draftRedial(
   definition = sameAgain(source),
 ): Promise<string> {
   const { columns, phoneIndex } = source;
-  if (source.state === 'draft' || !columns || phoneIndex === null)
-    throw new Refusal('This campaign has not been started, so it has no outcomes.', 'conflict');
+  if (!source.finishedAt || !columns || phoneIndex === null)
+    throw new Refusal(
+      'This campaign is not over, so its outcomes may still change. Wait for its end, or cancel it.',
+      'conflict',
+    );
   const id = await createDraft(context, source.tenantId, definition, { sourceId: source.id });
   await orDiscard(context, id, () =>
     fillDraft(context, id, async (tx) => ({

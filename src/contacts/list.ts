@@ -31,7 +31,9 @@ export async function readList(source: Readable, options: ListOptions = {}): Pro
     const written = head.find(({ line }) => line >= layout.headerLine)?.width ?? 0;
     // A note beside the table is harmless. Cells past the header's end mean that a separator has shifted the row.
     const withoutNotes = (row: TableRow): TableRow =>
-      row.cells.length > length && row.cells.length <= written ? { ...row, cells: row.cells.slice(0, length) } : row;
+      row.cells.length > length && row.cells.length <= written
+        ? { ...row, cells: row.cells.slice(0, length) }
+        : row;
     return { ...layout, rows: rowsAfter(layout.headerLine, withoutNotes), close };
   } catch (error) {
     await close();
@@ -62,7 +64,8 @@ function layoutOf(head: TableRow[], chosen: string | number | undefined): Layout
 
   const named = header && tests.map((test) => indexesOf(header.cells, test)).find(({ length }) => length > 0);
   const holdsPhones = (_name: string, index: number): boolean =>
-    (width === 1 && body.some(({ cells }) => /\d{5}/.test(cells.join()))) || body.filter(({ cells }) => looksLikePhone(cells[index])).length * 2 > body.length;
+    (width === 1 && body.some(({ cells }) => /\d{5}/.test(cells.join()))) ||
+    body.filter(({ cells }) => looksLikePhone(cells[index])).length * 2 > body.length;
   // Under a header, numbers with an unknown name may be accounts or faxes.
   const unnamed = chosen === undefined && (!header || width === 1) ? indexesOf(columns, holdsPhones) : [];
   const candidates = position === undefined ? (named ?? unnamed) : position < width ? [position] : [];
@@ -98,9 +101,16 @@ function unnamedHeader(head: TableRow[]): TableRow | undefined {
     );
 }
 
-function unclear(head: TableRow[], columns: string[], candidates: number[], chosen: string | number | undefined): Refusal {
+function unclear(
+  head: TableRow[],
+  columns: string[],
+  candidates: number[],
+  chosen: string | number | undefined,
+): Refusal {
   if (head[0]?.width === Infinity && !head.some(hasPhone))
-    return new Refusal('This sheet of the workbook has no phone numbers. Choose another with `sheet` (or --sheet).');
+    return new Refusal(
+      'This sheet of the workbook has no phone numbers. Choose another with `sheet` (or --sheet).',
+    );
   const found =
     candidates.length > 1
       ? `The file has several phone columns: ${candidates.map((index) => columns[index]).join(', ')}.`

@@ -14,7 +14,8 @@ export class SeenRows {
   firstLine(text: string, line: number): number | undefined {
     const { entry, sum } = this;
     const digest = hash('sha256', text);
-    for (let word = 0; word < DIGEST_WORDS; word++) entry[word] = parseInt(digest.slice(word * 8, word * 8 + 8), 16);
+    for (let word = 0; word < DIGEST_WORDS; word++)
+      entry[word] = parseInt(digest.slice(word * 8, word * 8 + 8), 16);
     entry[DIGEST_WORDS] = line;
 
     const key = parseInt(digest.slice(-2), 16);

@@ -4,6 +4,7 @@ import { Refusal } from '../platform/errors';
 import { csvRows } from './csv';
 import { MAX_COLUMNS, MAX_FILE_BYTES, MAX_LINES, MAX_ROW_CHARS, MB, rowTooLong, tooLarge } from './limits';
 import { peek, type ReadOptions, type RowBatches, type TableRow } from './rows';
+import { xlsxRows } from './xlsx/sheet';
 
 export type { ReadOptions, TableRow };
 
@@ -59,7 +60,7 @@ async function* rowsOf(source: Readable, options: ReadOptions): RowBatches {
   const signature = Buffer.concat(first).toString('hex', 0, 4);
   if (signature === 'd0cf11e0')
     throw new Refusal('This is an old .xls workbook, or one with a password. Save it as plain .xlsx or CSV.');
-  if (signature === '504b0304') yield* (await import('./xlsx/sheet.js')).xlsxRows(bytes, options);
+  if (signature === '504b0304') yield* xlsxRows(bytes, options);
   else yield* csvRows(bytes, options.encoding);
 }
 

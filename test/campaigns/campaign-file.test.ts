@@ -3,7 +3,8 @@ import { readCampaignFile } from '../../src/cli/campaign-file';
 import { folderWith } from '../support/cli';
 
 const BASE = 'name: Notice\nfrom: +12025550100\ncontacts: list.csv\n';
-const read = (yaml) => readCampaignFile(join(folderWith({ 'c.yaml': yaml, 'list.csv': '' }), 'c.yaml')).definition;
+const read = (yaml) =>
+  readCampaignFile(join(folderWith({ 'c.yaml': yaml, 'list.csv': '' }), 'c.yaml')).definition;
 
 test('a file is read as people write it', () => {
   const yaml = `\uFEFFname: 2027.10
@@ -35,7 +36,10 @@ test.each([
   ['message: Hi\nmax_chanels: 5', ':5: max_chanels: is not a known key'],
   ['message: Hi\nretry:\n  max_attempts: 2\n  afer:\n    busy: 1m', ':7: retry.afer: is not a known key'],
   ['message: Hi\ncalling_hours:\n  from: 10:00\n  to: 5pm', ':7: calling_hours.to: must be a time of day'],
-  ['message: Hi\ncalling_hours:\n  days:\n    - mon\n    - tuesday', ':8: calling_hours.days.1: must be one of mon, tue'],
+  [
+    'message: Hi\ncalling_hours:\n  days:\n    - mon\n    - tuesday',
+    ':8: calling_hours.days.1: must be one of mon, tue',
+  ],
   ['message: Hi\ncalling_hours: always', ':5: calling_hours: must be `any`, or like'],
   ['message: Hi\ncalling_hours: {from: 18:00}', ':5: calling_hours: `from` must be earlier'],
   ['message: Hi\nretry: {after: {busy: 10}}', ':5: retry.after.busy: must be a time span'],

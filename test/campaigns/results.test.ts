@@ -13,7 +13,7 @@ const SCRIPT = {
   keys: { 1: { record: 'confirmed' } },
   retry: { max_attempts: 2, after: { busy: '0s' } },
 };
-const FILE = `name,Mobile,reason\n=2+3,${ADA},@SUM(1)\nBen,(202) 555-0102,-5\nCy,${CY},x-ray\nCy,${CY},x-ray\nDi,12,"a ""b"", c"\n`;
+const FILE = `name,Mobile,reason\n=2+3,${ADA},@SUM(1)\nBen,(202) 555-0102,-5+1\nCy,${CY},x-ray\nCy,${CY},x-ray\nDi,12,"a ""b"", c"\n`;
 
 let rig, id;
 beforeAll(async () => {
@@ -40,10 +40,19 @@ describe('the export', () => {
       { outcome: 'busy', attempts: '2', answered_at: '', Mobile: '(202) 555-0102' },
       { outcome: 'delivered', attempts: '2', input_reason: 'x-ray' },
       { outcome: 'duplicate', attempts: '0', reason: 'the same number and message as line 4' },
-      { outcome: 'invalid_number', reason: 'not a valid phone number', Mobile: '12', input_reason: 'a "b", c' },
+      {
+        outcome: 'invalid_number',
+        reason: 'not a valid phone number',
+        Mobile: '12',
+        input_reason: 'a "b", c',
+      },
     ]);
     const [call] = await rig.sql(`SELECT * FROM calls WHERE phone = $1 AND outcome = 'delivered'`, [CY]);
-    expect(rows[2]).toMatchObject({ call_id: call.id, carrier_id: call.leg_id, answered_at: call.answered_at.toISOString() });
+    expect(rows[2]).toMatchObject({
+      call_id: call.id,
+      carrier_id: call.leg_id,
+      answered_at: call.answered_at.toISOString(),
+    });
   });
 
   test('by attempt has every call', async () => {
@@ -59,11 +68,15 @@ describe('the export', () => {
 
   test('runs no formula, and imported again gives the same phones and messages', async () => {
     const exported = await download();
-    expect(parse(exported).flat().filter((cell) => /^[=+\-@]/.test(cell))).toEqual([]);
+    expect(
+      parse(exported)
+        .flat()
+        .filter((cell) => /^[=+\-@]/.test(cell)),
+    ).toEqual([]);
     const plan = await planOf(rig, await draft(rig, exported, SCRIPT));
     expect(plan.samples.map(({ phone, message }) => [phone, message])).toEqual([
       [ADA, 'Hello =2+3, about @SUM(1).'],
-      [BEN, 'Hello Ben, about -5.'],
+      [BEN, 'Hello Ben, about -5+1.'],
       [CY, 'Hello Cy, about x-ray.'],
     ]);
     expect(plan.earlier.id).toBe(id);
@@ -74,7 +87,10 @@ test('contacts are listed in pages, and by outcome', async () => {
   const page = (query) => rig.api.get(`/campaigns/${id}/contacts`, query);
   const first = await page({ outcome: 'invalid_number,delivered', limit: 2 });
   expect(first.data.map(({ line }) => line)).toEqual([2, 4]);
-  expect(await page({ outcome: 'invalid_number,delivered', cursor: first.next_cursor })).toMatchObject({ data: [{ line: 6 }], next_cursor: null });
+  expect(await page({ outcome: 'invalid_number,delivered', cursor: first.next_cursor })).toMatchObject({
+    data: [{ line: 6 }],
+    next_cursor: null,
+  });
   await expect(page({ outcome: 'reached' })).rejects.toThrow('outcome');
 });
 
@@ -89,12 +105,20 @@ test('totals equal the rows while they change and are tallied at the same time',
   const names = Array.from({ length: 3500 }, (_none, n) => `N${n},${phone(n % 90)}`);
   const long = await draft(rig, `name,phone\n${names.join('\n')}`, { message: 'Hi {{name}}.' });
   const close = (line) =>
-    rig.sql(`UPDATE contacts SET state = 'done', outcome = $3 WHERE campaign_id = $1 AND line = $2`, [long, line, line % 2 ? 'busy' : 'expired']);
+    rig.sql(`UPDATE contacts SET state = 'done', outcome = $3 WHERE campaign_id = $1 AND line = $2`, [
+      long,
+      line,
+      line % 2 ? 'busy' : 'expired',
+    ]);
 
   for (let round = 1; round <= 20; round++) {
     const lines = Array.from({ length: 10 }, (_none, n) => 1 + round + n * 341);
     await Promise.all([keepTallies(db, long), ...lines.map(close), keepTallies(db, long)]);
-    expect(await totalsOf(db, long)).toMatchObject({ contacts: 3500, remaining: 3500 - 10 * round, outcomes: { busy: 5 * round, expired: 5 * round } });
+    expect(await totalsOf(db, long)).toMatchObject({
+      contacts: 3500,
+      remaining: 3500 - 10 * round,
+      outcomes: { busy: 5 * round, expired: 5 * round },
+    });
   }
 });
 
@@ -106,15 +130,19 @@ test('a late correction of a call reaches totals that were already tallied', asy
 });
 
 describe('the command line', () => {
-  const YAML = 'name: Notice\nfrom: +12025550100\ncontacts: list.csv\ncalling_hours: any\nmessage: Hello {{name}}.\n';
-  const folderOf = (list, more = '') => folderWith({ 'c.yaml': YAML + more, 'list.csv': `name,phone\n${list}` });
+  const YAML =
+    'name: Notice\nfrom: +12025550100\ncontacts: list.csv\ncalling_hours: any\nmessage: Hello {{name}}.\n';
+  const folderOf = (list, more = '') =>
+    folderWith({ 'c.yaml': YAML + more, 'list.csv': `name,phone\n${list}` });
   const drafts = () => rig.sql(`SELECT FROM campaigns WHERE state = 'draft' AND name = 'Notice'`);
 
   test('is safe from cron: the same people are rung once, and new people are rung', async () => {
     const folder = folderOf(`Eve,${phone(10)}\nNobody,1\n`);
     const start = (...more) => rig.cli(['campaign', 'start', 'c.yaml', '--wait', '--json', ...more], folder);
     const first = await start();
-    expect(first.stderr).toMatch(/To call: +1\nNot called: +1\n {2}1: .*\nFirst dial: +now\nFinish: .*\nCost: +at most USD/);
+    expect(first.stderr).toMatch(
+      /To call: +1\nNot called: +1\n {2}1: .*\nFirst dial: +now\nFinish: .*\nCost: +at most USD/,
+    );
     expect([first.code, JSON.parse(first.stdout).state]).toEqual([0, 'finished']);
 
     expect([(await start()).code, dialsTo(phone(10))]).toEqual([3, 1]);
@@ -142,11 +170,15 @@ describe('the command line', () => {
     const { code, stdout } = await rig.cli(['campaign', 'test', 'c.yaml', '--to', phone(15)], folder);
     expect([code, dialsTo(phone(14))]).toEqual([0, 0]);
     expect(stdout).toContain('delivered');
-    expect(rig.simulator.record.legs.at(-1)).toMatchObject({ to: phone(15), speeches: [{ content: 'Hello Hal.' }] });
+    expect(rig.simulator.record.legs.at(-1)).toMatchObject({
+      to: phone(15),
+      speeches: [{ content: 'Hello Hal.' }],
+    });
   });
 
   test('a redial calls only the chosen outcomes, once', async () => {
-    const redial = () => rig.cli(['campaign', 'redial', id, '--outcome', 'busy,no_answer', '--wait', '--json']);
+    const redial = () =>
+      rig.cli(['campaign', 'redial', id, '--outcome', 'busy,no_answer', '--wait', '--json']);
     const { totals } = JSON.parse((await redial()).stdout);
     expect(totals).toMatchObject({ contacts: 1, outcomes: { delivered: 1 } });
     expect((await redial()).code).toBe(3);

@@ -28,7 +28,8 @@ function zoneAt(hour) {
   return `Etc/GMT${east > 0 ? '-' : '+'}${Math.abs(east)}`;
 }
 const DAYTIME = { days: WEEKDAYS, from: '09:00', to: '20:00' };
-const nextNineIn = (zone, days = 0) => DateTime.now().setZone(zone).plus({ days }).set({ hour: 9 }).startOf('hour').toUTC().toISO();
+const nextNineIn = (zone, days = 0) =>
+  DateTime.now().setZone(zone).plus({ days }).set({ hour: 9 }).startOf('hour').toUTC().toISO();
 
 test('one cap covers busy, no answer and congestion', async () => {
   callees.set(phone(0), [{ is: 'busy' }, { is: 'no_answer' }, { is: 'congestion' }]);
@@ -48,7 +49,10 @@ test('a timezone column decides who is called now, and the campaign says until w
   const file = `phone,Time Zone\n${phone(2)},${night}\n${phone(3)},${day}\n${phone(4)},EST\n`;
   const id = await rig.start(file, { calling_hours: DAYTIME });
 
-  expect(await waitingOf(id, 'calling_hours')).toMatchObject({ why: expect.stringContaining('Calling hours'), until: nextNineIn(night) });
+  expect(await waitingOf(id, 'calling_hours')).toMatchObject({
+    why: expect.stringContaining('Calling hours'),
+    until: nextNineIn(night),
+  });
   expect(await rig.exported(id)).toMatchObject([
     { outcome: '', attempts: '0' },
     { outcome: 'delivered' },
@@ -63,7 +67,10 @@ test('a channel that frees after the window has closed is not used, and no attem
   const id = await rig.start(file, { calling_hours: DAYTIME, max_channels: 1, message });
   await until(() => legsTo(phone(5)).length, 'the first dial');
   // The clock cannot be moved, so the window's end is.
-  await rig.sql(`UPDATE campaigns SET definition = jsonb_set(definition, '{calling_hours,to}', '"12:00"') WHERE id = $1`, [id]);
+  await rig.sql(
+    `UPDATE campaigns SET definition = jsonb_set(definition, '{calling_hours,to}', '"12:00"') WHERE id = $1`,
+    [id],
+  );
 
   expect((await waitingOf(id, 'calling_hours')).until).toBe(nextNineIn(zone, 1));
   expect(await rig.exported(id)).toMatchObject([{ outcome: 'delivered' }, { outcome: '', attempts: '0' }]);
@@ -87,7 +94,9 @@ test('a fourth call in 24 hours waits, across campaigns, unless it is urgent', a
 });
 
 test('an urgent campaign calls at night, and lists those who opted out', async () => {
-  await rig.sql(`INSERT INTO do_not_call (phone, tenant_id, source) VALUES ($1, 'default', 'text')`, [phone(10)]);
+  await rig.sql(`INSERT INTO do_not_call (phone, tenant_id, source) VALUES ($1, 'default', 'text')`, [
+    phone(10),
+  ]);
   const file = `phone,timezone\n${phone(9)},${zoneAt(3)}\n${phone(10)},${zoneAt(3)}\n`;
   const id = await draft(rig, file, { calling_hours: DAYTIME, urgent: true });
   expect((await planOf(rig, id)).opted_out).toMatchObject([{ line: 3, phone: phone(10) }]);
@@ -127,7 +136,11 @@ test('file order is dial order, across time zones', async () => {
 
 test('channels and pace can be changed while it runs', async () => {
   const numbers = phones(12, 300);
-  const id = await rig.start(numbers, { max_channels: 1, dials_per_second: 0.01, message: 'A longer notice. '.repeat(40) });
+  const id = await rig.start(numbers, {
+    max_channels: 1,
+    dials_per_second: 0.01,
+    message: 'A longer notice. '.repeat(40),
+  });
   await until(() => legsTo(...numbers)[0]?.endedAt, 'the first call to end');
   expect(legsTo(...numbers)).toHaveLength(1);
 
@@ -136,5 +149,7 @@ test('channels and pace can be changed while it runs', async () => {
   const legs = legsTo(...numbers);
   const upAt = (time) => legs.filter(({ startedAt, endedAt }) => startedAt <= time && time < endedAt).length;
   expect(Math.max(...legs.map(({ startedAt }) => upAt(startedAt)))).toBe(3);
-  await expect(rig.api.send('PATCH', `/campaigns/${id}`, { max_channels: 2 })).rejects.toThrow('it is finished');
+  await expect(rig.api.send('PATCH', `/campaigns/${id}`, { max_channels: 2 })).rejects.toThrow(
+    'it is finished',
+  );
 });

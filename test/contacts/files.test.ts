@@ -35,16 +35,26 @@ test.each([
   ['a number kept as text by a formula', `name,phone\nJo,="${JO}"\n`, 2, 'Jo'],
 ])('reads %s', async (_what, file, line, first) => {
   const { rows } = await read(file);
-  expect(rows.map((row) => [row.line, row.cells[0], row.phone, row.outcome])).toEqual([[line, first, JO, undefined]]);
+  expect(rows.map((row) => [row.line, row.cells[0], row.phone, row.outcome])).toEqual([
+    [line, first, JO, undefined],
+  ]);
 });
 
 test('a list with no header loses no row, even a first one that is refused', async () => {
   const { rows } = await read(`Al,555\nBo,\nJo,${JO}\nCy,${phone(1)}\nDi,${phone(2)}\n`);
-  expect(rows.map(({ outcome }) => outcome)).toEqual(['invalid_number', 'invalid_number', undefined, undefined, undefined]);
+  expect(rows.map(({ outcome }) => outcome)).toEqual([
+    'invalid_number',
+    'invalid_number',
+    undefined,
+    undefined,
+    undefined,
+  ]);
 });
 
 test("refusals cite the file's own lines, past a cell of several lines", async () => {
-  const { rows } = await read(`Title\r\n\r\nname,phone\r\n"Jo\r\nDoe",${JO}\r\n\r\nAl,12\r\nDoe, Cy,${JO}\r\n`);
+  const { rows } = await read(
+    `Title\r\n\r\nname,phone\r\n"Jo\r\nDoe",${JO}\r\n\r\nAl,12\r\nDoe, Cy,${JO}\r\n`,
+  );
   expect(rows.map(({ line, reason }) => [line, reason])).toEqual([
     [4, undefined],
     [7, 'not a valid phone number'],
@@ -64,7 +74,9 @@ test('the phone column is chosen by name or position, and never guessed', async 
 test.each([
   ['to the end', `name,phone\nAl,${JO}\n"Bo,${JO}\nCy,${JO}\n`],
   ['until the next quote', `name,phone\nAl,${JO}\n"Bo,${JO}\nCy,${JO}\n"Di,${JO}\n`],
-])('a quote left open %s swallows no rows', (_what, file) => expect(read(file)).rejects.toThrow('Line 3 has a cell that begins with a quote'));
+])('a quote left open %s swallows no rows', (_what, file) =>
+  expect(read(file)).rejects.toThrow('Line 3 has a cell that begins with a quote'),
+);
 
 describe('encodings', () => {
   const western = Buffer.from(`name,phone\nZo\xEB \x8Aimek,${JO}\n`, 'latin1');
@@ -83,15 +95,26 @@ describe('limits', () => {
   test.each([
     ['an endless cell', forever('phone\n', 'x'.repeat(10_000)), 'Line 2 has more than'],
     ['an endless row of empty cells', forever('phone\n', ','.repeat(10_000)), 'Line 2 has more than'],
-    ['too many lines', forever(`phone\n"${'\n'.repeat(50_000)}"\n`, `"${'\n'.repeat(50_000)}"\n`), 'more than 2,000,000 lines'],
+    [
+      'too many lines',
+      forever(`phone\n"${'\n'.repeat(50_000)}"\n`, `"${'\n'.repeat(50_000)}"\n`),
+      'more than 2,000,000 lines',
+    ],
     ['an old workbook', [Buffer.from('d0cf11e0a1b11ae1', 'hex')], 'old .xls workbook'],
     ['nothing', ['\n\n'], 'The file is empty'],
   ])('refuses %s', (_what, pieces, message) => expect(read(Readable.from(pieces))).rejects.toThrow(message));
 
   test('a slow reader of a file that is all in memory still lets other work run', async () => {
     const { rows } = await readTable(Readable.from([`a,b\n${'1,2\n'.repeat(100)}`]));
-    let [turns, timer] = [0, setImmediate(function count() { turns++; timer = setImmediate(count); })];
-    for await (const _row of rows) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    let [turns, timer] = [
+      0,
+      setImmediate(function count() {
+        turns++;
+        timer = setImmediate(count);
+      }),
+    ];
+    for await (const { cells } of rows)
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Number(cells[0]));
     clearImmediate(timer);
     expect(turns).toBeGreaterThan(15);
   });
@@ -100,13 +123,18 @@ describe('limits', () => {
 test('any table comes back the same, whatever its separator and however it is cut into chunks', () =>
   fc.assert(
     fc.asyncProperty(
-      fc.array(fc.string({ unit: fc.constantFrom(...'aż😀 ,;|\t"\n'), maxLength: 8 }).map((name) => `A${name}z`), { minLength: 1 }),
+      fc.array(
+        fc.string({ unit: fc.constantFrom(...'aż😀 ,;|\t"\n'), maxLength: 8 }).map((name) => `A${name}z`),
+        { minLength: 1 },
+      ),
       fc.constantFrom(',', ';', '\t', '|'),
       fc.integer({ min: 1, max: 40 }),
       async (names, delimiter, size) => {
         const table = names.map((name, index) => [name, phone(index)]);
         const bytes = Buffer.from(stringify([['name', 'phone'], ...table], { delimiter }));
-        const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_none, n) => bytes.subarray(n * size, (n + 1) * size));
+        const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_none, n) =>
+          bytes.subarray(n * size, (n + 1) * size),
+        );
         expect((await read(Readable.from(chunks))).rows.map(({ cells }) => cells)).toEqual(table);
       },
     ),
@@ -128,13 +156,21 @@ test.each([
   ['press-1-transfer', 'US'],
 ])('respelled copies of the list of %s give the same contacts', async (example, country) => {
   const contactsOf = async (file, options = {}) =>
-    (await read(file, { country, ...options })).rows.map(({ phone, cells, outcome }) => ({ phone, cells, outcome }));
+    (await read(file, { country, ...options })).rows.map(({ phone, cells, outcome }) => ({
+      phone,
+      cells,
+      outcome,
+    }));
   const file = readFileSync(packagePath('examples', example, 'contacts.csv'));
   const [{ columns }, original] = [await read(file, { country }), await contactsOf(file)];
   const table = [columns.map((name) => name.toUpperCase()), ...original.map(({ cells }) => cells)];
 
-  expect(await contactsOf(stringify(table, { delimiter: ';', bom: true, record_delimiter: '\r\n' }))).toEqual(original);
-  expect(await contactsOf(`List of 2027-03-01\n\n${stringify(table, { quoted: true })}\n\n`)).toEqual(original);
+  expect(await contactsOf(stringify(table, { delimiter: ';', bom: true, record_delimiter: '\r\n' }))).toEqual(
+    original,
+  );
+  expect(await contactsOf(`List of 2027-03-01\n\n${stringify(table, { quoted: true })}\n\n`)).toEqual(
+    original,
+  );
   const wide = Buffer.from(stringify(table, { delimiter: '\t' }), 'utf16le');
   expect(await contactsOf(wide, { encoding: 'utf-16le' })).toEqual(original);
 });
@@ -149,7 +185,9 @@ describe('contacts check', () => {
   test('prints the cleaned list, and the refused rows beside it', async () => {
     const { code, stdout, stderr } = await check('list.csv', '--country', 'US');
     expect([code, stdout]).toEqual([0, `phone,name\n${JO},'=2+3\n+12025550144,\n`]);
-    expect(stderr).toMatch(/line 3: the same number.*\nline 4: .*format the column as text.*\n2 kept, 1 refused, 1 repeated/);
+    expect(stderr).toMatch(
+      /line 3: the same number.*\nline 4: .*format the column as text.*\n2 kept, 1 refused, 1 repeated/,
+    );
   });
 
   test("checks a campaign's list against its script", async () => {
@@ -159,5 +197,8 @@ describe('contacts check', () => {
   });
 
   test('fails when nobody is left, and says why', async () =>
-    expect(await check('list.csv')).toMatchObject({ code: 5, stderr: expect.stringContaining('no country is set') }));
+    expect(await check('list.csv')).toMatchObject({
+      code: 5,
+      stderr: expect.stringContaining('no country is set'),
+    }));
 });

@@ -26,7 +26,9 @@ test.each([
   ['202-555-0143 x12', 'extension'],
   ['900-555-0143', 'premium-rate'],
   ['911', 'not a valid'],
-])('refuses %j', (typed, reason) => expect(readPhone(typed, 'US')).toEqual({ refusal: expect.stringContaining(reason) }));
+])('refuses %j', (typed, reason) =>
+  expect(readPhone(typed, 'US')).toEqual({ refusal: expect.stringContaining(reason) }),
+);
 
 test('three spellings of one British number are one contact', async () => {
   const { rows } = await read('phone\n02079460123\n2079460123\n442079460123\n', { country: 'GB' });
@@ -44,6 +46,10 @@ test('a number gives every zone that it may be in', () => {
 });
 
 test('a zone is known by its name, and never by an abbreviation', () => {
-  expect(['america/new york', 'US/Pacific', 'UTC'].map(zoneNamed)).toEqual(['America/New_York', 'America/Los_Angeles', 'UTC']);
+  expect(['america/new york', 'US/Pacific', 'UTC'].map(zoneNamed)).toEqual([
+    'America/New_York',
+    'America/Los_Angeles',
+    'UTC',
+  ]);
   expect(['EST', 'IST', 'America/Gotham', '-5'].filter(zoneNamed)).toEqual([]);
 });

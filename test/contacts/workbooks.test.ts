@@ -14,7 +14,8 @@ const HEADER = row(1, text('A1', 'phone'), text('B1', 'value'));
 
 function workbook(sheets, { texts = '', properties = '' } = {}) {
   const named = Object.entries(sheets);
-  const link = (id, type, target) => `<Relationship Id="${id}" Type="http://example.com/${type}" Target="${target}"/>`;
+  const link = (id, type, target) =>
+    `<Relationship Id="${id}" Type="http://example.com/${type}" Target="${target}"/>`;
   const parts = {
     'xl/workbook.xml': `<workbook xmlns:r="r"><workbookPr ${properties}/><sheets>${named
       .map(([name], n) => `<sheet name="${name}" r:id="s${n}" ${name === 'Hidden' ? 'state="hidden"' : ''}/>`)
@@ -26,9 +27,18 @@ function workbook(sheets, { texts = '', properties = '' } = {}) {
       <numFmts><numFmt numFmtId="164" formatCode="&quot;$&quot;#,##0.00"/><numFmt numFmtId="165" formatCode="dddd, mmmm d"/></numFmts>
       <cellStyleXfs><xf numFmtId="9"/></cellStyleXfs>
       <cellXfs>${[0, 14, 18, 164, 165].map((id) => `<xf numFmtId="${id}"/>`).join('')}</cellXfs></styleSheet>`,
-    ...Object.fromEntries(named.map(([, rows], n) => [`xl/sheet${n}.xml`, `<worksheet><sheetData>${rows}</sheetData></worksheet>`])),
+    ...Object.fromEntries(
+      named.map(([, rows], n) => [
+        `xl/sheet${n}.xml`,
+        `<worksheet><sheetData>${rows}</sheetData></worksheet>`,
+      ]),
+    ),
   };
-  return Buffer.from(zipSync(Object.fromEntries(Object.entries(parts).map(([path, xml]) => [path, Uint8Array.from(strToU8(xml))]))));
+  return Buffer.from(
+    zipSync(
+      Object.fromEntries(Object.entries(parts).map(([path, xml]) => [path, Uint8Array.from(strToU8(xml))])),
+    ),
+  );
 }
 
 const shown = async (cell, options = {}, parts = {}) =>
@@ -65,7 +75,11 @@ test('rows keep their numbers, long numbers their digits, and a note beside the 
 });
 
 test('the first visible sheet is read, unless another is named', async () => {
-  const file = workbook({ Hidden: HEADER, Notes: row(1, text('A1', 'Read me')), List: HEADER + row(2, text('A2', JO)) });
+  const file = workbook({
+    Hidden: HEADER,
+    Notes: row(1, text('A1', 'Read me')),
+    List: HEADER + row(2, text('A2', JO)),
+  });
   await expect(read(file)).rejects.toThrow('Choose another with `sheet`');
   expect((await read(file, { sheet: 'list' })).rows).toMatchObject([{ phone: JO }]);
   await expect(read(file, { sheet: 'May' })).rejects.toThrow('Its sheets are: Hidden, Notes, List');
@@ -79,8 +93,12 @@ describe('a workbook is refused', () => {
     return file;
   };
 
-  test('if it unzips past the limit', () => expect(read(withClaimedSize(2 ** 31))).rejects.toThrow('unzips to more than 1024 MB'));
-  test('if it unzips to more than it says', () => expect(read(withClaimedSize(20))).rejects.toThrow('cannot be read as an XLSX'));
-  test('if it is cut short', () => expect(read(workbook({ List: HEADER }).subarray(0, 300))).rejects.toThrow('cannot be read as an XLSX'));
-  test('if its sheet is broken', () => expect(read(workbook({ List: `${HEADER}<row>` }))).rejects.toThrow('cannot be read as an XLSX'));
+  test('if it unzips past the limit', () =>
+    expect(read(withClaimedSize(2 ** 31))).rejects.toThrow('unzips to more than 1024 MB'));
+  test('if it unzips to more than it says', () =>
+    expect(read(withClaimedSize(20))).rejects.toThrow('cannot be read as an XLSX'));
+  test('if it is cut short', () =>
+    expect(read(workbook({ List: HEADER }).subarray(0, 300))).rejects.toThrow('cannot be read as an XLSX'));
+  test('if its sheet is broken', () =>
+    expect(read(workbook({ List: `${HEADER}<row>` }))).rejects.toThrow('cannot be read as an XLSX'));
 });

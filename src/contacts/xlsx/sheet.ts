@@ -34,7 +34,11 @@ function rowReader(workbook: Workbook, country: string | undefined, batch: Table
     open(name, attributes) {
       value.open(name);
       if (name === 'row') {
-        row = { line: Math.max(Math.trunc(Number(attributes.r)) || 0, row.line + 1), cells: [], width: Infinity };
+        row = {
+          line: Math.max(Math.trunc(Number(attributes.r)) || 0, row.line + 1),
+          cells: [],
+          width: Infinity,
+        };
         column = -1;
       } else if (name === 'c') {
         cell = attributes;
