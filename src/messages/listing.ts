@@ -89,10 +89,12 @@ export function listOutgoing(
   { tenantId, to, state }: OutgoingFilter,
   { limit, after }: Slice,
 ): Promise<OutgoingText[]> {
+  // With a state there is a closer index, which the planner sees only through `=`.
+  const ofTenant = tenantId && state ? 'tenant_id = $1' : OF_TENANT;
   return search(
     db,
     `SELECT ${OUTGOING_TEXT} FROM outgoing_texts
-     WHERE ${OF_TENANT} AND ($2::text IS NULL OR to_phone = $2)
+     WHERE ${ofTenant} AND ($2::text IS NULL OR to_phone = $2)
        AND ($3::text IS NULL OR state = $3) AND ($4::bigint IS NULL OR id < $4)
      ORDER BY ${BY_TENANT}, id DESC LIMIT $5`,
     [tenantId, to, state, after, limit],

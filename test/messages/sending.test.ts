@@ -138,6 +138,7 @@ test('delivery is tracked from reports that come in reverse and ahead of the rep
     ['failed', '0.00'],
   ]);
   expect(await tenant.balance()).toBe('19.97');
+  expect(await tenant.api.list('/messages/outgoing', { state: 'failed' })).toHaveLength(2);
 });
 
 test('a STOP to another tenant on the same messaging profile shows as blocked by the carrier, however Telnyx says so', async () => {
