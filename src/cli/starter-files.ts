@@ -51,10 +51,8 @@ from: ["+12025550100"] # for real calls, a number on your Telnyx account
 contacts: contacts.csv # relative to this file
 country: US # for numbers written without +
 
-# "any" lets a rehearsal, or a call to yourself, start at once. Before you call others, use hours like these,
-# which hold wherever each contact is:
-# calling_hours: {days: [mon, tue, wed, thu, fri], from: "10:00", to: "17:00"}
-calling_hours: any
+# These hold wherever each contact is, and a rehearsal skips them. To call yourself at once, write: any
+calling_hours: {days: [mon, tue, wed, thu, fri], from: "10:00", to: "17:00"}
 
 # {{name|there}} is the contact's "name" column, or "there" if that is empty.
 message: "Hello {{name|there}}. This is a test call. Press 1 to confirm, or 9 to get no more calls."

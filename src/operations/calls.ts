@@ -68,14 +68,15 @@ export async function viewCall(context: Context, id: string): Promise<CallView> 
 /** Newest first. Without a slice, all of them. */
 export async function listCalls(context: Context, filter: CallFilter, slice?: Slice): Promise<CallView[]> {
   const { tenantId, phone, campaign, outcome, live, stuck } = filter;
+  // The range and the order keep a campaign on its own index. With `=`, Postgres reads all the calls made since it.
   const found = await search<CallRow>(
     context.db,
     `${SELECT_CALLS} ${live || stuck ? LIVE_CALLS : 'calls'}
      WHERE ($1::text IS NULL OR tenant_id = $1) AND ($2::text[] IS NULL OR phone = ANY ($2))
-       AND ($3::text IS NULL OR campaign_id = $3) AND ($4::text IS NULL OR outcome = $4)
+       AND ($3::text IS NULL OR campaign_id BETWEEN $3 AND $3) AND ($4::text IS NULL OR outcome = $4)
        AND ($5::boolean IS NOT FALSE OR settled_at IS NOT NULL)
        AND ($6::text IS NULL OR (admitted_at, id) < (SELECT admitted_at, id FROM calls WHERE id = $6))
-     ORDER BY admitted_at DESC, id DESC LIMIT $7`,
+     ORDER BY ${campaign ? 'campaign_id DESC,' : ''} admitted_at DESC, id DESC LIMIT $7`,
     [
       tenantId,
       phone && numbersMeantBy(phone),

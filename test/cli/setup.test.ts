@@ -1,6 +1,7 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
+import { readCampaignFile } from '../../src/cli/campaign-file';
 import { readSettings } from '../../src/platform/settings';
 import { request } from '../api/requests';
 import { cli, folderWith } from '../support/cli';
@@ -19,6 +20,9 @@ test('init writes a campaign that runs, and a private .env whose commented value
   for (const name of Object.keys(named).filter((setting) => named[setting]))
     expect(readSettings({})).toHaveProperty(name);
 
+  const file = join(folder, 'campaign.yaml');
+  expect(readCampaignFile(file).definition.calling_hours).toMatchObject({ from: '10:00', to: '17:00' });
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/^calling_hours: .*/m, 'calling_hours: any'));
   await withRig({ behaviour: { everyCallee: { ...LISTENER, presses: ['1'] } } }, async (rig) => {
     const { stdout } = await rig.cli(['campaign', 'start', 'campaign.yaml', '--wait', '--json'], folder);
     expect(JSON.parse(stdout).totals.outcomes).toEqual({ delivered: 3 });

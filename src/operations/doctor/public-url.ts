@@ -33,7 +33,7 @@ export async function checkPublicUrl(
   { installation, running }: Expected,
 ): Promise<Finding> {
   const { RINGTRUE_PUBLIC_URL: url, RINGTRUE_RELAY_PORT: port } = settings;
-  const mend = `Set RINGTRUE_PUBLIC_URL to the address, with no path of Ringtrue's, of a proxy or tunnel to the relay's port, ${port}.`;
+  const mend = `Set RINGTRUE_PUBLIC_URL to the address of a proxy or tunnel to the relay's port, ${port}, without /webhook/telnyx.`;
   const fault = isRealTelnyx(settings) && judgePublicUrl(url, mend);
   if (fault) return fault;
   if (!url) return skipped(CHECK, 'A simulated Telnyx needs none.');
