@@ -9,7 +9,7 @@ import { request } from './requests';
 
 describe('calls that are over', () => {
   let rig, campaign;
-  const FATES = { 'call.answered': [0, 0, 0], 'call.initiated': [], 'call.speak.started': [60] };
+  const FATES = { 'call.answered': [0, 0, 0], 'call.initiated': [], 'call.speak.started': [110] };
   const callTo = async (number) => (await rig.api.list('/calls', { phone: number }))[0];
 
   beforeAll(async () => {
