@@ -173,3 +173,14 @@ describe('the event of an incoming call', () => {
     expect((await stage.ended(phone, 'inbound')).price).toBe(0);
   });
 });
+
+test('the operator’s own callbacks can be forwarded, and the audit holds after all of them', async () => {
+  const office = stage.numberFor({ is: 'person', ringSecs: 1, staysSecs: 1 });
+  expect(await stage.cli(['tenant', 'update', 'default', '--callback-number', office])).toMatchObject({
+    code: 0,
+  });
+  expect((await callBack(stage.numberFor())).onward.to).toBe(office);
+  expect(await callBack(CALLER_ID)).toMatchObject({ outcome: 'rejected' });
+  const { code, stdout, stderr } = await stage.cli(['audit']);
+  expect(code && stdout + stderr).toBe(0);
+});
