@@ -8,7 +8,8 @@ import type { DeliveryFilter, DeliveryPage } from '../telnyx/records';
 // What the carrier delivered to the original after the backup was made.
 
 /** Short stretches keep the page numbers low. */
-const SLICE_MS = 6 * 3_600_000;
+const LEAST_SLICE_MS = 3_600_000;
+const MOST_SLICES = 100;
 
 async function readPage(
   { telnyx, draining }: Context,
@@ -24,9 +25,10 @@ async function readPage(
 /** Stores every event since then, delivered or not, with the call that its mark names. Returns how many were new. */
 export async function storeMissedEvents(context: Context, since: Date): Promise<number> {
   const now = Date.now();
+  const sliceMs = Math.max(LEAST_SLICE_MS, (now - since.getTime()) / MOST_SLICES);
   let stored = 0;
-  for (let from = since.getTime(); from < now; from += SLICE_MS) {
-    const filter = { startedFrom: new Date(from), startedUntil: new Date(Math.min(now, from + SLICE_MS)) };
+  for (let from = since.getTime(); from < now; from += sliceMs) {
+    const filter = { startedFrom: new Date(from), startedUntil: new Date(Math.min(now, from + sliceMs)) };
     for (let page = 1, more = true; more; page++) {
       const read = await readPage(context, filter, page);
       const events = read.events.map(({ body }) => readAsItsOwner(body));
