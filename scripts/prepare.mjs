@@ -1,6 +1,7 @@
 // Installs what is missing, then builds. It imports nothing from node_modules until they are there.
 import { execFileSync } from 'node:child_process';
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, statSync, unlinkSync } from 'node:fs';
+import { join } from 'node:path';
 
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
@@ -16,3 +17,14 @@ if (stale || !existsSync('node_modules/esbuild')) {
   execFileSync('npm', ['ci', '--include=dev', '--ignore-scripts', ...here], { stdio: ['ignore', 2, 2] });
 }
 await import('./build.mjs');
+
+// For a global install from git, npm builds in a temporary clone, and by mistake links that clone where the package is
+// about to go. The link would dangle. package.json bundles one small dependency for the same reason: it makes npm wait
+// for this build before it unpacks the others there.
+if (process.env.npm_config_global === 'true' && process.env._PACOTE_NO_PREPARE_) {
+  const target = join(process.env.npm_config_global_prefix, 'lib', 'node_modules', 'ringtrue');
+  if (existsSync(target) && realpathSync(target) === process.cwd()) {
+    unlinkSync(target);
+    mkdirSync(target);
+  }
+}

@@ -9,17 +9,28 @@ const saved = readdirSync(folder, { recursive: true })
   .map((name) => ({ workflowId: name, history: JSON.parse(readFileSync(`${folder}/${name}`, 'utf8')) }));
 const code = readFileSync(packagePath('dist/workflow-bundle.js'), 'utf8');
 
-beforeAll(() => void Runtime.install({ logger: new DefaultLogger('ERROR', () => undefined), telemetryOptions: { logging: { filter: 'off', forward: {} } } }));
+beforeAll(
+  () =>
+    void Runtime.install({
+      logger: new DefaultLogger('ERROR', () => undefined),
+      telemetryOptions: { logging: { filter: 'off', forward: {} } },
+    }),
+);
 
 async function failuresOf(bundle, histories) {
   const failures = [];
-  for await (const { workflowId, error } of Worker.runReplayHistories({ workflowBundle: { code: bundle } }, histories))
+  for await (const { workflowId, error } of Worker.runReplayHistories(
+    { workflowBundle: { code: bundle } },
+    histories,
+  ))
     if (error) failures.push(`${workflowId}: ${error.name}: ${error.message}`);
   return failures;
 }
 
 test('every workflow has a saved history', () => {
-  const types = saved.map(({ history }) => history.events[0].workflowExecutionStartedEventAttributes.workflowType.name);
+  const types = saved.map(
+    ({ history }) => history.events[0].workflowExecutionStartedEventAttributes.workflowType.name,
+  );
   const workflows = readdirSync(packagePath('workflows')).map((file) => basename(file, '.ts'));
   expect(new Set(types)).toEqual(new Set(workflows.filter((name) => name !== 'index')));
 });

@@ -19,8 +19,12 @@ const keys = { 1: { record: 'confirmed' }, 9: { opt_out: true } };
 let rig, campaign, tenantSite;
 let posted = 0;
 
-const allSettled = async (url) => (await runSql(url, 'SELECT FROM calls WHERE settled_at IS NULL')).length === 0;
-const results = () => rig.sql('SELECT id, phone, outcome, key, price FROM calls WHERE campaign_id = $1 AND placed ORDER BY id', [campaign]);
+const allSettled = async (url) =>
+  (await runSql(url, 'SELECT FROM calls WHERE settled_at IS NULL')).length === 0;
+const results = () =>
+  rig.sql('SELECT id, phone, outcome, key, price FROM calls WHERE campaign_id = $1 AND placed ORDER BY id', [
+    campaign,
+  ]);
 
 async function restored() {
   const env = { ...rig.env, DATABASE_URL: await newDatabase({ migrated: false }) };
@@ -31,7 +35,11 @@ async function restored() {
 
 beforeAll(async () => {
   const callee = (to) => ({ presses: [to === OPTS_OUT || to === IN_LATER_CAMPAIGN ? '9' : '1'] });
-  tenantSite = await listen((_request, response) => (posted++, response.end()), { host: '127.0.0.1', port: 0, setting: '' });
+  tenantSite = await listen((_request, response) => (posted++, response.end()), {
+    host: '127.0.0.1',
+    port: 0,
+    setting: '',
+  });
   rig = await startRig({
     env: { RINGTRUE_MAX_CHANNELS: '2', RINGTRUE_ALLOW_PRIVATE_WEBHOOKS: 'true' },
     behaviour: { callee: (to) => ({ ...LISTENER, ringSecs: 10, ...callee(to) }) },
@@ -59,7 +67,9 @@ beforeAll(async () => {
   await until(() => allSettled(rig.env.DATABASE_URL));
   await until(() => messaging.underWay === 0);
   await rig.quiet();
-  await until(async () => (await rig.sql(`SELECT FROM webhook_deliveries WHERE state = 'pending'`)).length === 0);
+  await until(
+    async () => (await rig.sql(`SELECT FROM webhook_deliveries WHERE state = 'pending'`)).length === 0,
+  );
 });
 afterAll(() => Promise.all([rig.stop(), tenantSite.stop()]));
 
@@ -82,7 +92,9 @@ test('a database that was loaded from a dump does not start under the old id', a
   const DATABASE_URL = await newDatabase();
   // As loading a dump does.
   await runSql(DATABASE_URL, 'REFRESH MATERIALIZED VIEW database_birth');
-  await expect(startRoles(readSettings({ ...rig.env, DATABASE_URL }), ['api'])).rejects.toThrow(/restore --in-place/);
+  await expect(startRoles(readSettings({ ...rig.env, DATABASE_URL }), ['api'])).rejects.toThrow(
+    /restore --in-place/,
+  );
 });
 
 test('a copy beside the original rings, texts, posts and hangs up nothing, and cannot take over', async () => {
@@ -90,13 +102,20 @@ test('a copy beside the original rings, texts, posts and hangs up nothing, and c
   const acts = () => [record.requests.dial, record.requests.hangup, messaging.record.sent.length, posted];
   const before = acts();
   const { env, report } = await restored();
-  expect(report).toMatchObject({ paused_campaigns: 1, ended_calls: 2, withheld_texts: 1, disabled_endpoints: 1 });
+  expect(report).toMatchObject({
+    paused_campaigns: 1,
+    ended_calls: 2,
+    withheld_texts: 1,
+    disabled_endpoints: 1,
+  });
   expect(report.installation).not.toBe(rig.context.installation);
 
   const copy = await startRoles(readSettings(env), ['worker']);
   try {
     await until(() => allSettled(env.DATABASE_URL), 'the calls that were live');
-    expect((await cli(['catch-up', '--force'], env)).stderr).toMatch(/still running in this Temporal namespace/);
+    expect((await cli(['catch-up', '--force'], env)).stderr).toMatch(
+      /still running in this Temporal namespace/,
+    );
     expect(await audit(copy.context.db)).toEqual([]);
   } finally {
     await copy.stop();
@@ -115,7 +134,11 @@ test('a copy that replaces the original catches up, and then rings only those wh
 
   const { stdout, stderr } = await cli(['catch-up', '--json'], env);
   expect(stderr).not.toMatch(/ringtrue:/);
-  expect(JSON.parse(stdout)).toMatchObject({ added_calls: original.length - 2, unplaced_calls: 1, unread: null });
+  expect(JSON.parse(stdout)).toMatchObject({
+    added_calls: original.length - 2,
+    unplaced_calls: 1,
+    unread: null,
+  });
   expect(await results()).toEqual(original);
   const optedOut = await rig.sql('SELECT phone FROM do_not_call ORDER BY phone');
   expect(optedOut.map((row) => row.phone)).toEqual([OPTS_OUT, TEXTS_STOP, IN_LATER_CAMPAIGN]);

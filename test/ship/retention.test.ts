@@ -6,7 +6,9 @@ import { until } from '../support/wait';
 
 const OLD = `now() - interval '31 days'`;
 let rig;
-beforeAll(async () => void (rig = await startRig({ behaviour: { everyCallee: { ...LISTENER, presses: ['9'] } } })));
+beforeAll(
+  async () => void (rig = await startRig({ behaviour: { everyCallee: { ...LISTENER, presses: ['9'] } } })),
+);
 afterAll(() => rig.stop());
 
 test('old events go, what came of them stays, and an old repeat changes nothing', async () => {
@@ -18,7 +20,9 @@ test('old events go, what came of them stays, and an old repeat changes nothing'
   const kept = () =>
     Promise.all([
       rig.sql('SELECT id, script, outcome, key, talk_secs, price, revision FROM calls ORDER BY id'),
-      ...['ledger_postings', 'do_not_call', 'messages'].map((table) => rig.sql(`SELECT * FROM ${table} ORDER BY id`)),
+      ...['ledger_postings', 'do_not_call', 'messages'].map((table) =>
+        rig.sql(`SELECT * FROM ${table} ORDER BY id`),
+      ),
     ]);
   const before = await kept();
 
@@ -28,12 +32,16 @@ test('old events go, what came of them stays, and an old repeat changes nothing'
   );
   await prune(rig.context.db, 30);
   expect((await rig.calls()).map(({ sealed }) => sealed)).toEqual([true, false]);
-  expect(await rig.sql('SELECT DISTINCT phone FROM events LEFT JOIN calls ON id = call_id')).toEqual([{ phone: phone(1) }]);
+  expect(await rig.sql('SELECT DISTINCT phone FROM events LEFT JOIN calls ON id = call_id')).toEqual([
+    { phone: phone(1) },
+  ]);
 
   const { redis } = rig.context;
-  for (const key of await redis.keys(`${redis.options.keyPrefix}seen:*`)) await redis.del(key.slice(redis.options.keyPrefix.length));
+  for (const key of await redis.keys(`${redis.options.keyPrefix}seen:*`))
+    await redis.del(key.slice(redis.options.keyPrefix.length));
   // Without its answer, a log would give another outcome and price.
-  for (const { body } of old.filter(({ type }) => type !== 'call.answered')) expect((await rig.post(body.toString())).status).toBe(200);
+  for (const { body } of old.filter(({ type }) => type !== 'call.answered'))
+    expect((await rig.post(body.toString())).status).toBe(200);
   await rig.quiet();
   expect(await kept()).toEqual(before);
   expect(await audit(rig.context.db)).toEqual([]);

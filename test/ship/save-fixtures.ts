@@ -7,7 +7,12 @@ import { join } from 'node:path';
 import { historyToJSON } from '@temporalio/common/lib/proto-utils';
 import { locateDumpTools } from '../../src/local/postgres';
 import { packagePath } from '../../src/platform/paths';
-import { callWorkflowId, campaignWorkflowId, inboxWorkflowId, taskQueueOf } from '../../src/platform/workflow-names';
+import {
+  callWorkflowId,
+  campaignWorkflowId,
+  inboxWorkflowId,
+  taskQueueOf,
+} from '../../src/platform/workflow-names';
 import { serverMajor } from '../../src/upkeep/dumps';
 import { losing } from '../support/events';
 import { CALLER_ID, phone, phones } from '../support/phones';
@@ -30,7 +35,10 @@ const SCRIPT = {
 async function saveHistory({ temporal }, name, workflowId) {
   const history = JSON.parse(historyToJSON(await temporal.workflow.getHandle(workflowId).fetchHistory()));
   const lines = history.events.map((event) =>
-    JSON.stringify(event, (key, value) => (key === 'stackTrace' ? '' : value)).replaceAll(`@${hostname()}`, '@host'),
+    JSON.stringify(event, (key, value) => (key === 'stackTrace' ? '' : value)).replaceAll(
+      `@${hostname()}`,
+      '@host',
+    ),
   );
   const file = packagePath('test/fixtures/histories', version, `${name}.json`);
   writeFileSync(file, `{"events": [\n${lines.join(',\n')}\n]}\n`);

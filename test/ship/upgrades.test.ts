@@ -13,7 +13,9 @@ test('several processes that migrate at once apply each migration once', async (
   const applied = await Promise.all([1, 2, 3].map(() => cli(['migrate'], env)));
   expect(applied.map(({ code }) => code)).toEqual([0, 0, 0]);
   expect(applied.filter(({ stderr }) => stderr.includes('Applied'))).toHaveLength(1);
-  expect(await runSql(env.DATABASE_URL, 'SELECT FROM migrations')).toHaveLength(readdirSync(packagePath('migrations')).length);
+  expect(await runSql(env.DATABASE_URL, 'SELECT FROM migrations')).toHaveLength(
+    readdirSync(packagePath('migrations')).length,
+  );
 });
 
 test('an older build refuses a newer schema', async () => {
@@ -23,52 +25,70 @@ test('an older build refuses a newer schema', async () => {
 });
 
 test('the only worker, on SIGTERM, finishes its live calls and starts no more', () =>
-  withRig({ roles: ['relay', 'api'], env: { RINGTRUE_MAX_CHANNELS: '2' }, behaviour: { everyCallee: { ...LISTENER, ringSecs: 15 } } }, async (rig) => {
-    const worker = startCli(['worker'], rig.env);
-    try {
-      await rig.start(phones(12));
-      await until(() => rig.simulator.record.legs.length >= 2, 'two dials');
-      worker.child.kill('SIGTERM');
-      expect((await worker.exited).code).toBe(0);
-    } finally {
-      worker.child.kill('SIGKILL');
-    }
-    const calls = await rig.calls();
-    expect(calls.length).toBeLessThan(12);
-    expect(calls.map(({ outcome }) => outcome)).toEqual(rig.simulator.record.legs.map(() => 'delivered'));
-  }));
+  withRig(
+    {
+      roles: ['relay', 'api'],
+      env: { RINGTRUE_MAX_CHANNELS: '2' },
+      behaviour: { everyCallee: { ...LISTENER, ringSecs: 15 } },
+    },
+    async (rig) => {
+      const worker = startCli(['worker'], rig.env);
+      try {
+        await rig.start(phones(12));
+        await until(() => rig.simulator.record.legs.length >= 2, 'two dials');
+        worker.child.kill('SIGTERM');
+        expect((await worker.exited).code).toBe(0);
+      } finally {
+        worker.child.kill('SIGKILL');
+      }
+      const calls = await rig.calls();
+      expect(calls.length).toBeLessThan(12);
+      expect(calls.map(({ outcome }) => outcome)).toEqual(rig.simulator.record.legs.map(() => 'delivered'));
+    },
+  ));
 
 async function contentsOf(url) {
   const tables = await runSql(url, `SELECT tablename FROM pg_tables WHERE schemaname = 'public'`);
   const contents = {};
   for (const { tablename } of tables)
-    contents[tablename] = (await runSql(url, `SELECT to_jsonb(t) AS row FROM ${tablename} t`)).map(({ row }) => row);
+    contents[tablename] = (await runSql(url, `SELECT to_jsonb(t) AS row FROM ${tablename} t`)).map(
+      ({ row }) => row,
+    );
   return contents;
 }
 
-test.each(readdirSync(packagePath('test/fixtures/dumps')))('the dump %s opens whole, and its paused campaign goes on', async (name) => {
-  const DATABASE_URL = await newDatabase({ migrated: false });
-  await runSql(DATABASE_URL, readFileSync(packagePath('test/fixtures/dumps', name), 'utf8'));
-  const before = await contentsOf(DATABASE_URL);
-  for (const table of ['calls', 'events', 'messages', 'do_not_call', 'ledger_postings'])
-    expect(before[table].length).toBeGreaterThan(0);
-  await migrateDatabase({ DATABASE_URL });
-  const after = await contentsOf(DATABASE_URL);
-  for (const [table, kept] of Object.entries(before))
-    expect({ [table]: after[table] }).toEqual({ [table]: expect.arrayContaining(kept.map((row) => expect.objectContaining(row))) });
+test.each(readdirSync(packagePath('test/fixtures/dumps')))(
+  'the dump %s opens whole, and its paused campaign goes on',
+  async (name) => {
+    const DATABASE_URL = await newDatabase({ migrated: false });
+    await runSql(DATABASE_URL, readFileSync(packagePath('test/fixtures/dumps', name), 'utf8'));
+    const before = await contentsOf(DATABASE_URL);
+    for (const table of ['calls', 'events', 'messages', 'do_not_call', 'ledger_postings'])
+      expect(before[table].length).toBeGreaterThan(0);
+    await migrateDatabase({ DATABASE_URL });
+    const after = await contentsOf(DATABASE_URL);
+    for (const [table, kept] of Object.entries(before))
+      expect({ [table]: after[table] }).toEqual({
+        [table]: expect.arrayContaining(kept.map((row) => expect.objectContaining(row))),
+      });
 
-  expect(await cli(['restore', '--in-place'], { DATABASE_URL })).toMatchObject({ code: 0 });
-  await withRig({ env: { DATABASE_URL }, behaviour: { everyCallee: LISTENER } }, async (rig) => {
-    // This simulator has never heard of the dump's calls.
-    expect((await cli(['catch-up'], { DATABASE_URL })).stderr).toMatch(/does not reach back.*--force/);
-    expect((await cli(['catch-up', '--force'], { DATABASE_URL })).stdout).toMatch(/Forced, although/);
+    expect(await cli(['restore', '--in-place'], { DATABASE_URL })).toMatchObject({ code: 0 });
+    await withRig({ env: { DATABASE_URL }, behaviour: { everyCallee: LISTENER } }, async (rig) => {
+      // This simulator has never heard of the dump's calls.
+      expect((await cli(['catch-up'], { DATABASE_URL })).stderr).toMatch(/does not reach back.*--force/);
+      expect((await cli(['catch-up', '--force'], { DATABASE_URL })).stdout).toMatch(/Forced, although/);
 
-    const { id } = before.campaigns.find(({ state }) => state === 'paused');
-    const waiting = before.contacts.filter((contact) => contact.campaign_id === id && contact.state !== 'done');
-    expect(waiting.length).toBeGreaterThan(0);
-    await rig.api.send('POST', `/campaigns/${id}/resume`);
-    await rig.finished(id);
-    expect(rig.simulator.record.legs.map(({ to }) => to).sort()).toEqual(waiting.map(({ phone }) => phone).sort());
-    expect(await audit(rig.context.db)).toEqual([]);
-  });
-});
+      const { id } = before.campaigns.find(({ state }) => state === 'paused');
+      const waiting = before.contacts.filter(
+        (contact) => contact.campaign_id === id && contact.state !== 'done',
+      );
+      expect(waiting.length).toBeGreaterThan(0);
+      await rig.api.send('POST', `/campaigns/${id}/resume`);
+      await rig.finished(id);
+      expect(rig.simulator.record.legs.map(({ to }) => to).sort()).toEqual(
+        waiting.map(({ phone }) => phone).sort(),
+      );
+      expect(await audit(rig.context.db)).toEqual([]);
+    });
+  },
+);

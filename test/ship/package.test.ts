@@ -1,0 +1,16 @@
+import { readFileSync } from 'node:fs';
+import { packagePath } from '../../src/platform/paths';
+import { SETTING_NAMES } from '../../src/platform/settings';
+
+const read = (path) => readFileSync(packagePath(path), 'utf8');
+
+test('docs/settings.md has a row for every setting, and for none that is gone', () => {
+  const documented = [...read('docs/settings.md').matchAll(/^\| `(\w+)`/gm)].map(([, name]) => name);
+  // Temporal's library and Node read these themselves.
+  const own = documented.filter((name) => !/^(TEMPORAL_(?!ADDRESS)|NODE_)/.test(name));
+  expect(own.sort()).toEqual(SETTING_NAMES.toSorted());
+});
+
+test('the lock file names no registry', () => {
+  expect(read('package-lock.json')).not.toContain('"resolved"');
+});
