@@ -46,6 +46,7 @@ beforeAll(async () => {
   });
   const { record, messaging } = rig.simulator;
   await rig.api.send('POST', '/webhooks', { url: tenantSite.url });
+  await rig.sql(`INSERT INTO tenant_numbers VALUES ($1, 'default')`, [CALLER_ID]);
   await rig.api.send('PUT', '/keywords/HOURS', { reply: 'Nine to five.' });
   campaign = await rig.start(phones(12), { keys });
   await until(() => record.legs.length >= 2, 'two dials');
@@ -65,6 +66,10 @@ beforeAll(async () => {
   messaging.receive({ from: phone(50), to: CALLER_ID, text: 'hours' });
   await until(() => messaging.record.sent.some(({ to }) => to === phone(50)), 'the reply');
   await until(() => allSettled(rig.env.DATABASE_URL));
+  await until(
+    async () =>
+      (await rig.sql(`SELECT FROM outgoing_texts WHERE state IN ('queued', 'sending')`)).length === 0,
+  );
   await until(() => messaging.underWay === 0);
   await rig.quiet();
   await until(

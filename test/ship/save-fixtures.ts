@@ -64,6 +64,7 @@ test('saves the fixtures of this version', async () => {
     const closed = (id) => context.temporal.workflow.getHandle(id).result();
     await api.send('POST', '/tenants', { id: 'acme' });
     await api.send('POST', '/tenants/acme/topups', { amount: '25.00', reference: 'first' });
+    await rig.sql(`INSERT INTO tenant_numbers VALUES ($1, 'default')`, [CALLER_ID]);
     await api.send('PUT', '/keywords/HOURS', { reply: 'Nine to five.' });
     simulator.messaging.receive({ from: phone(50), to: CALLER_ID, text: 'hours' });
     simulator.messaging.receive({ from: phone(51), to: CALLER_ID, text: 'STOP' });
