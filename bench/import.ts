@@ -75,6 +75,8 @@ async function measure({ endpoint, context: { db } }: Stack): Promise<void> {
      FROM contacts, LATERAL (SELECT now() - interval '20 days' + line * interval '1 s' AS at) times WHERE campaign_id = $1`,
     [id],
   );
+  // Calls that come one by one give autovacuum time for this. Without it, kept plans are those for an empty table.
+  await db.query('ANALYZE calls');
   while (await keepTallies(db, id));
   print('with a settled call to everyone:');
   await timePages(['', '/progress', `/contacts?cursor=${ROWS >> 1}`, '/contacts?outcome=busy']);

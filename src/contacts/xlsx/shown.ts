@@ -11,12 +11,13 @@ export function numberShower(
   { formats, datesFrom1904 }: Workbook,
   country = 'US',
 ): (value: number, style: number) => string {
-  const locale = new Intl.Locale('und', { region: country }).maximize();
+  // With its script in it, en-Latn-GB would be taken for plain en, which is American.
+  const locale = `${new Intl.Locale(`und-${country}`).maximize().language}-${country}`;
   const date = shortDatePattern(locale);
   const builtIn = (id: number): string | undefined =>
     id === SHORT_DATE ? date : id === SHORT_DATE_AND_TIME ? `${date} h:mm` : getFormatFromId(id);
   const patterns = formats.map((named) => (typeof named === 'number' ? builtIn(named) : named));
-  const options = { locale: `${locale.language}-${country}`, throws: false };
+  const options = { locale, throws: false };
 
   return (value, style) => {
     const pattern = patterns[style];
@@ -27,7 +28,7 @@ export function numberShower(
   };
 }
 
-function shortDatePattern(locale: Intl.Locale): string {
+function shortDatePattern(locale: string): string {
   return new Intl.DateTimeFormat(locale, { calendar: 'gregory', numberingSystem: 'latn' })
     .formatToParts(new Date(2001, 1, 3))
     .map(({ type, value }) => DATE_PARTS[type]?.repeat(value.length) ?? `"${value}"`)
