@@ -1,12 +1,12 @@
 import { keyOf } from '../calls/facts';
-import { transferTargets } from '../calls/script';
+import { SPEECH_STEPS, transferTargets } from '../calls/script';
 import { settleCall } from '../calls/settle';
 import { scriptFor } from '../campaigns/scripting';
 import { getCampaign } from '../campaigns/store';
 import type { Context } from '../context';
 import { honourOptOuts, STORED_EVENT, type StoredEvent } from '../events/store';
 import { ratesFor } from '../ledger/rates';
-import { asJson, firstRow, oneRow, rows, transaction } from '../platform/db';
+import { asJson, type Db, firstRow, oneRow, rows } from '../platform/db';
 import { partiesOf } from '../telnyx/former-events';
 import { recordOptOut } from '../tenants/do-not-call';
 import { DEFAULT_TENANT } from '../tenants/tenants';
@@ -51,10 +51,23 @@ export async function foldInMissedCalls(context: Context, since: Date): Promise<
     const fate = known ? undefined : await place(context, id, events);
     if (fate) missed[fate]++;
     if (fate === 'unplaced') continue;
+    await inferCommands(db, id);
     await honourOptOuts(db, events);
     await settleCall(context, id);
   }
   return missed;
+}
+
+/** An event that carries a step's mark shows that the step's command was accepted. */
+async function inferCommands(db: Db, callId: string): Promise<void> {
+  await rows(
+    db,
+    `INSERT INTO call_commands (call_id, step, sends, first_sent_at, last_sent_at, result)
+     SELECT call_id, meaning ->> 'step', 1, min(occurred_at), min(occurred_at), 'accepted'
+     FROM events WHERE call_id = $1 AND meaning ->> 'step' = ANY ($2) GROUP BY 1, 2
+     ON CONFLICT DO NOTHING`,
+    [callId, ['dial', 'transfer', ...SPEECH_STEPS]],
+  );
 }
 
 async function place(context: Context, callId: string, events: Logged[]): Promise<keyof MissedCalls> {
@@ -96,33 +109,14 @@ async function addCall(
   };
   if (!tariff.main) return false;
 
-  await transaction(db, async (tx) => {
-    await rows(
-      tx,
-      `INSERT INTO calls (id, tenant_id, campaign_id, line, phone, caller_id, script, tariff, hold, placed, outcome,
-         admitted_at, dialed_at, settled_at)
-       SELECT $1, $2, $3, $4, $5, $6, $7, $8, 0, false, 'cancelled', min(occurred_at), min(occurred_at), max(occurred_at)
-       FROM events WHERE call_id = $1`,
-      [
-        id,
-        tenantId,
-        contact.campaignId,
-        contact.line,
-        contact.phone,
-        callerId,
-        asJson(script),
-        asJson(tariff),
-      ],
-    );
-    // An event that carries a step's mark shows that the step's command was accepted.
-    await rows(
-      tx,
-      `INSERT INTO call_commands (call_id, step, sends, first_sent_at, last_sent_at, result)
-       SELECT call_id, meaning ->> 'step', 1, min(occurred_at), min(occurred_at), 'accepted'
-       FROM events WHERE call_id = $1 AND meaning ? 'step' GROUP BY 1, 2`,
-      [id],
-    );
-  });
+  await rows(
+    db,
+    `INSERT INTO calls (id, tenant_id, campaign_id, line, phone, caller_id, script, tariff, hold, placed, outcome,
+       admitted_at, dialed_at, settled_at)
+     SELECT $1, $2, $3, $4, $5, $6, $7, $8, 0, false, 'cancelled', min(occurred_at), min(occurred_at), max(occurred_at)
+     FROM events WHERE call_id = $1`,
+    [id, tenantId, contact.campaignId, contact.line, contact.phone, callerId, asJson(script), asJson(tariff)],
+  );
   return true;
 }
 

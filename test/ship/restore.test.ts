@@ -15,8 +15,9 @@ import { until } from '../support/wait';
 const folder = folderWith();
 const file = join(folder, 'ringtrue.dump');
 const [OPTS_OUT, TEXTS_STOP, IN_LATER_CAMPAIGN] = [phone(4), phone(11), phone(40)];
+const MACHINES = [phone(1), phone(3)];
 const keys = { 1: { record: 'confirmed' }, 9: { opt_out: true } };
-let rig, campaign, tenantSite;
+let rig, campaign, tenantSite, backedUp;
 let posted = 0;
 
 const allSettled = async (url) =>
@@ -34,7 +35,13 @@ async function restored() {
 }
 
 beforeAll(async () => {
-  const callee = (to) => ({ presses: [to === OPTS_OUT || to === IN_LATER_CAMPAIGN ? '9' : '1'] });
+  const callee = (to) => ({
+    ...LISTENER,
+    is: MACHINES.includes(to) ? 'machine' : 'person',
+    beepSecs: 5,
+    ringSecs: phones(2).includes(to) ? 25 : 2,
+    presses: [to === OPTS_OUT || to === IN_LATER_CAMPAIGN ? '9' : '1'],
+  });
   tenantSite = await listen((_request, response) => (posted++, response.end()), {
     host: '127.0.0.1',
     port: 0,
@@ -42,13 +49,13 @@ beforeAll(async () => {
   });
   rig = await startRig({
     env: { RINGTRUE_MAX_CHANNELS: '2', RINGTRUE_ALLOW_PRIVATE_WEBHOOKS: 'true' },
-    behaviour: { callee: (to) => ({ ...LISTENER, ringSecs: 10, ...callee(to) }) },
+    behaviour: { callee },
   });
   const { record, messaging } = rig.simulator;
   await rig.api.send('POST', '/webhooks', { url: tenantSite.url });
   await rig.sql(`INSERT INTO tenant_numbers VALUES ($1, 'default')`, [CALLER_ID]);
   await rig.api.send('PUT', '/keywords/HOURS', { reply: 'Nine to five.' });
-  campaign = await rig.start(phones(12), { keys });
+  campaign = await rig.start(phones(12), { keys, voicemail: 'The water is off.' });
   await until(() => record.legs.length >= 2, 'two dials');
   await rig.restart(async () => {
     await runSql(
@@ -57,6 +64,7 @@ beforeAll(async () => {
       [CALLER_ID, phone(60)],
     );
     expect(await cli(['backup', file], rig.env)).toMatchObject({ code: 0 });
+    backedUp = await runSql(rig.env.DATABASE_URL, 'SELECT id, settled_at FROM calls');
   });
 
   await until(() => record.legs.length >= 6, 'more dials');
@@ -109,10 +117,11 @@ test('a copy beside the original rings, texts, posts and hangs up nothing, and c
   const { env, report } = await restored();
   expect(report).toMatchObject({
     paused_campaigns: 1,
-    ended_calls: 2,
+    ended_calls: backedUp.filter((call) => !call.settled_at).length,
     withheld_texts: 1,
     disabled_endpoints: 1,
   });
+  expect(report.ended_calls).toBeGreaterThan(0);
   expect(report.installation).not.toBe(rig.context.installation);
 
   const copy = await startRoles(readSettings(env), ['worker']);
@@ -140,7 +149,7 @@ test('a copy that replaces the original catches up, and then rings only those wh
   const { stdout, stderr } = await cli(['catch-up', '--json'], env);
   expect(stderr).not.toMatch(/ringtrue:/);
   expect(JSON.parse(stdout)).toMatchObject({
-    added_calls: original.length - 2,
+    added_calls: original.filter(({ id }) => !backedUp.some((call) => call.id === id)).length,
     unplaced_calls: 1,
     unread: null,
   });
