@@ -16,6 +16,8 @@ const areas = src(
   'messages',
   'notifications',
   'operations',
+  'upkeep',
+  'operations',
   'reconcile',
   'tenants',
 );

@@ -15,7 +15,7 @@ export type Next =
   Exclude<Move, { do: 'send' }> | { do: 'send'; step: string } | { do: 'close'; outcome: CallOutcome };
 
 export type CallActivities = Record<
-  'review' | 'dial' | 'send' | 'inquire' | 'presumeEnded' | 'stop' | 'settle',
+  'dial' | 'send' | 'inquire' | 'presumeEnded' | 'stop' | 'settle',
   (callId: string) => Promise<Next>
 >;
 
@@ -45,7 +45,6 @@ export function callActivities(context: Context): CallActivities {
   }
 
   return {
-    review,
     dial: (callId) => withHeartbeat(() => onlyIfDue('dial', (call) => dialCall(context, call))(callId)),
     send: onlyIfDue('send', (call, { step, action }) => sendCommand(context, call, step, action)),
     inquire: (callId) =>

@@ -15,7 +15,6 @@ CREATE TABLE events (
 );
 CREATE INDEX events_by_call ON events (call_id) WHERE call_id IS NOT NULL;
 CREATE INDEX events_unmatched ON events (received_at) WHERE call_id IS NULL AND type LIKE 'call.%';
-CREATE INDEX events_by_time ON events (received_at);
 
 -- Events that have not taken effect yet. Whoever stored one forwards it; after due_at anyone may.
 CREATE TABLE event_outbox (

@@ -23,7 +23,7 @@ const { dial, inquire } = proxyActivities<CallActivities>({
   cancellationType: ActivityCancellationType.ABANDON,
   retry,
 });
-const { review, send, presumeEnded, stop, settle } = proxyLocalActivities<CallActivities>({
+const { send, presumeEnded, stop, settle } = proxyLocalActivities<CallActivities>({
   startToCloseTimeout: '30s',
   retry,
 });
@@ -34,22 +34,31 @@ const { review, send, presumeEnded, stop, settle } = proxyLocalActivities<CallAc
  */
 export async function call({ callId }: { callId: string }): Promise<CallOutcome> {
   const seen = new Set<string>();
-  let unread = false;
+  let unread: string | undefined;
   let cancelled = false;
-  setHandler(newsSignal, ({ id }) => {
-    unread ||= !seen.has(id);
+  setHandler(newsSignal, ({ id, type }) => {
+    if (!seen.has(id)) unread = type;
     seen.add(id);
   });
   CancellationScope.current().cancelRequested.catch(() => (cancelled = true));
 
   async function waitForNews({ for: what, until }: Extract<Next, { do: 'wait' }>): Promise<Next> {
     setCurrentDetails(`Waiting for ${what} until ${new Date(until).toISOString()}`);
-    if (!unread)
-      await condition(() => unread || cancelled, Math.max(1, until - Date.now()), { summary: what });
-    unread = false;
-    if (!cancelled) return review(callId);
-    cancelled = false;
-    return stop(callId);
+    if (!unread) {
+      await condition(() => unread !== undefined || cancelled, Math.max(1, until - Date.now()), {
+        summary: what,
+      });
+    }
+    const news = unread;
+    unread = undefined;
+    if (cancelled) {
+      cancelled = false;
+      return stop(callId);
+    }
+    // The likeliest move. If the log calls for another, the activity answers with that.
+    return news === 'call.hangup'
+      ? { do: 'settle' }
+      : { do: 'send', step: `what follows ${news ?? `the wait for ${what}`}` };
   }
 
   // Cancelling this workflow hangs up and settles, rather than leaving a call behind.
@@ -64,7 +73,7 @@ export async function call({ callId }: { callId: string }): Promise<CallOutcome>
           next = await waitForNews(next);
           break;
         case 'send':
-          next = await send.executeWithOptions({ summary: next.step }, [callId]);
+          next = await send.executeWithOptions({ summary: `Send ${next.step}` }, [callId]);
           break;
         case 'inquire':
           next = await inquire.executeWithOptions({ summary: 'Ask the carrier what became of the call' }, [

@@ -6,7 +6,7 @@ export interface Rule {
   sql: string;
 }
 
-const CALL_KINDS = `('call', 'correction')`;
+const FOR_CALLS = `(kind IN ('call', 'correction') AND subject NOT LIKE 'text:%')`;
 
 export const RULES: Rule[] = [
   {
@@ -66,14 +66,24 @@ export const RULES: Rule[] = [
     sql: `SELECT 'call ' || coalesce(id, subject) AS row,
             'its price is ' || coalesce(price, 0) || ' and the ledger has ' || coalesce(charged, 0) || ' micro-dollars' AS detail
           FROM calls FULL JOIN (
-            SELECT subject COLLATE "C", -sum(amount) AS charged FROM ledger_entries WHERE account = 'wallet' AND kind IN ${CALL_KINDS} GROUP BY 1
+            SELECT subject COLLATE "C", -sum(amount) AS charged FROM ledger_entries WHERE account = 'wallet' AND ${FOR_CALLS} GROUP BY 1
+          ) booked ON subject = id WHERE coalesce(price, 0) <> coalesce(charged, 0)`,
+  },
+  {
+    promise: 5,
+    name: 'text_differs_from_ledger',
+    sql: `SELECT 'text ' || coalesce(id, subject) AS row,
+            'its price is ' || coalesce(price, 0) || ' and the ledger has ' || coalesce(charged, 0) || ' micro-dollars' AS detail
+          FROM (SELECT id, price FROM messages UNION ALL SELECT 'text:' || id, charged FROM outgoing_texts) texts FULL JOIN (
+            SELECT subject COLLATE "C", -sum(amount) AS charged FROM ledger_entries
+            WHERE account = 'wallet' AND (kind = 'message' OR subject LIKE 'text:%') GROUP BY 1
           ) booked ON subject = id WHERE coalesce(price, 0) <> coalesce(charged, 0)`,
   },
   {
     promise: 5,
     name: 'charged_twice',
     sql: `SELECT kind || ' ' || subject AS row, count(*) || ' charges' AS detail FROM ledger_postings
-          WHERE kind IN ('call', 'message') AND debit = 'wallet' GROUP BY kind, subject HAVING count(*) > 1`,
+          WHERE kind IN ('call', 'message') AND debit = 'wallet' AND subject NOT LIKE 'text:%' GROUP BY kind, subject HAVING count(*) > 1`,
   },
   {
     promise: 5,
@@ -87,7 +97,7 @@ export const RULES: Rule[] = [
     name: 'overdrawn_by_calls',
     sql: `SELECT 'tenant ' || id AS row, 'calls have cost ' || -sum(amount) || ' micro-dollars more than was paid in' AS detail
           FROM tenants JOIN ledger_entries ON tenant_id = id
-          WHERE prepaid AND account = 'wallet' AND (kind IN ${CALL_KINDS} OR amount > 0) GROUP BY id HAVING sum(amount) < 0`,
+          WHERE prepaid AND account = 'wallet' AND (${FOR_CALLS} OR amount > 0) GROUP BY id HAVING sum(amount) < 0`,
   },
   {
     promise: 5,

@@ -1,4 +1,4 @@
-import { Connection, WorkflowExecutionAlreadyStartedError } from '@temporalio/client';
+import { WorkflowExecutionAlreadyStartedError } from '@temporalio/client';
 import type { Context } from '../context';
 import { oneRow } from '../platform/db';
 import { withSearchAttributes } from '../platform/search-attributes';
@@ -6,11 +6,11 @@ import { signalOnce } from '../platform/temporal';
 import { callWorkflowId, type News, NEWS_SIGNAL, taskQueueOf } from '../platform/workflow-names';
 import { loadCall, recordFinding } from './store';
 
-/** Returns false if it had been started before. */
+/** Returns false if it had been started before. `eager` is for a worker, which is then handed the first task itself. */
 export async function startCallWorkflow(
   context: Context,
   callId: string,
-  { repair = false } = {},
+  { repair = false, eager = false } = {},
 ): Promise<boolean> {
   const { temporal, installation, settings } = context;
   const { tenantId, campaignId, line, secs } = await oneRow<{
@@ -39,8 +39,7 @@ export async function startCallWorkflow(
           // A repair may reuse the id of a closed run: the call's row is what prevents a second dial.
           workflowIdReusePolicy: repair ? 'ALLOW_DUPLICATE' : 'REJECT_DUPLICATE',
           workflowTaskTimeout: '2s',
-          // In a worker, the first task is handed straight back.
-          requestEagerStart: !(temporal.connection instanceof Connection),
+          requestEagerStart: eager,
           staticSummary:
             line === null ? 'A call to us' : `The call for line ${line} of campaign ${campaignId}`,
           typedSearchAttributes,

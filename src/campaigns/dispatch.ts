@@ -2,6 +2,7 @@ import { startCallWorkflow } from '../calls/workflow-control';
 import type { Context } from '../context';
 import { rows } from '../platform/db';
 import { pause } from '../platform/loop';
+import { countWorkers } from '../platform/workers';
 import { admit } from './admission/admit';
 import type { CampaignState } from './store';
 import type { Wait } from './waits';
@@ -16,11 +17,11 @@ export interface Lull {
 const POLL_MS = 1000;
 /** A wait this long is handed to a durable timer. */
 const LULL_MS = 15_000;
+const RECOUNT_MS = 5000;
 
 /** Admits contacts and starts their workflows as channels free up, until the campaign has nothing to do for a while. */
 export async function dispatch(context: Context, campaignId: string, cancelled: AbortSignal): Promise<Lull> {
-  const start = (callIds: string[]): Promise<unknown> =>
-    Promise.all(callIds.map((id) => startCallWorkflow(context, id)));
+  const start = starter(context);
   await start(await undialedCalls(context, campaignId));
 
   let noticed = new AbortController();
@@ -44,6 +45,17 @@ export async function dispatch(context: Context, campaignId: string, cancelled: 
   } finally {
     unsubscribe();
   }
+}
+
+/** An eager start saves a state transition but keeps the call on this worker, so it is only for a worker that is alone. */
+function starter(context: Context): (callIds: string[]) => Promise<void> {
+  let counted = { at: 0, alone: true };
+  return async (callIds) => {
+    if (callIds.length > 0 && Date.now() - counted.at > RECOUNT_MS) {
+      counted = { at: Date.now(), alone: (await countWorkers(context.temporal, context.installation)) <= 1 };
+    }
+    await Promise.all(callIds.map((id) => startCallWorkflow(context, id, { eager: counted.alone })));
+  };
 }
 
 function isLull(state: CampaignState, wait: Wait | undefined): boolean {

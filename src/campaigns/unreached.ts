@@ -1,6 +1,6 @@
 import type { Context } from '../context';
 import { queueTexts, type TextToSend } from '../messages/outgoing';
-import { rows, transaction, type Tx } from '../platform/db';
+import { type Db, rows, transaction, type Tx } from '../platform/db';
 import { hoursOf } from './definition';
 import { nextWindow } from './hours';
 import { callerIdFor, valuesOf } from './scripting';
@@ -83,4 +83,15 @@ function takeDue(tx: Tx, now: number): Promise<Unreached[]> {
      FROM due JOIN contacts USING (campaign_id, line)`,
     [new Date(now)],
   );
+}
+
+/** Whether any text could go out now, or is on its way. */
+export async function textsAreDue(db: Db): Promise<boolean> {
+  const due = await rows(
+    db,
+    `SELECT FROM unreached_contacts WHERE due_at <= now()
+     UNION ALL SELECT FROM outgoing_texts WHERE state = 'sending' OR (state = 'queued' AND due_at <= now())
+     LIMIT 1`,
+  );
+  return due.length > 0;
 }

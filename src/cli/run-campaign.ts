@@ -4,6 +4,8 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Definition } from '../campaigns/definition';
+import { textsAreDue } from '../campaigns/unreached';
+import type { Context } from '../context';
 import { pause } from '../platform/loop';
 import { packagePath } from '../platform/paths';
 import type { Environment } from '../platform/settings';
@@ -63,6 +65,7 @@ export async function runCampaign(
       return say('Interrupted. Run the same command again to go on.');
     }
 
+    await untilTextsAreSent(stack.context, interrupts.first);
     const comparison = await comparisonOf(stack, since);
     campaign = await api.get<typeof campaign>(`/campaigns/${campaign.id}`);
     if (options.export)
@@ -81,6 +84,11 @@ export async function runCampaign(
   } finally {
     await stack.drain(interrupts.second).finally(stack.stop);
   }
+}
+
+/** The texts to those who were not reached go out just after a campaign's end, and this process is what sends them. */
+async function untilTextsAreSent({ db }: Context, interrupted: AbortSignal): Promise<void> {
+  while (!interrupted.aborted && (await textsAreDue(db))) await pause(200, interrupted);
 }
 
 async function comparisonOf({ simulator, context }: Stack, since: Date): Promise<Comparison | undefined> {

@@ -5,19 +5,8 @@ import type { Context } from '../context';
 import { applyReports } from '../messages/delivery';
 import { wakeInboxes } from '../messages/waking';
 import { rows } from '../platform/db';
-import type { Meaning } from '../telnyx/events';
 import type { StoredEvent } from './store';
-
-/** Only these can change a call's next command. The rest are in its log when it settles. */
-const WAKING = new Set<Meaning['kind']>([
-  'answered',
-  'verdict',
-  'greeting_ended',
-  'speech_ended',
-  'key',
-  'gather_ended',
-  'hangup',
-]);
+import { type Listener, newsFor } from './waking';
 
 /** Makes stored events take effect, and takes those that did out of the outbox. Safe to run twice. */
 export async function forwardEvents(context: Context, events: StoredEvent[]): Promise<void> {
@@ -41,6 +30,7 @@ async function forwardReports(context: Context, events: StoredEvent[]): Promise<
 }
 
 async function leaveOutbox({ db }: Context, done: { key: string }[]): Promise<void> {
+  if (done.length === 0) return;
   await rows(db, 'DELETE FROM event_outbox WHERE key = ANY ($1)', [done.map(({ key }) => key)]);
 }
 
@@ -52,32 +42,50 @@ async function forwardToCalls(context: Context, events: StoredEvent[]): Promise<
   for (const event of events) byCall.set(event.callId, [...(byCall.get(event.callId) ?? []), event]);
 
   // The lock waits for a settlement in progress, which may have read the log before these events were in it.
-  const calls = await rows<{ id: string; live: boolean }>(
+  const calls = await rows<Listener & { id: string; live: boolean }>(
     context.db,
-    'SELECT id, settled_at IS NULL AS live FROM calls WHERE id = ANY ($1) FOR KEY SHARE',
+    `SELECT id, settled_at IS NULL AS live, script ->> 'detection' <> 'none' AS detects, script -> 'keys' <> '{}' AS asks,
+       EXISTS (SELECT FROM events WHERE call_id = calls.id AND meaning ->> 'kind' IN ('verdict', 'greeting_ended')) AS decided
+     FROM calls WHERE id = ANY ($1) FOR KEY SHARE`,
     [[...byCall.keys()]],
   );
-  const failed = new Set<string | null>();
+  const kept = new Set<StoredEvent>();
   const errors: unknown[] = [];
   await Promise.all(
-    calls.map(({ id, live }) =>
-      (live ? wake : foldIn)(context, id, byCall.get(id) ?? []).catch((error: unknown) => {
-        failed.add(id);
+    calls.map(async (call) => {
+      const own = byCall.get(call.id) ?? [];
+      try {
+        if (call.live) for (const held of await wake(context, call, own)) kept.add(held);
+        else await foldIn(context, call.id, own);
+      } catch (error) {
+        for (const event of own) kept.add(event);
         errors.push(error);
-      }),
-    ),
+      }
+    }),
   );
   await leaveOutbox(
     context,
-    events.filter(({ callId }) => !failed.has(callId)),
+    events.filter((event) => !kept.has(event)),
   );
   if (errors.length > 0) throw errors[0];
 }
 
-/** One signal is enough for several events, and none is needed by a workflow that is not running: each reads the whole log. */
-async function wake(context: Context, callId: string, events: StoredEvent[]): Promise<void> {
-  const last = events.findLast(({ meaning }) => WAKING.has(meaning.kind));
-  if (last) await tellCall(context, callId, { id: last.key, type: last.type });
+/** A workflow that is not running needs no signal, since each reads the whole log. Returns the events that stay in the outbox. */
+async function wake(
+  context: Context,
+  call: Listener & { id: string },
+  events: StoredEvent[],
+): Promise<StoredEvent[]> {
+  const news = newsFor(call, events, context.settings.timing, Date.now());
+  if (!news) return [];
+  const { event, notBefore } = news;
+  if (notBefore)
+    await rows(context.db, 'UPDATE event_outbox SET due_at = $2 WHERE key = $1', [
+      event.key,
+      new Date(notBefore),
+    ]);
+  else await tellCall(context, call.id, { id: event.key, type: event.type });
+  return notBefore ? [event] : [];
 }
 
 async function foldIn(context: Context, callId: string, events: StoredEvent[]): Promise<void> {

@@ -24,6 +24,7 @@ const BATCH = 500;
 /** Past this much work in memory, forwarding is left to the outbox and repeats go unnoted. */
 const MAX_BACKLOG = 5000;
 const SEEN_SECS = 3600;
+const MARK_SEEN = `for _, key in ipairs(KEYS) do redis.call('SET', key, 1, 'EX', ${SEEN_SECS}) end`;
 
 const seenKey = (key: string): string => `seen:${key}`;
 
@@ -59,18 +60,19 @@ export function startIntake(context: Context): Intake {
 
   function afterCommit(events: StoredEvent[]): void {
     if (events.length === 0) return;
-    void hint(redis.pipeline(events.map(({ key }) => ['set', seenKey(key), '1', 'EX', SEEN_SECS])).exec());
+    void hint(redis.eval(MARK_SEEN, events.length, ...events.map(({ key }) => seenKey(key))));
     for (const { key, type, callId } of events) {
       metrics.webhooks.inc({ type });
       if (!callId && type.startsWith('call.')) metrics.unmatchedEvents.inc();
       log.debug({ eventId: key, type, callId }, 'webhook stored');
     }
-    if (unforwarded >= MAX_BACKLOG) return;
-    unforwarded += events.length;
-    const forwarded: Promise<void> = forwardEvents(context, events)
+    const due = events.filter(({ spent }) => !spent);
+    if (due.length === 0 || unforwarded >= MAX_BACKLOG) return;
+    unforwarded += due.length;
+    const forwarded: Promise<void> = forwardEvents(context, due)
       .catch((err: unknown) => log.debug({ err }, 'forwarding is left to the outbox'))
       .finally(() => {
-        unforwarded -= events.length;
+        unforwarded -= due.length;
         forwarding.delete(forwarded);
       });
     forwarding.add(forwarded);

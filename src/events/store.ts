@@ -10,14 +10,29 @@ export interface StoredEvent {
   key: string;
   type: string;
   occurredAt: Date;
+  receivedAt: Date;
   callId: string | null;
   leg: LegName | null;
   meaning: Meaning;
   /** For a text that has just been stored: the tenant whose inbox it is in. */
   inbox?: string;
+  /** It has had all its effect: it wakes nothing, and its call is live, so settlement will read it. */
+  spent?: boolean;
 }
 
-export const STORED_EVENT = 'key, type, occurred_at AS "occurredAt", call_id AS "callId", leg, meaning';
+export const STORED_EVENT =
+  'key, type, occurred_at AS "occurredAt", received_at AS "receivedAt", call_id AS "callId", leg, meaning';
+
+/** Only these can change a call's next command. The rest are in its log when it settles. */
+export const WAKING: Meaning['kind'][] = [
+  'answered',
+  'verdict',
+  'greeting_ended',
+  'speech_ended',
+  'key',
+  'gather_ended',
+  'hangup',
+];
 
 /** How long whoever stored an event has to forward it, before anyone else may. */
 export const FORWARD_LEASE_MS = 3000;
@@ -87,7 +102,7 @@ function insert(db: Db, events: CarrierEvent[], recovered: boolean): Promise<Sto
       key,
       id,
       type,
-      at: occurredAt,
+      at: occurredAt.toISOString(),
       call_id: mark?.callId,
       leg: mark?.leg,
       meaning,
@@ -108,17 +123,23 @@ function insert(db: Db, events: CarrierEvent[], recovered: boolean): Promise<Sto
        ORDER BY e.key -- two relays that share keys then lock them in one order
        ON CONFLICT (key) DO NOTHING
        RETURNING ${STORED_EVENT}
+     ), judged AS (
+       -- The lock holds a settlement back until this commits. A call that is being settled is skipped, not waited for.
+       SELECT *, meaning ->> 'kind' <> ALL ($6)
+         AND EXISTS (SELECT FROM calls WHERE id = "callId" AND settled_at IS NULL FOR KEY SHARE SKIP LOCKED) AS spent
+       FROM stored
      ), queued AS (
        -- A text waits in its tenant's inbox instead, so that a flood is never ahead of a call's events.
-       INSERT INTO event_outbox (key, due_at) SELECT key, $5 FROM stored WHERE type <> 'message.received'
+       INSERT INTO event_outbox (key, due_at) SELECT key, $5 FROM judged WHERE NOT spent AND type <> 'message.received'
      )
-     SELECT * FROM stored`,
+     SELECT * FROM judged`,
     [
       asJson(fields),
       Buffer.concat(events.map(({ body }) => body)),
       new Date(now),
       recovered,
       new Date(recovered ? now : now + FORWARD_LEASE_MS),
+      WAKING,
     ],
   );
 }

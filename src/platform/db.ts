@@ -66,5 +66,8 @@ export function storable(text: string): string {
 
 /** A value as a json or jsonb parameter, whatever its strings hold. */
 export function asJson(value: unknown): string {
+  const json = JSON.stringify(value);
+  // JSON.stringify escapes just what Postgres cannot hold, so the slow way is seldom needed.
+  if (!/\\u(0000|d[89a-f])/.test(json)) return json;
   return JSON.stringify(value, (_key, item: unknown) => (typeof item === 'string' ? storable(item) : item));
 }

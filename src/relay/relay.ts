@@ -28,7 +28,7 @@ export function createRelay({ settings, installation, metrics, log }: Context, i
     express.raw({ type: () => true, limit: MAX_WEBHOOK_BYTES, inflate: false }),
     async (request, response) => {
       const body = (request.body as Buffer | undefined) ?? Buffer.alloc(0);
-      const signature = await checkSignature(publicKey, request.headers, body);
+      const signature = checkSignature(publicKey, request.headers, body);
       if (signature !== 'valid') return refuse(response, 401, signature, SIGNATURE_FAULTS[signature]);
       await intake.accept(readEvent(body, installation));
       response.end();

@@ -1,35 +1,32 @@
-import { createPublicKey, type KeyObject, verify } from 'node:crypto';
-import { promisify } from 'node:util';
+import { crypto_sign_BYTES, crypto_sign_verify_detached } from 'sodium-native';
 import { Refusal } from '../platform/errors';
 
 const TOLERANCE_SECS = 300;
-const verifyOffThread = promisify(verify);
 
-export function readPublicKey(base64: string): KeyObject {
-  const raw = Buffer.from(base64, 'base64');
-  if (raw.length !== 32 || !/^[A-Za-z0-9+/]{43}=?$/.test(base64)) {
+export function readPublicKey(base64: string): Buffer {
+  if (!/^[A-Za-z0-9+/]{43}=?$/.test(base64)) {
     throw new Refusal(
       'TELNYX_PUBLIC_KEY must be the base64 of 32 bytes. Copy it from Keys & Credentials in the Telnyx portal.',
     );
   }
-  return createPublicKey({
-    format: 'jwk',
-    key: { kty: 'OKP', crv: 'Ed25519', x: raw.toString('base64url') },
-  });
+  return Buffer.from(base64, 'base64');
 }
 
 export type SignatureCheck = 'valid' | 'bad_timestamp' | 'bad_signature';
 
-export async function checkSignature(
-  key: KeyObject,
+/** libsodium checks Ed25519 in less time than it takes to hand the work to another thread. */
+export function checkSignature(
+  key: Buffer,
   headers: Record<string, string | string[] | undefined>,
   body: Buffer,
-): Promise<SignatureCheck> {
+): SignatureCheck {
   const timestamp = String(headers['telnyx-timestamp']);
   if (!/^\d{1,12}$/.test(timestamp) || Math.abs(Date.now() / 1000 - Number(timestamp)) > TOLERANCE_SECS) {
     return 'bad_timestamp';
   }
   const signature = Buffer.from(String(headers['telnyx-signature-ed25519']), 'base64');
   const signed = Buffer.concat([Buffer.from(`${timestamp}|`), body]);
-  return (await verifyOffThread(null, signed, key, signature)) ? 'valid' : 'bad_signature';
+  return signature.length === crypto_sign_BYTES && crypto_sign_verify_detached(signature, signed, key)
+    ? 'valid'
+    : 'bad_signature';
 }

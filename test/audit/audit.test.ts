@@ -53,6 +53,7 @@ const CORRUPTIONS = {
     call,
   ],
   charge_differs_from_ledger: [posting('extra', 'correction', '$CALL'), call],
+  text_differs_from_ledger: [posting('stray', 'message', `'m'`), () => 'text m'],
   charged_twice: [posting('one', 'message', `'m'`) + posting('two', 'message', `'m'`), () => 'message m'],
   balance_differs_from_ledger: ['UPDATE wallets SET balance = balance + 1', () => 'tenant default'],
   overdrawn_by_calls: ['UPDATE tenants SET prepaid = true', () => 'tenant default'],

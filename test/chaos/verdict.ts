@@ -19,6 +19,12 @@ export async function breachesOf({ cluster, simulator, channels }) {
     ...truth,
     call: calls.get(markOf(truth.leg)[2]),
   }));
+  const callbacks = new Map(
+    judge(simulator.record.inbound, { ...RATE, optOutKeys: [] }).map(({ leg, price }) => [
+      leg.controlId,
+      price,
+    ]),
+  );
   const stored = new Set((await sql('SELECT event_id FROM events')).map((row) => row.event_id));
   const messageIds = new Map(
     simulator.webhooks.log.map(({ event }) => [
@@ -39,8 +45,14 @@ export async function breachesOf({ cluster, simulator, channels }) {
     ...legs.filter((leg) => leg.endedAt === null).map((leg) => `ghost: the call to ${leg.to} is still up`),
     ...[...calls.values()].filter((call) => !call.settled_at).map((call) => `stuck channel: call ${call.id}`),
     ...[...calls.values()]
-      .filter((call) => call.price > 0 && !truths.some((truth) => truth.call === call))
-      .map((call) => `wrong charge: call ${call.id} never took place`),
+      .filter(
+        (call) =>
+          call.price > (callbacks.get(call.control_id) ?? 0) && !truths.some((truth) => truth.call === call),
+      )
+      .map((call) => `wrong charge: call ${call.id} is charged for more than took place`),
+    ...[...groupBy(simulator.messaging.record.sent, ({ to }) => to)]
+      .filter(([, texts]) => texts.length > 1)
+      .map(([to]) => `${to} was texted twice`),
     ...(await wrongTexts(simulator, messages, sql)),
     ...(await audit(cluster.db)).map(({ rule, row, detail }) => `audit, ${rule}: ${row}: ${detail}`),
   ];

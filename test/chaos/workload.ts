@@ -29,7 +29,12 @@ const CAMPAIGNS = [
     voicemail: 'Hello. Please call us back.',
     keys: { 1: { record: 'yes', say: 'Thank you.' }, 2: { repeat: true }, ...optOut },
   },
-  { share: 0.3, message: 'The water is off on your street until noon today.', detection: 'premium' },
+  {
+    share: 0.3,
+    message: 'The water is off on your street until noon today.',
+    detection: 'premium',
+    text_unreached: 'The water is off until noon.',
+  },
   {
     share: 0.15,
     message: 'Hello {{name}}. Press 1 for our office.',
@@ -75,7 +80,7 @@ const FIRST_TEXTER = 1500;
 const TEXTERS = 400;
 
 /** Each of some other people sends one text, until the returned function is called. Some are handed over twice. */
-export function startTexting({ messaging }) {
+export function startTexting({ messaging, exchange, record }) {
   let sent = 0;
   const timer = setInterval(() => {
     if (sent === TEXTERS) return;
@@ -84,6 +89,8 @@ export function startTexting({ messaging }) {
       to: TENANT_NUMBER,
       text: ['HOURS', 'See you then', 'STOP'][sent % 3],
     });
+    // Now and then, the first person who was rung calls back.
+    if (sent % 10 === 9) exchange.callIn(record.legs[0].to, TENANT_NUMBER, { staysSecs: 30, presses: [] });
     if (sent++ % 4 === 0) messaging.redeliver(text);
   }, 300);
   return () => clearInterval(timer);

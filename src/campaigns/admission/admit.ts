@@ -82,7 +82,7 @@ async function takeTurn(tx: Tx, campaign: Campaign, settings: Settings, now: num
   if (size === 0) return { callIds: [], live, wait: full };
 
   const closesAt = new Map(open.map((queue) => [queue.zones, queue.closesAt]));
-  const { callIds, passedOver, outOfFunds } = await startCalls(
+  const { callIds, passedOver, short } = await startCalls(
     tx,
     campaign,
     { closesAt, size, probe: gate !== undefined, now },
@@ -90,7 +90,7 @@ async function takeTurn(tx: Tx, campaign: Campaign, settings: Settings, now: num
   );
   if (gate && callIds.length > 0)
     await scheduleProbe(tx, new Date(now + probePauseMs(gate.cause, settings.timing)));
-  if (outOfFunds) return { callIds, live, wait: { for: 'funds' } };
+  if (short) return { callIds, live, wait: { for: short } };
   if (callIds.length === size) return { callIds, live, wait: gate ? undefined : full };
   // With no progress at all, a settlement has the due contacts locked.
   return {

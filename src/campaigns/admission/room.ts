@@ -12,7 +12,11 @@ export type Room = { size: number; live: number; gate: Gate | undefined } & (
 );
 
 const MAX_BATCH = 100;
-const PACE_POLL_MS = 100;
+const PACE_POLL_MS = 50;
+/** How far ahead of the dials admission may run, and how long a person may be kept waiting before it stops. */
+const AHEAD_MS = 200;
+const LAG_MS = 250;
+const LAG_HORIZON_MS = 3000;
 
 export async function roomFor(tx: Tx, campaign: Campaign, settings: Settings, now: number): Promise<Room> {
   const claimants = await readClaimants(tx);
@@ -30,6 +34,7 @@ export async function roomFor(tx: Tx, campaign: Campaign, settings: Settings, no
   const fairBatch = Math.ceil(settings.RINGTRUE_DIALS_PER_SECOND / (dialing > 1 ? dialing * 4 : 1));
   const pace = Math.min(
     fairBatch,
+    await headroom(tx, settings, now),
     await paceLeft(tx, settings.RINGTRUE_DIALS_PER_SECOND, null),
     campaign.dialsPerSecond ? await paceLeft(tx, campaign.dialsPerSecond, campaign.id) : Infinity,
   );
@@ -38,7 +43,25 @@ export async function roomFor(tx: Tx, campaign: Campaign, settings: Settings, no
     : { ...known, size: channels, limit: 'channels' };
 }
 
-/** A second's worth of dials, less those admitted in that time and those still unsent. The latter slows admission when workers lag. */
+/** Live calls come first: nobody is admitted while dials pile up unsent, or while someone who has answered waits for the message. */
+async function headroom(tx: Tx, settings: Settings, now: number): Promise<number> {
+  const { unsent, lagging } = await oneRow<{ unsent: number; lagging: boolean }>(
+    tx,
+    `SELECT (SELECT count(*) FROM calls WHERE settled_at IS NULL AND dialed_at IS NULL AND direction = 'outbound'
+               AND admitted_at > $1) AS unsent,
+       EXISTS (
+         SELECT FROM events WHERE received_at BETWEEN $1 AND $2 AND meaning ->> 'answerer' = 'person'
+           AND (SELECT true FROM call_commands WHERE call_id = events.call_id AND step = 'message') IS NULL
+           AND (SELECT settled_at IS NULL FROM calls WHERE id = events.call_id)
+       ) AS lagging`,
+    [new Date(now - LAG_HORIZON_MS), new Date(now - LAG_MS)],
+  );
+  return lagging
+    ? 0
+    : Math.max(0, Math.ceil((settings.RINGTRUE_DIALS_PER_SECOND * AHEAD_MS) / 1000) - unsent);
+}
+
+/** A second's worth of dials, less those admitted in that time and those still unsent. */
 async function paceLeft(tx: Tx, perSecond: number, campaignId: string | null): Promise<number> {
   const allowance = Math.max(1, Math.floor(perSecond));
   const { used } = await oneRow<{ used: number }>(
@@ -58,7 +81,11 @@ export async function readClaimants(tx: Tx): Promise<Claimant[]> {
     Omit<Claimant, 'reserved'> & { transfers: Pick<Definition, 'keys' | 'max_transfers'> }
   >(
     tx,
-    `WITH live AS (SELECT campaign_id, tenant_id, count(*) AS calls FROM calls WHERE settled_at IS NULL GROUP BY 1, 2),
+    `WITH live AS (
+       -- A callback that is forwarded has two legs.
+       SELECT campaign_id, tenant_id, sum(1 + (campaign_id IS NULL AND script ? 'forward')::integer) AS calls
+       FROM calls WHERE settled_at IS NULL GROUP BY 1, 2
+     ),
      claims AS (
        SELECT campaign_id, tenant_id, calls FROM live
        UNION ALL

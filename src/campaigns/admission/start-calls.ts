@@ -20,7 +20,8 @@ export interface Started {
   callIds: string[];
   /** Contacts that were closed or put off instead. */
   passedOver: number;
-  outOfFunds: boolean;
+  /** Set if the funds ran out: for now, while other calls hold some, or until a top-up. */
+  short?: 'holds' | 'funds' | undefined;
 }
 
 /** Claims due contacts, holds the funds and inserts the rows that are the calls' channels. */
@@ -74,6 +75,6 @@ export async function startCalls(
   return {
     callIds: calls.map(({ id }) => id),
     passedOver: batch.changes.length - calls.length,
-    outOfFunds: batch.outOfFunds,
+    short: batch.outOfFunds ? (held > 0 || calls.length > 0 ? 'holds' : 'funds') : undefined,
   };
 }
