@@ -3,11 +3,13 @@ import type { Context } from '../context';
 import { startLoop, type Stoppable } from '../platform/loop';
 import { tidyAudio } from './audio';
 import { textUnreached } from './unreached';
+import { startCampaignUpkeep } from './upkeep';
 
 export function startCampaignChores(context: Context): Stoppable {
   const { db, log, settings } = context;
   const { watchMs, reconcileMs } = settings.timing;
   const loops = [
+    startCampaignUpkeep(context),
     startLoop({ name: 'texting those not reached', everyMs: watchMs, log }, () => textUnreached(context)),
     startLoop({ name: 'clearing playback alerts', everyMs: watchMs, log }, () => clearPlaybackAlerts(db)),
     startLoop({ name: 'removing unused audio', everyMs: reconcileMs, log }, () => tidyAudio(context)),

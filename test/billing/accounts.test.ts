@@ -14,12 +14,20 @@ afterAll(() => rig.stop());
 const charge = ({ id: tenantId }, ...amounts) =>
   post(
     rig.context.db,
-    amounts.map((amount) => ({ key: randomId(), tenantId, kind: 'message', debit: 'wallet', credit: 'revenue', amount, subject: 'a-text' })),
+    amounts.map((amount) => ({
+      key: randomId(),
+      tenantId,
+      kind: 'message',
+      debit: 'wallet',
+      credit: 'revenue',
+      amount,
+      subject: 'a-text',
+    })),
   );
 const alertsOf = async ({ id }, kind) =>
-  (await rig.sql('SELECT cleared_at FROM alerts WHERE subject = $1 AND kind = $2 ORDER BY id', [id, kind])).map(
-    ({ cleared_at }) => (cleared_at ? 'cleared' : 'open'),
-  );
+  (
+    await rig.sql('SELECT cleared_at FROM alerts WHERE subject = $1 AND kind = $2 ORDER BY id', [id, kind])
+  ).map(({ cleared_at }) => (cleared_at ? 'cleared' : 'open'));
 
 describe('funding', () => {
   test('a tenant becomes active once its top-ups come to USD 20, whatever was charged or adjusted before', async () => {
@@ -27,7 +35,11 @@ describe('funding', () => {
     await charge(tenant, 4000);
     await tenant.adjust('50', 'gift');
     expect(await tenant.topUp('19.99', 'a')).toMatchObject({ state: 'new', activates_at: '20.00' });
-    expect(await tenant.topUp('0.01', 'b')).toMatchObject({ state: 'active', activates_at: null, balance: '69.996' });
+    expect(await tenant.topUp('0.01', 'b')).toMatchObject({
+      state: 'active',
+      activates_at: null,
+      balance: '69.996',
+    });
   });
 
   test('a reference is applied once, however concurrently it comes, and is refused with another amount', async () => {
@@ -36,14 +48,22 @@ describe('funding', () => {
     expect(replies.filter(({ result }) => result === 'applied')).toHaveLength(1);
     await expect(tenant.topUp('26', 'invoice-1')).rejects.toThrow('was used for USD 25.00, not USD 26.00');
     await tenant.adjust('-20', 'invoice-1');
-    expect(await tenant.adjust('-20', 'invoice-1')).toMatchObject({ result: 'already_applied', balance: '5.00' });
+    expect(await tenant.adjust('-20', 'invoice-1')).toMatchObject({
+      result: 'already_applied',
+      balance: '5.00',
+    });
     await expect(tenant.adjust('20', 'invoice-1')).rejects.toThrow('was used for USD -20.00');
     expect(await other.topUp('26', 'invoice-1')).toMatchObject({ result: 'applied', balance: '26.00' });
   });
 
-  test.each(['0', '-5', '1.0000001', '1,000', '1e3', '', '2000000', 20])('a top-up of %j is refused', async (amount) => {
-    await expect(rig.api.send('POST', '/tenants/default/topups', { amount, reference: 'a' })).rejects.toThrow(/amount: must/);
-  });
+  test.each(['0', '-5', '1.0000001', '1,000', '1e3', '', '2000000', 20])(
+    'a top-up of %j is refused',
+    async (amount) => {
+      await expect(
+        rig.api.send('POST', '/tenants/default/topups', { amount, reference: 'a' }),
+      ).rejects.toThrow(/amount: must/);
+    },
+  );
 
   test('a suspension outlasts a top-up, and its end does not stand in for activation', async () => {
     const tenant = await newTenant(rig);
@@ -82,17 +102,28 @@ describe('alerts', () => {
     await rig.sql(`UPDATE wallets SET month = month - interval '1 month' WHERE tenant_id = $1`, [tenant.id]);
     expect((await tenant.show()).month_spend).toBe('0.00');
     await charge(tenant, 1_000_000);
-    expect([(await tenant.show()).month_spend, await alertsOf(tenant, 'monthly_spend')]).toEqual(['1.00', ['cleared']]);
+    expect([(await tenant.show()).month_spend, await alertsOf(tenant, 'monthly_spend')]).toEqual([
+      '1.00',
+      ['cleared'],
+    ]);
     await charge(tenant, 950_000_000);
     expect(await alertsOf(tenant, 'monthly_spend')).toEqual(['cleared', 'open']);
   });
 
   test("the levels are the tenant's own, or else those of the settings; a postpaid balance is never low", async () => {
     await storeAlertLevels(rig.context.db, readSettings({ RINGTRUE_LOW_BALANCE_USD: '19' }));
-    const tenants = [await newTenant(rig, { balance: '20' }), await newTenant(rig, { balance: '20', low_balance: '2' }), { id: 'default' }];
+    const tenants = [
+      await newTenant(rig, { balance: '20' }),
+      await newTenant(rig, { balance: '20', low_balance: '2' }),
+      { id: 'default' },
+    ];
     for (const tenant of tenants) await charge(tenant, 2_000_000);
     await storeAlertLevels(rig.context.db, rig.context.settings);
-    expect(await Promise.all(tenants.map((tenant) => alertsOf(tenant, 'low_balance')))).toEqual([['open'], [], []]);
+    expect(await Promise.all(tenants.map((tenant) => alertsOf(tenant, 'low_balance')))).toEqual([
+      ['open'],
+      [],
+      [],
+    ]);
   });
 });
 
@@ -100,10 +131,17 @@ describe('the ledger', () => {
   test('Postgres refuses an unbalanced posting and any change to a past one', async () => {
     await newTenant(rig, { balance: '20' });
     const insert = (debit, credit) =>
-      rig.sql(`INSERT INTO ledger_postings (key, tenant_id, kind, debit, credit, amount, subject) VALUES ('k', 'default', 'call', $1, $2, 1, 's')`, [debit, credit]);
+      rig.sql(
+        `INSERT INTO ledger_postings (key, tenant_id, kind, debit, credit, amount, subject) VALUES ('k', 'default', 'call', $1, $2, 1, 's')`,
+        [debit, credit],
+      );
     await expect(insert('wallet', null)).rejects.toThrow('not-null');
     await expect(insert('wallet', 'wallet')).rejects.toThrow('check constraint');
-    for (const change of ['UPDATE ledger_postings SET amount = 1', 'DELETE FROM ledger_postings', 'TRUNCATE ledger_postings'])
+    for (const change of [
+      'UPDATE ledger_postings SET amount = 1',
+      'DELETE FROM ledger_postings',
+      'TRUNCATE ledger_postings',
+    ])
       await expect(rig.sql(change)).rejects.toThrow('append-only');
     expect(await rig.sql('SELECT sum(amount) FROM ledger_entries')).toEqual([{ sum: 0 }]);
   });
@@ -118,12 +156,21 @@ describe('the ledger', () => {
     );
     await tenant.adjust('30', '=1+1', '@SUM(1), "quoted"');
     const total = (rows) => formatUsd(rows.reduce((sum, { amount }) => sum + Math.round(amount * 1e6), 0));
-    const [january, since] = [await tenant.statement({ to: '2020-02-01' }), await tenant.statement({ from: '2020-02-01' })];
+    const [january, since] = [
+      await tenant.statement({ to: '2020-02-01' }),
+      await tenant.statement({ from: '2020-02-01' }),
+    ];
 
     expect([january.length, since.length]).toEqual([1 + 2999, 1 + 1501 + 1]);
     expect([total(january), january.at(-1).balance]).toEqual(['-4.4985', '-4.4985']);
-    expect(since[0]).toMatchObject({ kind: 'opening_balance', time: '2020-02-01T00:00:00.000Z', balance: '-4.4985' });
-    expect([total(since), total(await tenant.statement())]).toEqual(Array(2).fill((await tenant.show()).balance));
+    expect(since[0]).toMatchObject({
+      kind: 'opening_balance',
+      time: '2020-02-01T00:00:00.000Z',
+      balance: '-4.4985',
+    });
+    expect([total(since), total(await tenant.statement())]).toEqual(
+      Array(2).fill((await tenant.show()).balance),
+    );
     expect(since.at(-1)).toMatchObject({ reference: "'=1+1", reason: `'@SUM(1), "quoted"` });
     const entries = await rig.api.list(`${tenant.path}/ledger`);
     expect([entries[0].reference, new Set(entries.map(({ id }) => id)).size]).toEqual(['=1+1', 4501]);
@@ -134,14 +181,17 @@ describe('the ledger', () => {
 describe('tenants', () => {
   test('a number has one owner, and stays while a campaign calls from it', async () => {
     const tenant = await newTenant(rig, { balance: '20' });
-    await expect(rig.api.send('POST', '/tenants', { id: 'rival', numbers: [phone(1700), tenant.number] })).rejects.toThrow(
-      `belongs to tenant "${tenant.id}"`,
-    );
+    await expect(
+      rig.api.send('POST', '/tenants', { id: 'rival', numbers: [phone(1700), tenant.number] }),
+    ).rejects.toThrow(`belongs to tenant "${tenant.id}"`);
     await expect(rig.api.get('/tenants/rival')).rejects.toThrow('There is no tenant');
-    await expect(rig.start(phones(1), { from: [tenant.number] })).rejects.toThrow('is not a number of tenant "default"');
+    await expect(rig.start(phones(1), { from: [tenant.number] })).rejects.toThrow(
+      'is not a number of tenant "default"',
+    );
 
     const id = await tenant.start(phones(1));
-    const remove = () => rig.api.send('DELETE', `${tenant.path}/numbers/${encodeURIComponent(tenant.number)}`);
+    const remove = () =>
+      rig.api.send('DELETE', `${tenant.path}/numbers/${encodeURIComponent(tenant.number)}`);
     await expect(remove()).rejects.toThrow(`Campaign ${id} calls from`);
     await rig.api.send('POST', `/campaigns/${id}/cancel`);
     expect((await remove()).numbers).toEqual([]);
@@ -154,7 +204,14 @@ describe('tenants', () => {
     for (const part of ['', '/ledger', '/statement', '/rates'])
       await expect(own.download(other.path + part)).rejects.toThrow('There is no tenant');
     await expect(own.get(`${tenant.path}/usage`)).rejects.toThrow('operator');
-    for (const change of ['PATCH ', 'PUT /rates', 'POST /topups', 'POST /adjustments', 'POST /resume', 'POST /numbers']) {
+    for (const change of [
+      'PATCH ',
+      'PUT /rates',
+      'POST /topups',
+      'POST /adjustments',
+      'POST /resume',
+      'POST /numbers',
+    ]) {
       const [method, part] = change.split(' ');
       await expect(own.send(method, tenant.path + part, {})).rejects.toThrow('operator');
     }
@@ -163,11 +220,15 @@ describe('tenants', () => {
   test('the commands create, fund, change and show a tenant', async () => {
     const run = (line) => rig.cli(line.split(' '));
     const json = async (line) => JSON.parse((await run(`${line} --json`)).stdout);
-    expect((await run(`tenant create acme --number ${phone(1701)} --number ${phone(1702)} --max-channels 2`)).stdout).toContain(
-      'active once its top-ups come to USD 20.00',
-    );
+    expect(
+      (await run(`tenant create acme --number ${phone(1701)} --number ${phone(1702)} --max-channels 2`))
+        .stdout,
+    ).toContain('active once its top-ups come to USD 20.00');
     await run('tenant topup acme 25 --reference first');
-    expect(await run('tenant topup acme 26 --reference first')).toMatchObject({ code: 1, stderr: expect.stringContaining('was used for') });
+    expect(await run('tenant topup acme 26 --reference first')).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('was used for'),
+    });
     await run('tenant adjust acme -1.25 --reference fee --reason Rent');
     await run(`tenant update acme --max-channels none --callback-number ${phone(1703)}`);
     expect(await json('tenant show acme')).toMatchObject({
@@ -178,7 +239,11 @@ describe('tenants', () => {
       max_channels: null,
       callback_number: phone(1703),
     });
-    const [{ month }] = await rig.sql(`SELECT to_char(max(posted_at) AT TIME ZONE 'UTC', 'YYYY-MM') AS month FROM ledger_postings`);
-    expect((await run(`tenant statement acme --month ${month}`)).stdout).toMatch(/adjustment,fee,Rent,-1.25,23.75\s+$/);
+    const [{ month }] = await rig.sql(
+      `SELECT to_char(max(posted_at) AT TIME ZONE 'UTC', 'YYYY-MM') AS month FROM ledger_postings`,
+    );
+    expect((await run(`tenant statement acme --month ${month}`)).stdout).toMatch(
+      /adjustment,fee,Rent,-1.25,23.75\s+$/,
+    );
   });
 });

@@ -22,7 +22,12 @@ const waitsFor = (id, cause) =>
   }, `a wait for ${cause}`);
 const legsOf = ({ number }) => rig.simulator.record.legs.filter(({ from }) => from === number);
 const peakOf = (legs) =>
-  Math.max(...legs.map((leg) => legs.filter((other) => other.startedAt <= leg.startedAt && other.endedAt > leg.startedAt).length));
+  Math.max(
+    ...legs.map(
+      (leg) =>
+        legs.filter((other) => other.startedAt <= leg.startedAt && other.endedAt > leg.startedAt).length,
+    ),
+  );
 
 test('0.10 pays for two calls at a time; the campaign then says that it waits, and a top-up resumes it', async () => {
   const tenant = await newTenant(rig, { balance: '0.10', rate: FLAT });
@@ -44,7 +49,9 @@ test('0.10 pays for two calls at a time; the campaign then says that it waits, a
 
 test('the last of a balance is spent on a call with a shorter time limit', async () => {
   const tenant = await newTenant(rig, { balance: '0.40' });
-  const { totals } = await rig.finished(await tenant.start([phone(30)], { keys: { 2: { transfer: phone(31) } } }));
+  const { totals } = await rig.finished(
+    await tenant.start([phone(30)], { keys: { 2: { transfer: phone(31) } } }),
+  );
   expect(totals.outcomes).toEqual({ delivered: 1 });
   expect(legsOf(tenant).map(({ timeLimitSecs }) => timeLimitSecs)).toEqual([300]);
 });
@@ -59,7 +66,11 @@ test('a campaign waits for activation, for the end of a suspension and for a rat
   await tenant.topUp('0.05', 'third');
   await waitsFor(id, 'tenant');
   await rig.api.send('POST', `${tenant.path}/resume`);
-  await until(async () => (await rig.api.get(`/campaigns/${id}`)).waiting?.for === 'funds', 'the resume', WOKEN_MS);
+  await until(
+    async () => (await rig.api.get(`/campaigns/${id}`)).waiting?.for === 'funds',
+    'the resume',
+    WOKEN_MS,
+  );
   expect(legsOf(tenant)).toEqual([]);
   await tenant.importRates(`prefix,per_minute,first_secs,next_secs,per_sms\n1,${FLAT}`);
   expect((await rig.finished(id, WOKEN_MS)).totals.dials).toBe(1);

@@ -1,6 +1,14 @@
 import { priceOf, worstCase } from '../../src/ledger/pricing';
 
-const rate = (fields) => ({ perMinute: 7000, firstSecs: 60, nextSecs: 60, perCall: 0, perTransfer: 0, perSms: 0, ...fields });
+const rate = (fields) => ({
+  perMinute: 7000,
+  firstSecs: 60,
+  nextSecs: 60,
+  perCall: 0,
+  perTransfer: 0,
+  perSms: 0,
+  ...fields,
+});
 
 test.each([
   [60, 1, 1, 7000],
