@@ -17,7 +17,6 @@ const areas = src(
   'notifications',
   'operations',
   'upkeep',
-  'operations',
   'reconcile',
   'tenants',
 );

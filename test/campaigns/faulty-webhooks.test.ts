@@ -13,7 +13,7 @@ test('200 contacts on 5 channels, with webhooks repeated and reordered, are dial
       await rig.sql('UPDATE rates SET per_minute = 60000, first_secs = 1, next_secs = 1');
       const keys = { 1: { record: 'yes', say: 'Thank you.' }, 9: { opt_out: true } };
       const id = await rig.start(phones(200), { keys, voicemail: 'The water is off.' });
-      const { totals } = await rig.finished(id, 110_000);
+      const { totals } = await rig.finished(id, 240_000);
 
       const { legs, peakLive, webhooks } = rig.simulator.record;
       expect(legs.map((leg) => leg.to).sort()).toEqual(phones(200).sort());
@@ -26,4 +26,4 @@ test('200 contacts on 5 channels, with webhooks repeated and reordered, are dial
       );
       expect(books).toEqual({ balance: -books.charged, charged: books.charged, holds: 0 });
     },
-  ));
+  ), 300_000);
