@@ -8,7 +8,7 @@ export type Calling = Pick<CallDefinition, 'caller_name' | 'keys' | 'language' |
   name: string;
 };
 
-const USUAL_OPT_OUT_KEY = '9';
+export const USUAL_OPT_OUT_KEY = '9';
 const RING_SECS = 30;
 
 /**

@@ -130,6 +130,7 @@ export async function localPostgres(
     args: ['-D', `${seenAs}/data`, '-p', String(port), ...config.flatMap((setting) => ['-c', setting])],
     options,
     descriptors,
+    lockFile: join(folder, 'data', 'postmaster.pid'),
     async probe() {
       const client = new Client(url).on('error', () => undefined);
       await client.connect().finally(() => client.end());

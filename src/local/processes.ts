@@ -47,6 +47,11 @@ async function endProcess(pidFile: string): Promise<void> {
   rmSync(pidFile, { force: true });
 }
 
+/** A killed process that nobody has reaped yet still looks alive to the server that finds its lock. */
+function removeIfOwnerIsDead(lockFile: string): void {
+  if (existsSync(lockFile) && !birthOf(parseInt(readFileSync(lockFile, 'utf8')))) rmSync(lockFile);
+}
+
 export async function freePorts(count: number): Promise<number[]> {
   const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
   await Promise.all(servers.map((server) => once(server, 'listening')));
@@ -65,6 +70,8 @@ export interface Daemon {
   options?: SpawnOptions;
   /** Descriptors to hand over, from 3 on. */
   descriptors?: number[];
+  /** Its own lock file, which begins with its process id. */
+  lockFile?: string;
   /** Resolves if it serves requests. */
   probe(): Promise<unknown>;
 }
@@ -82,6 +89,7 @@ export function serviceOf(daemon: Daemon): Service {
   return {
     async start() {
       await endProcess(pidFile);
+      if (daemon.lockFile) removeIfOwnerIsDead(daemon.lockFile);
       const log = openSync(logFile, 'w');
       // In a group of its own, so that Ctrl-C reaches us alone and the services outlive the last calls.
       const child = spawn(daemon.command, daemon.args, {

@@ -1,3 +1,4 @@
+import { USUAL_OPT_OUT_KEY } from '../calls/callback-script';
 import { keyOf } from '../calls/facts';
 import { SPEECH_STEPS, transferTargets } from '../calls/script';
 import { settleCall } from '../calls/settle';
@@ -19,8 +20,6 @@ export interface MissedCalls {
   /** Callbacks, and calls of campaigns that the backup does not hold. Only their opt-outs are taken. */
   unplaced: number;
 }
-
-const USUAL_OPT_OUT_KEY = '9';
 
 type Logged = StoredEvent & { body: Buffer };
 

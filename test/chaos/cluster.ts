@@ -111,8 +111,8 @@ export async function startUp(settings) {
     processes: [up],
     relayPorts: [relayPort],
     async start() {
-      await cluster.db?.end();
       await up.start();
+      await cluster.db?.end();
       const port = read('postgres', 'data', 'postmaster.pid').split('\n')[3];
       cluster.db = openDb(`postgres://ringtrue:${read('postgres', 'password')}@127.0.0.1:${port}/postgres`);
       cluster.api = apiClient({

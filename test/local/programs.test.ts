@@ -1,11 +1,15 @@
-import { chmodSync } from 'node:fs';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Pool } from 'pg';
 import { locate } from '../../src/local/programs';
+import { startLocalServices } from '../../src/local/services';
 import { openInstallation } from '../../src/platform/installation';
 import { readSettings } from '../../src/platform/settings';
 import { folderWith } from '../support/cli';
-import { newDatabase } from '../support/database';
+import { newDatabase, runSql, services } from '../support/database';
+import { until } from '../support/wait';
 
 const { PATH } = process.env;
 afterEach(() => (process.env.PATH = PATH));
@@ -43,4 +47,27 @@ test('a database that has held simulated calls is refused for real ones', async 
   await expect(openInstallation(db, readSettings({})).finally(() => db.end())).rejects.toThrow(
     'This database holds simulated calls',
   );
+});
+
+test('Postgres starts again over the lock of a killed one that nobody has reaped', async () => {
+  const home = folderWith();
+  const local = await startLocalServices(home, { ...services, DATABASE_URL: undefined }, console.error);
+  // `sleep` never reaps the child that the shell left it.
+  const parent = spawn('sh', ['-c', 'sleep 0.1 & echo $!; exec sleep 60'], {
+    uid: statSync(join(home, 'postgres')).uid,
+  });
+  try {
+    const zombie = String((await once(parent.stdout, 'data'))[0]).trim();
+    const lockFile = join(home, 'postgres', 'data', 'postmaster.pid');
+    const lock = readFileSync(lockFile, 'utf8');
+    await local.services.postgres.stop();
+    await until(() => execFileSync('ps', ['-o', 'stat=', '-p', zombie], { encoding: 'utf8' }).includes('Z'));
+    writeFileSync(lockFile, lock.replace(/^\d+/, zombie), { mode: 0o644 });
+
+    await local.services.postgres.start();
+    expect(await runSql(local.env.DATABASE_URL, 'SELECT 1 AS one')).toEqual([{ one: 1 }]);
+  } finally {
+    parent.kill();
+    await local.stop();
+  }
 });
