@@ -53,7 +53,9 @@ function serve(context: Context, route: Route): RequestHandler {
       throw new Refusal("This needs the operator's key.", 'forbidden');
     const call = await readCall(route, { context, key, request }, response);
     const carryOut = (): Promise<unknown> =>
-      route.method === 'get' ? route.handle(call) : recorded(route, call, () => route.handle(call));
+      route.method === 'get' || route.changesNothing
+        ? route.handle(call)
+        : recorded(route, call, () => route.handle(call));
 
     if (route.reply === 'csv') return sendCsv(response, (await carryOut()) as AsyncIterable<unknown[]>);
     const { json, replayed } = await onlyOnce(route, call, async () => JSON.stringify(await carryOut()));

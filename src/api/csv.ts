@@ -8,8 +8,6 @@ const NEGATIVE_AMOUNT = /^-\d+(\.\d+)?$/;
 
 /** A cell that a spreadsheet would run, a phone number included, gets an apostrophe in front. */
 const FOR_SPREADSHEETS: Options = {
-  // Without the mark, Excel reads the file in the machine's own code page.
-  bom: true,
   escape_formulas: true,
   // Some spreadsheets also split at these.
   quoted_match: /[;\t]/,

@@ -27,6 +27,8 @@ export interface Route<Query = unknown, Body = unknown, Reply = unknown> {
   query?: z.ZodType<Query>;
   body?: z.ZodType<Body>;
   takesFile?: true;
+  /** It only reads, though it is no GET, and so is not recorded as an action. */
+  changesNothing?: true;
   /** The reply holds a secret, so it is not kept for a repeat under the same Idempotency-Key. */
   revealsSecret?: true;
   /** For 'csv', the handler returns rows of cells, the header first. */

@@ -1,19 +1,8 @@
 import type { CampaignReport, CampaignSummary } from '../api/routes/campaigns';
 import { OUTCOMES } from '../calls/outcomes';
+import type { Layout } from './listing';
 import { type Cell, plain, table } from './output';
-
-/** In this machine's time zone, which is named. */
-export function localTime(iso: string): string {
-  const time = new Date(iso);
-  const weekday = time.toLocaleDateString('en', { weekday: 'short' });
-  const clock = time.toLocaleTimeString('en', {
-    hour: '2-digit',
-    minute: '2-digit',
-    hourCycle: 'h23',
-    timeZoneName: 'short',
-  });
-  return `${weekday} ${time.toLocaleDateString('sv')} ${clock}`;
-}
+import { localTime, moment } from './times';
 
 export function waitingLine({ why, until }: NonNullable<CampaignSummary['waiting']>): string {
   return until ? `${why} It goes on at ${localTime(until)}.` : why;
@@ -46,14 +35,11 @@ function limitsOf({ max_channels, dials_per_second, end_at }: CampaignSummary): 
   return limits.length > 0 ? [`Limits: ${limits.join(', ')}`] : [];
 }
 
-export function describeCampaigns(campaigns: CampaignSummary[]): string {
-  const rows = campaigns.map(({ id, tenant, name, state, waiting, started_at }) => [
-    id,
-    tenant,
-    name,
-    state,
-    waiting?.for,
-    started_at,
-  ]);
-  return table(['id', 'tenant', 'name', 'state', 'waiting for', 'started'], rows);
-}
+export const CAMPAIGN_COLUMNS: Layout<CampaignSummary>['columns'] = {
+  id: ({ id }) => id,
+  tenant: ({ tenant }) => tenant,
+  name: ({ name }) => name,
+  state: ({ state }) => state,
+  'waiting for': ({ waiting }) => waiting?.for,
+  started: ({ started_at }) => moment(started_at),
+};

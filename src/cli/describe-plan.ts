@@ -1,6 +1,6 @@
 import type { CampaignContact, CampaignPlan } from '../api/routes/campaigns';
-import { localTime } from './describe-campaign';
 import { plain } from './output';
+import { localTime } from './times';
 
 const REFUSED_SHOWN = 10;
 

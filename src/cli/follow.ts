@@ -23,8 +23,8 @@ export async function follow(
     Presets.shades_classic,
   );
   const done = ({ totals }: CampaignReport): number => totals.contacts - totals.remaining;
-  const status = ({ totals, waiting, state }: CampaignReport): { status: string } => ({
-    status: `${totals.live} live, ${totals.dials} dials${waiting ? `. ${waitingLine(waiting)}` : state === 'paused' ? ', paused' : ''}`,
+  const status = ({ totals, waiting }: CampaignReport): { status: string } => ({
+    status: `${totals.live} live, ${totals.dials} dials${waiting ? `. ${waitingLine(waiting)}` : ''}`,
   });
 
   bar.start(campaign.totals.contacts, done(campaign), status(campaign));

@@ -11,3 +11,16 @@ export function fromNow(time: string, now: number): string {
   const ms = Date.parse(time) - now;
   return ms > 0 ? `in ${span(ms)}` : `${span(ms)} ago`;
 }
+
+/** In this machine's time zone, which is named. */
+export function localTime(iso: string): string {
+  const time = new Date(iso);
+  const weekday = time.toLocaleDateString('en', { weekday: 'short' });
+  const clock = time.toLocaleTimeString('en', {
+    hour: '2-digit',
+    minute: '2-digit',
+    hourCycle: 'h23',
+    timeZoneName: 'short',
+  });
+  return `${weekday} ${time.toLocaleDateString('sv')} ${clock}`;
+}

@@ -1,6 +1,7 @@
 import { GATE_CAUSES } from '../calls/gate';
-import { WAITS } from '../campaigns/waits';
-import type { Dialing, OpenCampaign } from './overview';
+import type { Campaign } from '../campaigns/store';
+import { type Wait, WAITS } from '../campaigns/waits';
+import type { Dialing } from './overview';
 import type { Workers } from './workers';
 
 export interface Obstacle {
@@ -18,9 +19,9 @@ const WORKER_TROUBLES: Record<Workers, Obstacle[]> = {
   ],
 };
 
-/** A pause holds from its commit, before the campaign's workflow has said what it waits for. */
-export function waitOf({ state, waitingFor }: OpenCampaign): OpenCampaign['waitingFor'] {
-  return state === 'paused' ? 'resume' : waitingFor;
+/** A pause holds from its commit. Only a pause that Ringtrue made itself has a stored cause. */
+export function waitOf({ state, waitingFor }: Pick<Campaign, 'state' | 'waitingFor'>): Wait['for'] | null {
+  return (waitingFor as Wait['for'] | null) ?? (state === 'paused' ? 'resume' : null);
 }
 
 /** Why nothing is dialing, or no more than this. What holds up everything comes first. */

@@ -2,6 +2,7 @@ import type { Command, Finding, FindingKind } from '../calls/log';
 import { loadCall } from '../calls/store';
 import { type Db, rows } from '../platform/db';
 import { formatUsd, type Micros } from '../platform/money';
+import type { RepairKind } from '../reconcile/repairs';
 import type { LegName } from '../telnyx/client-state';
 import type { Meaning } from '../telnyx/events';
 import type { CallView } from './calls';
@@ -34,6 +35,18 @@ const FINDINGS: Record<FindingKind, string> = {
   inquired: 'We asked the carrier about it',
   withdrawn: 'It may no longer be dialed',
   stopped: 'It was told to hang up',
+};
+
+/** The kinds of repair that are made to a call. */
+const REPAIRS: Partial<Record<RepairKind, string>> = {
+  orphan: 'It had ended at the carrier with no hangup webhook',
+  ghost: 'It was up at the carrier but no longer tracked, and was hung up',
+  lost_event: "A webhook that never came was read from the carrier's delivery log",
+  redis_stale: 'It was taken out of the live calls in Redis',
+  redis_missing: 'It was put back among the live calls in Redis',
+  stray_hold: 'Funds that were still held for it were released',
+  call_restarted: 'Its workflow was not running, and was started again',
+  call_terminated: 'Its workflow was terminated, so a new one ends it',
 };
 
 /** Everything that is known of a call, in the order in which it happened. */
@@ -119,13 +132,16 @@ async function eventsOf(db: Db, { id, settledAt }: CallView): Promise<Entry[]> {
   });
 }
 
-function repairsOf(db: Db, callId: string): Promise<Entry[]> {
-  return rows(
+async function repairsOf(db: Db, callId: string): Promise<Entry[]> {
+  const repairs = await rows<{ at: Date; kind: RepairKind; eventType: string | null }>(
     db,
-    `SELECT repaired_at AS at, 'repair' AS source, kind AS name, nullif(evidence::text, '{}') AS detail, true AS internal
-     FROM repairs WHERE call_id = $1`,
+    `SELECT repaired_at AS at, kind, evidence ->> 'type' AS "eventType" FROM repairs WHERE call_id = $1`,
     [callId],
   );
+  return repairs.map(({ at, kind, eventType }) => {
+    const detail = [REPAIRS[kind], eventType].filter(Boolean).join(': ');
+    return { at, source: 'repair', name: kind, detail, internal: true };
+  });
 }
 
 function postingsOf(db: Db, callId: string): Promise<Entry[]> {

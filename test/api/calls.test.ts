@@ -68,6 +68,7 @@ describe('calls that are over', () => {
     expect(call.timeline.map(({ name }) => name).filter((name) => story.includes(name))).toEqual(story);
     expect(entry('call.answered').delivery).toMatchObject({ repeats: 2, recovered: false });
     expect(entry('call.initiated').delivery.recovered).toBe(true);
+    expect(entry('lost_event').detail).toMatch(/^A webhook that never came .*: call\.initiated$/);
     expect(entry('call.speak.started').delivery.late).toBe(true);
     expect(call.timeline.filter(({ source }) => source === 'ledger')).toMatchObject([{ amount: '-0.007' }]);
 

@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import { parse } from 'csv-parse/sync';
 import { readPhone } from '../../src/contacts/phones';
 import { sendCsv } from '../../src/api/csv';
@@ -229,6 +230,11 @@ describe('the record of actions', () => {
     ]);
   });
 
+  test('leaves out a preview, which changes nothing', async () => {
+    await rig.api.send('POST', '/contacts/preview', Readable.from([`phone\n${phone(1)}\n`]));
+    expect(JSON.stringify(await rig.api.list('/actions'))).not.toContain('/contacts/preview');
+  });
+
   test('is written before the change is made', async () => {
     const blocker = await rig.context.db.connect();
     await blocker.query('BEGIN; LOCK campaigns');
@@ -256,8 +262,8 @@ describe('CSV replies', () => {
     const { text } = await served(async function* () {
       yield ['=2+3', '@SUM(1)', '-2+3', '\t=1', 'x;=1', phone(1), '-0.014', -3, 'Zoë 李', false];
     });
-    expect(text).toBe(`\uFEFF'=2+3,'@SUM(1),'-2+3,"'\t=1","x;=1",'${phone(1)},-0.014,-3,Zoë 李,false\n`);
-    expect(readPhone(parse(text, { bom: true })[0][5], undefined)).toEqual({ phone: phone(1) });
+    expect(text).toBe(`'=2+3,'@SUM(1),'-2+3,"'\t=1","x;=1",'${phone(1)},-0.014,-3,Zoë 李,false\n`);
+    expect(readPhone(parse(text)[0][5], undefined)).toEqual({ phone: phone(1) });
   });
 
   test('a refusal before the first row is a problem', async () => {

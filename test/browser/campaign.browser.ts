@@ -68,7 +68,9 @@ test("from an upload through launch, a pause and a call's timeline to the export
 
   await page.goto(campaignUrl);
   const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Export').click()]);
-  const exported = parse(readFileSync(await download.path()), { columns: true, bom: true });
+  const saved = readFileSync(await download.path(), 'utf8');
+  expect(saved).toMatch(/^\uFEFFphone,outcome,/);
+  const exported = parse(saved, { columns: true, bom: true });
   expect(download.suggestedFilename()).toBe('Water notice.csv');
   expect(exported).toHaveLength(402);
   expect(exported[0]).toMatchObject({ outcome: 'delivered', key: '1', name: 'Resident 0' });

@@ -10,6 +10,7 @@ import { startSingleCall } from '../../campaigns/single-call';
 import type { ListOptions } from '../../contacts/list';
 import { type Preview, previewList } from '../../contacts/preview';
 import { formatUsd } from '../../platform/money';
+import { iso, time } from '../fields';
 import { actingTenant, route } from '../route';
 import {
   campaignContact,
@@ -18,10 +19,8 @@ import {
   campaignStart,
   campaignSummary,
   contactOf,
-  iso,
   reportOf,
   summaryOf,
-  time,
 } from './campaign-views';
 
 const previewRow = campaignContact.pick({
@@ -125,6 +124,7 @@ export const draftRoutes = [
     summary: 'Read a contact file without storing it',
     access: 'tenant',
     takesFile: true,
+    changesNothing: true,
     query: listOptions,
     reply: contactsPreview,
     handle: async ({ request, query }) =>

@@ -6,9 +6,10 @@ import { historyOf } from '../../campaigns/history';
 import { listResults } from '../../campaigns/results';
 import { isOver } from '../../campaigns/store';
 import { formatUsd } from '../../platform/money';
+import { iso, time } from '../fields';
 import { pageOf, pageQuery, toPage } from '../paging';
 import { route } from '../route';
-import { campaignContact, campaignOf, contactOf, iso, time } from './campaign-views';
+import { campaignContact, campaignOf, contactOf } from './campaign-views';
 
 const outcomes = z
   .string()

@@ -5,11 +5,10 @@ import { type Campaign, CAMPAIGN_STATES, getCampaign } from '../../campaigns/sto
 import { surchargeWarnings, totalsOf } from '../../campaigns/totals';
 import { WAITS } from '../../campaigns/waits';
 import type { Context } from '../../context';
+import { waitOf } from '../../operations/obstacles';
 import { formatUsd } from '../../platform/money';
+import { iso, time } from '../fields';
 import { type Call, visibleTo } from '../route';
-
-export const time = z.iso.datetime();
-export const iso = (date: Date | null): string | null => date?.toISOString() ?? null;
 
 export const campaignSummary = z.object({
   id: z.string(),
@@ -68,17 +67,22 @@ export type CampaignReport = z.infer<typeof campaignReport>;
 export type CampaignStart = z.infer<typeof campaignStart>;
 export type CampaignContact = z.infer<typeof campaignContact>;
 
+export function waitingOf(
+  campaign: Pick<Campaign, 'state' | 'waitingFor' | 'waitingUntil'>,
+): CampaignSummary['waiting'] {
+  const wait = waitOf(campaign);
+  return wait && { for: wait, why: WAITS[wait], until: iso(campaign.waitingUntil) };
+}
+
 export function summaryOf(campaign: Campaign): CampaignSummary {
-  const { id, name, state, waitingFor, definition } = campaign;
+  const { id, name, state, definition } = campaign;
   return {
     id,
     tenant: campaign.tenantId,
     name,
     reference: definition.reference ?? null,
     state,
-    waiting: waitingFor
-      ? { for: waitingFor, why: WAITS[waitingFor as keyof typeof WAITS], until: iso(campaign.waitingUntil) }
-      : null,
+    waiting: waitingOf(campaign),
     urgent: definition.urgent,
     max_channels: campaign.maxChannels,
     dials_per_second: campaign.dialsPerSecond,
@@ -90,14 +94,15 @@ export function summaryOf(campaign: Campaign): CampaignSummary {
   };
 }
 
-export async function reportOf({ db }: Context, id: string): Promise<CampaignReport> {
+export async function reportOf({ db, settings }: Context, id: string): Promise<CampaignReport> {
   const campaign = await getCampaign(db, id);
   const totals = await totalsOf(db, id);
   return {
     ...summaryOf(campaign),
     columns: campaign.columns ?? [],
     totals: { ...totals, cost: formatUsd(totals.cost) },
-    warnings: surchargeWarnings(totals),
+    // A simulation that runs faster than life makes every call short.
+    warnings: surchargeWarnings(settings.RINGTRUE_TIME_SCALE === 1 ? totals : { ...totals, short: 0 }),
   };
 }
 

@@ -42,7 +42,7 @@ const whose = z.object({
   tenant: tenantField,
   everywhere: flag.default(false).describe("The installation's list, which binds every tenant"),
 });
-const filter = whose.extend({ phone: phoneFilter.describe('Keep to one number') });
+const filter = whose.extend({ phone: phoneFilter.describe('Keep to one number, in any usual spelling') });
 const target = whose.extend({
   country: z
     .string()
@@ -64,7 +64,8 @@ async function listing(call: Call<z.infer<typeof filter>, unknown>): Promise<Lis
   const { context, key, query } = call;
   const tenantId = query.everywhere ? listOf(key, query).tenantId : await listedTenant(call);
   return {
-    read: (slice) => listEntries(context.db, { ...query, tenantId }, slice),
+    phone: query.phone,
+    read: (slice, phone) => listEntries(context.db, { ...query, tenantId, phone }, slice),
     cursorOf: ({ id }) => id,
     show,
   };

@@ -63,7 +63,7 @@ function show(message: AnsweredMessage): InboundMessage {
 
 const filter = z.object({
   tenant: tenantField,
-  from: phoneFilter.describe('Keep to one sender'),
+  from: phoneFilter.describe('Keep to one sender, in any usual spelling'),
   only: z
     .enum(MESSAGE_VIEWS)
     .optional()
@@ -75,7 +75,8 @@ async function listing(
 ): Promise<Listing<AnsweredMessage, InboundMessage>> {
   const tenantId = await listedTenant(call);
   return {
-    read: (slice) => listMessages(call.context.db, { ...call.query, tenantId }, slice),
+    phone: call.query.from,
+    read: (slice, from) => listMessages(call.context.db, { ...call.query, tenantId, from }, slice),
     cursorOf: ({ seq }) => seq,
     show,
   };

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { textersMeantBy } from '../../operations/phone-search';
 import type { Slice } from '../../operations/search';
 import { getTenant } from '../../tenants/tenants';
 import { type Page, sliceOf, toPage } from '../paging';
@@ -8,12 +9,7 @@ import { type Call, tenantFilter } from '../route';
 
 const EXPORT_PAGE = 2000;
 
-/** A + that was not escaped arrives as a space. */
-export const phoneFilter = z
-  .string()
-  .regex(/^([+ ]\d{7,15}|\d{3,8})$/, 'must be a number in E.164, like +12025550143, or a short code')
-  .transform((phone) => phone.replace(' ', '+'))
-  .optional();
+export const phoneFilter = z.string().max(64).optional();
 
 /** The tenant that a list is kept to, or null for all. A mistyped name must not look like an empty list. */
 export async function listedTenant({
@@ -26,33 +22,43 @@ export async function listedTenant({
 }
 
 export interface Listing<Row, Item> {
-  read(slice: Slice): Promise<Row[]>;
+  /** The filter by number, as it was typed. */
+  phone?: string | undefined;
+  /** Newest first, and kept to this number if there is one. */
+  read(slice: Slice, phone: string | undefined): Promise<Row[]>;
   cursorOf(row: Row): number;
   show(row: Row): Item;
 }
 
+/** One spelling can be a number in several countries. Each is read by itself, in the order of its index. */
+async function readSlice<Row, Item>(
+  { phone, read, cursorOf }: Listing<Row, Item>,
+  slice: Slice,
+): Promise<Row[]> {
+  const found: Row[] = [];
+  for (const meant of phone ? textersMeantBy(phone) : [undefined]) found.push(...(await read(slice, meant)));
+  return found.sort((a, b) => cursorOf(b) - cursorOf(a)).slice(0, slice.limit);
+}
+
 export async function pageFrom<Row, Item>(
-  { read, cursorOf, show }: Listing<Row, Item>,
+  listing: Listing<Row, Item>,
   query: Parameters<typeof sliceOf>[0],
 ): Promise<Page<Item>> {
-  return toPage(await read(sliceOf(query)), query.limit, cursorOf, show);
+  return toPage(await readSlice(listing, sliceOf(query)), query.limit, listing.cursorOf, listing.show);
 }
 
 /** A header, then the whole list, a page in memory at a time. */
 export async function* exportFrom<Row, Item>(
-  { read, cursorOf, show }: Listing<Row, Item>,
+  listing: Listing<Row, Item>,
   columns: (keyof Item & string)[],
 ): AsyncGenerator<unknown[]> {
+  // The first page comes before the header, so that a wrong filter is still answered as a problem.
+  let page = await readSlice(listing, { limit: EXPORT_PAGE });
   yield columns;
-  for (let after: string | undefined; ;) {
-    const page = await read({ limit: EXPORT_PAGE, after });
-    for (const row of page) {
-      const item = show(row);
-      yield columns.map((column) =>
-        typeof item[column] === 'boolean' ? String(item[column]) : item[column],
-      );
-      after = String(cursorOf(row));
-    }
-    if (page.length < EXPORT_PAGE) return;
+  for (;;) {
+    for (const item of page.map(listing.show)) yield columns.map((column) => item[column]);
+    const last = page[EXPORT_PAGE - 1];
+    if (last === undefined) return;
+    page = await readSlice(listing, { limit: EXPORT_PAGE, after: String(listing.cursorOf(last)) });
   }
 }

@@ -3,9 +3,9 @@ import { listOutgoing } from '../../messages/listing';
 import { type OutgoingText, TEXT_KINDS, TEXT_STATES } from '../../messages/outgoing';
 import { formatUsd } from '../../platform/money';
 import { iso, tenantField, time, usd } from '../fields';
-import { numberedPageQuery, pageOf, sliceOf, toPage } from '../paging';
+import { numberedPageQuery, pageOf } from '../paging';
 import { route } from '../route';
-import { listedTenant, phoneFilter } from './message-lists';
+import { listedTenant, type Listing, pageFrom, phoneFilter } from './message-lists';
 
 const outgoingMessage = z.object({
   id: z.int(),
@@ -55,19 +55,20 @@ export const outgoingTextRoutes = [
     query: z.object({
       ...numberedPageQuery,
       tenant: tenantField,
-      to: phoneFilter.describe('Keep to one recipient'),
+      to: phoneFilter.describe('Keep to one recipient, in any usual spelling'),
       state: z.enum(TEXT_STATES).optional(),
     }),
     reply: pageOf(outgoingMessage),
     async handle(call) {
       const { context, query } = call;
-      const filter = { ...query, tenantId: await listedTenant(call) };
-      return toPage(
-        await listOutgoing(context.db, filter, sliceOf(query)),
-        query.limit,
-        ({ id }) => id,
+      const tenantId = await listedTenant(call);
+      const listing: Listing<OutgoingText, OutgoingMessage> = {
+        phone: query.to,
+        read: (slice, to) => listOutgoing(context.db, { ...query, tenantId, to }, slice),
+        cursorOf: ({ id }) => id,
         show,
-      );
+      };
+      return pageFrom(listing, query);
     },
   }),
 ];

@@ -1,14 +1,13 @@
 import { z } from 'zod';
 import { GATE_CAUSES } from '../../calls/gate';
-import { CAMPAIGN_STATES } from '../../campaigns/store';
-import { WAITS } from '../../campaigns/waits';
-import { obstaclesTo, waitOf } from '../../operations/obstacles';
+import { obstaclesTo } from '../../operations/obstacles';
 import { type Dialing, readDialing, readUpkeep, type Upkeep } from '../../operations/overview';
 import { WEBHOOK_STATES, webhookStateOf } from '../../operations/webhook-health';
 import { findWorkers } from '../../operations/workers';
 import { iso, tenantField, time } from '../fields';
 import { route, tenantFilter } from '../route';
 import { callSummary, showCall } from './calls';
+import { campaignSummary, waitingOf } from './campaign-views';
 import { alertReport, showAlert } from './records';
 
 const webhookReport = z.object({
@@ -43,15 +42,7 @@ const overview = z.object({
     .nullable()
     .describe('Set while dialing is held back'),
   campaigns: z
-    .array(
-      z.object({
-        id: z.string(),
-        tenant: z.string(),
-        name: z.string(),
-        state: z.enum(CAMPAIGN_STATES),
-        waiting: z.object({ for: z.string(), why: z.string(), until: time.nullable() }).nullable(),
-      }),
-    )
+    .array(campaignSummary.pick({ id: true, tenant: true, name: true, state: true, waiting: true }))
     .describe('Up to 100 campaigns that have been started and are not over'),
   webhooks: webhookReport.nullable().describe("Null for a tenant's key"),
   reconciliation: reconciliationReport.nullable().describe("Null for a tenant's key"),
@@ -106,10 +97,8 @@ function showOverview({ limit, calls, gate, campaigns }: Dialing, upkeep: Upkeep
         }
       : null,
     campaigns: campaigns.map((campaign) => {
-      const { id, tenantId, name, state, waitingUntil } = campaign;
-      const wait = waitOf(campaign);
-      const waiting = wait && { for: wait, why: WAITS[wait], until: iso(waitingUntil) };
-      return { id, tenant: tenantId, name, state, waiting };
+      const { id, tenantId, name, state } = campaign;
+      return { id, tenant: tenantId, name, state, waiting: waitingOf(campaign) };
     }),
     webhooks: upkeep && showWebhooks(upkeep, gate?.cause === 'silence'),
     reconciliation: upkeep && showReconciliation(upkeep),

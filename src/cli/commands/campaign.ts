@@ -1,14 +1,14 @@
 import { pipeline } from 'node:stream/promises';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { CampaignReport, CampaignSummary } from '../../api/routes/campaigns';
+import type { CampaignReport } from '../../api/routes/campaigns';
 import { connect } from '../api-client';
-import { describeCampaign, describeCampaigns } from '../describe-campaign';
+import { CAMPAIGN_COLUMNS, describeCampaign } from '../describe-campaign';
+import { listing } from '../listing';
 import { againOption, jsonOption, tenantOption, wholeNumber } from '../options';
 import { report } from '../output';
 import type { RedialOptions, StartOptions, TestOptions } from '../start-campaign';
 
 interface Options {
-  tenant?: string;
   json?: boolean;
 }
 
@@ -68,18 +68,11 @@ function addStarting(campaign: Command): void {
 }
 
 function addReading(campaign: Command): void {
-  campaign
-    .command('list')
-    .description('list campaigns, newest first')
-    .addOption(tenantOption())
-    .addOption(jsonOption())
-    .action(async (options: Options) => {
-      report(
-        await (await connect()).list<CampaignSummary>('/campaigns', { tenant: options.tenant }),
-        options,
-        describeCampaigns,
-      );
-    });
+  listing(
+    campaign.command('list').description('list campaigns, newest first').addOption(tenantOption()),
+    '/campaigns',
+    { none: 'There are no campaigns.', columns: CAMPAIGN_COLUMNS },
+  );
 
   campaign
     .command('show <id>')

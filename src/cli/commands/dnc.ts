@@ -7,6 +7,7 @@ import { exporting } from '../exporting';
 import { listing } from '../listing';
 import { jsonOption, tenantOption } from '../options';
 import { plain, report, say } from '../output';
+import { moment } from '../times';
 
 const PATH = '/do-not-call';
 
@@ -21,7 +22,7 @@ const withFilters = (command: Command): Command =>
   command
     .addOption(tenantOption())
     .addOption(everywhereOption())
-    .option('--phone <number>', 'keep to one number, in E.164');
+    .option('--phone <number>', 'keep to one number, in any usual spelling');
 
 const withList = (command: Command): Command =>
   command
@@ -56,10 +57,10 @@ export function addDoNotCallCommands(program: Command): void {
   listing<DoNotCallEntry>(withFilters(dnc.command('list').description('list entries, newest first')), PATH, {
     none: 'No entries match.',
     columns: {
-      PHONE: ({ phone }) => phone,
-      TENANT: ({ tenant }) => tenant ?? '(all)',
-      SOURCE: ({ source }) => source,
-      SINCE: ({ since }) => since,
+      phone: ({ phone }) => phone,
+      tenant: ({ tenant }) => tenant ?? '(all)',
+      source: ({ source }) => source,
+      since: ({ since }) => moment(since),
     },
   });
   exporting(withFilters(dnc.command('export').description('print entries as CSV')), `${PATH}/export`);

@@ -8,6 +8,7 @@ import { exporting } from '../exporting';
 import { listing } from '../listing';
 import { jsonOption, tenantOption } from '../options';
 import { plain, report } from '../output';
+import { moment } from '../times';
 import { addDoNotCallCommands } from './dnc';
 import { addKeywordCommands } from './keywords';
 
@@ -75,14 +76,14 @@ export function addMessageCommands(program: Command): void {
     {
       none: 'No texts match.',
       columns: {
-        ID: ({ id }) => id,
-        RECEIVED: ({ received_at }) => received_at,
-        TENANT: ({ tenant }) => tenant,
-        FROM: ({ from }) => from,
-        TO: ({ to }) => to,
-        COST: ({ cost }) => cost,
-        NOTES: notesOn,
-        TEXT: ({ text }) => preview(text),
+        id: ({ id }) => id,
+        received: ({ received_at }) => moment(received_at),
+        tenant: ({ tenant }) => tenant,
+        from: ({ from }) => from,
+        to: ({ to }) => to,
+        cost: ({ cost }) => cost,
+        notes: notesOn,
+        text: ({ text }) => preview(text),
       },
     },
   );
@@ -117,11 +118,11 @@ export function addMessageCommands(program: Command): void {
     {
       none: 'No repeats were dropped.',
       columns: {
-        RECEIVED: ({ received_at }) => received_at,
-        TENANT: ({ tenant }) => tenant,
-        KEY: ({ key }) => key,
-        EVENT: ({ event_id }) => event_id,
-        'DROPPED BY': ({ dropped_by }) => dropped_by,
+        received: ({ received_at }) => moment(received_at),
+        tenant: ({ tenant }) => tenant,
+        key: ({ key }) => key,
+        event: ({ event_id }) => event_id,
+        'dropped by': ({ dropped_by }) => dropped_by,
       },
     },
   );
@@ -139,14 +140,14 @@ export function addMessageCommands(program: Command): void {
   listing<OutgoingMessage>(outgoing, '/messages/outgoing', {
     none: 'No outgoing texts match.',
     columns: {
-      QUEUED: ({ queued_at }) => queued_at,
-      TENANT: ({ tenant }) => tenant,
-      TO: ({ to }) => to,
-      KIND: ({ kind }) => kind,
-      STATE: ({ state }) => state,
-      COST: ({ cost }) => cost,
-      TEXT: ({ text }) => preview(text),
-      REASON: ({ reason }) => reason,
+      queued: ({ queued_at }) => moment(queued_at),
+      tenant: ({ tenant }) => tenant,
+      to: ({ to }) => to,
+      kind: ({ kind }) => kind,
+      state: ({ state }) => state,
+      cost: ({ cost }) => cost,
+      text: ({ text }) => preview(text),
+      reason: ({ reason }) => reason,
     },
   });
 

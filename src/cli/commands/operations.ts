@@ -9,6 +9,11 @@ import { jsonOption, tenantOption } from '../options';
 import { report } from '../output';
 import { moment } from '../times';
 
+const pairs = (record: unknown): string =>
+  Object.entries(record ?? {})
+    .map(([name, value]) => `${name}: ${String(value)}`)
+    .join(', ');
+
 const ALERTS: Layout<AlertReport> = {
   none: 'There are no alerts.',
   columns: {
@@ -26,7 +31,7 @@ const REPAIRS: Layout<RepairReport> = {
     repaired: ({ repaired_at }) => moment(repaired_at),
     kind: ({ kind }) => kind,
     subject: ({ call, subject }) => call ?? subject,
-    evidence: ({ evidence }) => JSON.stringify(evidence),
+    evidence: ({ evidence }) => pairs(evidence),
   },
 };
 
@@ -47,10 +52,7 @@ const ACTIONS: Layout<ActionReport> = {
     key: ({ key }) => key.name,
     result: ({ result }) => result,
     request: ({ request }) => request,
-    details: ({ details }) =>
-      Object.entries(details)
-        .map(([name, value]) => `${name}: ${String(value)}`)
-        .join(', '),
+    details: ({ details }) => pairs(details),
   },
 };
 

@@ -2,8 +2,10 @@ import { type Command, Option } from 'commander';
 import type { DeliveryReport, ReplayReport } from '../../api/routes/webhook-deliveries';
 import type { EndpointReport, EndpointWithSecret } from '../../api/routes/webhook-endpoints';
 import { connect } from '../api-client';
-import { jsonOption, tenantOption, wholeNumber } from '../options';
+import { type Layout, limitOption, printList } from '../listing';
+import { jsonOption, tenantOption } from '../options';
 import { report, say, table } from '../output';
+import { moment } from '../times';
 
 interface Options {
   json?: boolean;
@@ -15,6 +17,19 @@ interface Options {
   since?: string;
   event?: string;
 }
+
+const DELIVERIES: Layout<DeliveryReport> = {
+  none: 'No delivery matches.',
+  columns: {
+    event: ({ id }) => id,
+    type: ({ type }) => type,
+    created: ({ created_at }) => moment(created_at),
+    state: ({ state }) => state,
+    attempts: ({ attempts }) => attempts,
+    'next attempt': ({ next_attempt_at }) => moment(next_attempt_at),
+    'last error': ({ last_error }) => last_error,
+  },
+};
 
 const pathOf = (id: string): string => `/webhooks/${encodeURIComponent(id)}`;
 const eventsOption = (): Option =>
@@ -73,13 +88,9 @@ export function addWebhookCommands(program: Command): void {
   );
   reporting('deliveries <id>', "list an endpoint's deliveries, newest first")
     .option('--state <state>', 'only those that are pending, delivered or failed')
-    .option('--limit <count>', 'the most to list', wholeNumber, 100)
-    .action(async (id: string, { state, limit, json }: Options) =>
-      report(
-        await (await connect()).list<DeliveryReport>(`${pathOf(id)}/deliveries`, { state }, limit),
-        { json },
-        describeDeliveries,
-      ),
+    .addOption(limitOption())
+    .action((id: string, { state, ...options }: Options) =>
+      printList(`${pathOf(id)}/deliveries`, { state }, options, DELIVERIES),
     );
   reporting('replay <id>', 'send again what has failed or is waiting for a retry')
     .option('--since <time>', 'only events from this day (in UTC) or moment on')
@@ -117,12 +128,5 @@ function describeEndpoints(endpoints: EndpointReport[]): string {
       const state = !enabled ? 'disabled' : failing_since ? `failing since ${failing_since}` : 'enabled';
       return [id, tenant, url, events?.join(',') ?? 'all', state, last_error];
     }),
-  );
-}
-
-function describeDeliveries(deliveries: DeliveryReport[]): string {
-  return table(
-    ['event', 'type', 'created', 'state', 'attempts', 'next attempt', 'last error'],
-    deliveries.map((d) => [d.id, d.type, d.created_at, d.state, d.attempts, d.next_attempt_at, d.last_error]),
   );
 }

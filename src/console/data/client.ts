@@ -1,6 +1,8 @@
 import { currentKey, signOut } from './session';
 
 const READ_TIMEOUT_MS = 15_000;
+/** Without it, Excel reads a CSV file in the machine's own code page. */
+const BYTE_ORDER_MARK = '\uFEFF';
 
 export class ApiError extends Error {
   /** The status is 0 when there was no answer. */
@@ -54,7 +56,8 @@ export async function send<Reply>(method: string, path: string, body: object = {
 
 /** A plain link cannot carry the key, so the file is fetched and then handed to the browser. */
 export async function download(path: string, fileName: string): Promise<void> {
-  const href = URL.createObjectURL(await (await request(path)).blob());
+  const csv = await (await request(path)).blob();
+  const href = URL.createObjectURL(new Blob([BYTE_ORDER_MARK, csv], { type: csv.type }));
   Object.assign(document.createElement('a'), { href, download: fileName }).click();
   URL.revokeObjectURL(href);
 }

@@ -8,7 +8,7 @@ import { Badge } from '../ui/badge';
 import { DialogButton } from '../ui/dialog';
 import { DownloadButton } from '../ui/buttons';
 import { Filter, PhoneSearch } from '../ui/form';
-import { bareNumber, counted, phoneNumber, usd, words } from '../ui/format';
+import { counted, phoneNumber, usd, words } from '../ui/format';
 import { PhoneLink } from '../ui/links';
 import { Page } from '../ui/page';
 import { Empty } from '../ui/states';
@@ -41,11 +41,11 @@ const COLUMNS: Column<InboundMessage>[] = [
 
 export function InboxPage() {
   const { phone = '', tenant, only } = useLocation().query;
-  const filter = { from: bareNumber(phone), tenant, only };
+  const filter = { from: phone, tenant, only };
   const list = usePaged<InboundMessage>('/messages', filter);
   const actions = (
     <>
-      <PhoneSearch example="Search, like +12025550143" />
+      <PhoneSearch />
       <Filter name="only" label="Show" all="All texts" options={VIEWS} />
       <TenantFilter />
       <DownloadButton from={withQuery('/messages/export', filter)} fileName="inbox.csv" />

@@ -60,7 +60,7 @@ export function useFilter(name: string): [string, (value: string) => void] {
   return [query[name] ?? '', (value) => route(withQuery(path, { ...query, [name]: value }), true)];
 }
 
-export function PhoneSearch({ example = 'Search by phone number' }) {
+export function PhoneSearch() {
   const [phone, setPhone] = useFilter('phone');
   return (
     <Form class="search" onSubmit={(fields) => setPhone(fields('phone'))}>
@@ -70,7 +70,7 @@ export function PhoneSearch({ example = 'Search by phone number' }) {
         type="search"
         name="phone"
         aria-label="Search by phone number"
-        placeholder={example}
+        placeholder="Search by phone number"
         defaultValue={phone}
         onInput={({ currentTarget }) => currentTarget.value || setPhone('')}
       />

@@ -29,7 +29,6 @@ function Entry({ entry, startedAt }: { entry: TimelineEntry; startedAt: string }
   const arrival =
     delivery &&
     `arrived at ${exactTime(delivery.arrived_at)}, ${preciseSpan(secsBetween(at, delivery.arrived_at))} later`;
-  const evidence = source === 'repair' && detail;
   return (
     <li class={tone}>
       <time dateTime={at}>
@@ -41,13 +40,13 @@ function Entry({ entry, startedAt }: { entry: TimelineEntry; startedAt: string }
         <div class="row">
           <strong>{source === 'event' ? name : words(name)}</strong>
           {amount && usd(amount)}
-          {detail && !evidence && <span>{detail}</span>}
+          {detail && <span>{detail}</span>}
           {leg === 'transfer' && <Badge tone="plain">Transfer leg</Badge>}
           {delivery?.recovered && <Badge tone="warn">Recovered</Badge>}
           {delivery?.late && <Badge tone="warn">Late</Badge>}
           {!!delivery?.repeats && <Badge tone="info">{counted(delivery.repeats, 'repeat')} dropped</Badge>}
         </div>
-        <small>{[kind, arrival, evidence].filter(Boolean).join(' · ')}</small>
+        <small>{[kind, arrival].filter(Boolean).join(' · ')}</small>
       </div>
     </li>
   );

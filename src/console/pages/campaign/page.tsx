@@ -52,18 +52,14 @@ function Started({ campaign }: { campaign: CampaignReport }) {
   const wantsMoney = waiting?.for === 'funds' || waiting?.for === 'tenant';
   return (
     <>
-      {state === 'paused' && (
-        <Notice tone="info" title="Not dialing.">
-          It is paused. Calls that are up go on to their end.
-        </Notice>
-      )}
-      {waiting && state !== 'running' && state !== 'paused' && (
+      {waiting && state !== 'running' && (
         <Notice
-          tone={wantsMoney ? 'warn' : 'info'}
+          tone={wantsMoney || waiting.for === 'playback' ? 'warn' : 'info'}
           title="Not dialing."
           action={wantsMoney && <a href={`/balance?tenant=${tenant}`}>See the balance</a>}
         >
           {waitText(waiting)}
+          {waiting.for === 'resume' && ' Calls that are up go on to their end.'}
         </Notice>
       )}
       {progress.data?.late && end_at && (

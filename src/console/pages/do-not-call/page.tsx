@@ -7,7 +7,6 @@ import { usePaged } from '../../data/hooks';
 import { useIsOperator } from '../../data/me';
 import { DownloadButton } from '../../ui/buttons';
 import { PhoneSearch } from '../../ui/form';
-import { bareNumber } from '../../ui/format';
 import { PhoneLink } from '../../ui/links';
 import { Page } from '../../ui/page';
 import { Empty } from '../../ui/states';
@@ -25,13 +24,13 @@ const SOURCES: Record<DoNotCallEntry['source'], string> = {
 
 export function DoNotCallPage() {
   const { phone = '', tenant } = useLocation().query;
-  const filter = { phone: bareNumber(phone), tenant };
+  const filter = { phone, tenant };
   const list = usePaged<DoNotCallEntry>('/do-not-call', filter);
   const isOperator = useIsOperator();
   const [imported, setImported] = useState<DoNotCallImport>();
   const actions = (
     <>
-      <PhoneSearch example="Search, like +12025550143" />
+      <PhoneSearch />
       <TenantFilter />
       <DownloadButton from={withQuery('/do-not-call/export', filter)} fileName="do-not-call.csv" />
       <ImportNumbers onImported={setImported} />
