@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import type { Context } from '../context';
 import { Refusal } from '../platform/errors';
 import type { ApiKey } from '../tenants/api-keys';
-import { DEFAULT_TENANT } from '../tenants/tenants';
+import { DEFAULT_TENANT, getTenant } from '../tenants/tenants';
 
 export interface Call<Query, Body> {
   context: Context;
@@ -50,6 +50,16 @@ export function tenantFilter(key: ApiKey, named: string | undefined): string | n
   if (key.tenantId && named && named !== key.tenantId)
     throw new Refusal(`There is no tenant "${named}".`, 'not_found');
   return key.tenantId ?? named ?? null;
+}
+
+/** The same from a request's query. A mistyped name must not look like an empty list. */
+export async function listedTenant({
+  context,
+  key,
+  query,
+}: Call<{ tenant?: string | undefined }, unknown>): Promise<string | null> {
+  const tenantId = tenantFilter(key, query.tenant);
+  return tenantId && (await getTenant(context.db, tenantId)).id;
 }
 
 /** To a tenant's key, another tenant's things do not exist. */

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { type Definition, definitionSchema, type Mistake, mistakesIn } from '../campaigns/definition';
 import { errorCode, errorMessage, Refusal } from '../platform/errors';
 import { inPlainWords, mistakesOf } from './campaign-mistakes';
+import { requireFile } from './files';
 
 export interface CampaignFile {
   definition: Definition;
@@ -111,9 +112,9 @@ function offsetOf(document: Document, keys: PropertyKey[]): number | undefined {
 }
 
 function readText(path: string): string {
+  if (requireFile(path).size > MAX_FILE_BYTES)
+    throw new Refusal(`${path} is larger than 1 MB. Is it the contact file?`);
   try {
-    if (statSync(path).size > MAX_FILE_BYTES)
-      throw new Error(`${path} is larger than 1 MB. Is it the contact file?`);
     const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
     // Text copied from a web page has no-break spaces, which YAML does not take for spaces.
     return text.replace(/\r\n?/g, '\n').replaceAll('\u00A0', ' ');

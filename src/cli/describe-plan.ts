@@ -27,7 +27,7 @@ export function describePlan(plan: CampaignPlan): string {
     ...dialing,
     ...(named.length > 0 ? ['Rows that are not called:', ...indented(named.map(refusedLine))] : []),
     ...(notCalled > named.length
-      ? [`  and ${count(notCalled - named.length)} more, which the export lists`]
+      ? [`  and ${count(notCalled - named.length)} more${plan.to_call > 0 ? ', which the export lists' : ''}`]
       : []),
     ...plan.warnings.map((warning) => `Warning: ${warning}`),
   ].join('\n');

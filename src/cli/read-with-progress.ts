@@ -1,7 +1,7 @@
-import { createReadStream, statSync } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import { pipeline, type Readable, Transform } from 'node:stream';
 import { Presets, SingleBar } from 'cli-progress';
-import { errorMessage, Refusal } from '../platform/errors';
+import { requireFile } from './files';
 
 /** A smaller file is read before a bar could be seen. */
 const LEAST_BYTES = 512 * 1024;
@@ -12,7 +12,7 @@ export async function readWithProgress<Result>(
   read: (file: Readable) => Promise<Result>,
   { quiet = false } = {},
 ): Promise<Result> {
-  const size = sizeOf(path);
+  const { size } = requireFile(path);
   const format = `Reading the contacts ${process.stderr.isTTY ? '{bar} ' : ''}{percentage}%`;
   const bar =
     size >= LEAST_BYTES && !quiet
@@ -33,15 +33,5 @@ export async function readWithProgress<Result>(
   } finally {
     bar?.stop();
     counted.destroy();
-  }
-}
-
-function sizeOf(path: string): number {
-  try {
-    const file = statSync(path);
-    if (file.isDirectory()) throw new Error(`${path} is a folder`);
-    return file.size;
-  } catch (error) {
-    throw new Refusal(`Cannot read the contact file: ${errorMessage(error)}`);
   }
 }

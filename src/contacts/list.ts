@@ -2,7 +2,7 @@ import type { Readable } from 'node:stream';
 import type { CountryCode } from 'libphonenumber-js/max';
 import { Refusal } from '../platform/errors';
 import { looseName, mayNamePhone, namesPhone, withOriginalNames } from './columns';
-import { openSheet, type ReadOptions, type Table, type TableRow } from './table';
+import { openSheet, type ReadOptions, type TableRow } from './table';
 
 export interface ListOptions extends ReadOptions {
   country?: CountryCode | undefined;
@@ -17,7 +17,8 @@ export interface Layout {
   headerLine: number;
 }
 
-export interface ContactList extends Table, Layout {
+export interface ContactList extends Layout {
+  rows: AsyncIterable<TableRow>;
   /** Lets go of the file, for a reader that may give up before the first row. */
   close?(): Promise<unknown>;
 }

@@ -8,11 +8,6 @@ import { xlsxRows } from './xlsx/sheet';
 
 export type { ReadOptions, TableRow };
 
-export interface Table {
-  columns: string[];
-  rows: AsyncIterable<TableRow>;
-}
-
 /** A file whose header has yet to be found. */
 export interface Sheet {
   /** Its first rows that are not empty. */
@@ -26,13 +21,7 @@ const CHUNK_BYTES = 8 * 1024;
 /** Files are read in the process that runs live calls, so they get the event loop for no longer than this. */
 const TURN_MS = 4;
 
-/** A CSV, TSV or XLSX file with a header, streamed. A title above the header and empty rows are passed over. */
-export async function readTable(source: Readable, options: ReadOptions = {}): Promise<Table> {
-  const { head, rowsAfter } = await openSheet(source, options);
-  const header = head.find(({ cells }) => cells.filter(Boolean).length > 1) ?? (head[0] as TableRow);
-  return { columns: header.cells, rows: rowsAfter(header.line) };
-}
-
+/** A CSV, TSV or XLSX file, streamed. Empty rows are passed over. */
 export async function openSheet(source: Readable, options: ReadOptions): Promise<Sheet> {
   const file = tidied(rowsOf(source, options));
   const [first, batches] = await peek(file, (taken) => taken.flat().length >= HEAD_ROWS);

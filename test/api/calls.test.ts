@@ -35,6 +35,11 @@ describe('calls that are over', () => {
       expect(await found(query)).toEqual([]);
   });
 
+  test.each(['/calls', '/campaigns', '/keys', '/webhooks'])(
+    '%s of a mistyped tenant is no empty list',
+    (path) => expect(rig.api.list(path, { tenant: 'nobody' })).rejects.toThrow('no tenant "nobody"'),
+  );
+
   test('are paged without a gap or a repeat, though admitted at one instant', async () => {
     await rig.sql(`UPDATE calls SET admitted_at = (SELECT min(admitted_at) FROM calls)`);
     const ids = [];

@@ -3,7 +3,7 @@ import { Readable } from 'node:stream';
 import { stringify } from 'csv-stringify/sync';
 import fc from 'fast-check';
 import { SeenRows } from '../../src/contacts/seen';
-import { readTable } from '../../src/contacts/table';
+import { openSheet } from '../../src/contacts/table';
 import { packagePath } from '../../src/platform/paths';
 import { cli, folderWith } from '../support/cli';
 import { phone } from '../support/phones';
@@ -105,7 +105,7 @@ describe('limits', () => {
   ])('refuses %s', (_what, pieces, message) => expect(read(Readable.from(pieces))).rejects.toThrow(message));
 
   test('a slow reader of a file that is all in memory still lets other work run', async () => {
-    const { rows } = await readTable(Readable.from([`a,b\n${'1,2\n'.repeat(100)}`]));
+    const sheet = await openSheet(Readable.from([`a,b\n${'1,2\n'.repeat(100)}`]), {});
     let [turns, timer] = [
       0,
       setImmediate(function count() {
@@ -113,7 +113,7 @@ describe('limits', () => {
         timer = setImmediate(count);
       }),
     ];
-    for await (const { cells } of rows)
+    for await (const { cells } of sheet.rowsAfter(1))
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Number(cells[0]));
     clearImmediate(timer);
     expect(turns).toBeGreaterThan(15);

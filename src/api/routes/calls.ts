@@ -8,7 +8,7 @@ import { formatUsd } from '../../platform/money';
 import { callWorkflowId } from '../../platform/workflow-names';
 import { flag, iso, tenantField, time, usd } from '../fields';
 import { pageOf, pageQuery, sliceOf, toPage } from '../paging';
-import { type Call, route, tenantFilter, visibleTo } from '../route';
+import { type Call, listedTenant, route, tenantFilter, visibleTo } from '../route';
 
 const progress = z.object({
   state: z.enum(CALL_STATES),
@@ -171,8 +171,9 @@ export const callRoutes = [
       stuck: flag.optional().describe('Only live calls that are past their deadline'),
     }),
     reply: pageOf(callSummary),
-    async handle({ context, key, query }) {
-      const filter = { ...query, tenantId: tenantFilter(key, query.tenant) };
+    async handle(call) {
+      const { context, query } = call;
+      const filter = { ...query, tenantId: await listedTenant(call) };
       return toPage(await listCalls(context, filter, sliceOf(query)), query.limit, ({ id }) => id, showCall);
     },
   }),

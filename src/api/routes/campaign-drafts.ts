@@ -1,14 +1,12 @@
 import { z } from 'zod';
 import { OUTCOMES } from '../../calls/outcomes';
-import { type Definition, definitionSchema, listOptions } from '../../campaigns/definition';
+import { type Definition, definitionSchema } from '../../campaigns/definition';
 import { createDraft, discardDraft } from '../../campaigns/drafts';
 import { importContacts } from '../../campaigns/import';
 import { startCampaign } from '../../campaigns/lifecycle';
 import { type Plan, planOf } from '../../campaigns/plan';
 import { draftRedial } from '../../campaigns/redial';
 import { startSingleCall } from '../../campaigns/single-call';
-import type { ListOptions } from '../../contacts/list';
-import { type Preview, previewList } from '../../contacts/preview';
 import { formatUsd } from '../../platform/money';
 import { iso, time } from '../fields';
 import { actingTenant, route } from '../route';
@@ -22,23 +20,6 @@ import {
   reportOf,
   summaryOf,
 } from './campaign-views';
-
-const previewRow = campaignContact.pick({
-  line: true,
-  phone: true,
-  cells: true,
-  outcome: true,
-  reason: true,
-});
-
-const contactsPreview = z.object({
-  columns: z.array(z.string()),
-  phone_column: z.string(),
-  header_line: z.int().nullable(),
-  counts: z.object({ rows: z.int(), accepted: z.int(), refused: z.int(), duplicates: z.int() }),
-  first_rows: z.array(previewRow),
-  refused: z.array(previewRow).describe('The first 100 rows that are refused or repeat another'),
-});
 
 const campaignPlan = z.object({
   to_call: z.int(),
@@ -59,39 +40,7 @@ const campaignPlan = z.object({
   earlier: campaignSummary.nullable().describe('The same campaign, if it has been started before'),
 });
 
-export type ContactsPreview = z.infer<typeof contactsPreview>;
 export type CampaignPlan = z.infer<typeof campaignPlan>;
-
-function showPreview({
-  columns,
-  phoneIndex,
-  headerLine,
-  counts,
-  firstRows,
-  refused,
-}: Preview): ContactsPreview {
-  const show = ({
-    line,
-    phone,
-    cells,
-    outcome,
-    reason,
-  }: Preview['firstRows'][number]): z.infer<typeof previewRow> => ({
-    line,
-    phone: phone ?? null,
-    cells,
-    outcome: outcome ?? null,
-    reason: reason ?? null,
-  });
-  return {
-    columns,
-    phone_column: columns[phoneIndex] ?? '',
-    header_line: headerLine || null,
-    counts,
-    first_rows: firstRows.map(show),
-    refused: refused.map(show),
-  };
-}
 
 function showPlan(plan: Plan): CampaignPlan {
   return {
@@ -118,18 +67,6 @@ const owned = {
 };
 
 export const draftRoutes = [
-  route({
-    method: 'post',
-    path: '/contacts/preview',
-    summary: 'Read a contact file without storing it',
-    access: 'tenant',
-    takesFile: true,
-    changesNothing: true,
-    query: listOptions,
-    reply: contactsPreview,
-    handle: async ({ request, query }) =>
-      showPreview(await previewList(request, query as ListOptions).finally(() => request.resume())),
-  }),
   route({
     method: 'post',
     path: '/campaigns',

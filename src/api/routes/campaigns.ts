@@ -2,13 +2,14 @@ import { z } from 'zod';
 import { dialsPerSecond, maxChannels } from '../../campaigns/definition';
 import { changeCampaign, changePace, wakeCampaign } from '../../campaigns/lifecycle';
 import { listCampaigns } from '../../campaigns/store';
+import { tenantField } from '../fields';
 import { pageOf, pageQuery, toPage } from '../paging';
-import { route, tenantFilter } from '../route';
+import { listedTenant, route } from '../route';
 import { draftRoutes } from './campaign-drafts';
 import { resultRoutes } from './campaign-results';
 import { campaignOf, campaignReport, campaignSummary, reportOf, summaryOf } from './campaign-views';
 
-export type { CampaignPlan, ContactsPreview } from './campaign-drafts';
+export type { CampaignPlan } from './campaign-drafts';
 export type { CampaignProgress } from './campaign-results';
 export type { CampaignContact, CampaignReport, CampaignStart, CampaignSummary } from './campaign-views';
 
@@ -49,16 +50,22 @@ export const campaignRoutes = [
     access: 'tenant',
     query: z.object({
       ...pageQuery,
-      tenant: z.string().optional(),
+      tenant: tenantField,
       single: z
         .stringbool()
         .default(false)
         .describe('Those that stand for single calls, instead of the others'),
     }),
     reply: pageOf(campaignSummary),
-    async handle({ context, key, query: { tenant, single, limit, cursor } }) {
-      const filter = { tenantId: tenantFilter(key, tenant), single, afterId: cursor };
-      return toPage(await listCampaigns(context.db, filter, limit + 1), limit, ({ id }) => id, summaryOf);
+    async handle(call) {
+      const { single, limit, cursor } = call.query;
+      const filter = { tenantId: await listedTenant(call), single, afterId: cursor };
+      return toPage(
+        await listCampaigns(call.context.db, filter, limit + 1),
+        limit,
+        ({ id }) => id,
+        summaryOf,
+      );
     },
   }),
   route({

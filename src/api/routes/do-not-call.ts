@@ -7,8 +7,8 @@ import { importNumbers } from '../../tenants/do-not-call-import';
 import { addNumbers, type Entry, type List, listEntries, removeNumber } from '../../tenants/do-not-call-list';
 import { flag, tenantField, time } from '../fields';
 import { numberedPageQuery, pageOf } from '../paging';
-import { actingTenant, type Call, route } from '../route';
-import { exportFrom, listedTenant, type Listing, pageFrom, phoneFilter } from './message-lists';
+import { actingTenant, type Call, listedTenant, route } from '../route';
+import { exportFrom, type Listing, pageFrom, phoneFilter } from './message-lists';
 
 const doNotCallEntry = z.object({
   phone: z.string(),

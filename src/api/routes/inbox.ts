@@ -5,8 +5,8 @@ import { reviewMessage } from '../../messages/review';
 import { formatUsd } from '../../platform/money';
 import { iso, tenantField, time, usd } from '../fields';
 import { numberedPageQuery, pageOf } from '../paging';
-import { type Call, route, visibleTo } from '../route';
-import { exportFrom, listedTenant, type Listing, pageFrom, phoneFilter } from './message-lists';
+import { type Call, listedTenant, route, visibleTo } from '../route';
+import { exportFrom, type Listing, pageFrom, phoneFilter } from './message-lists';
 
 const inboundMessage = z.object({
   id: z.string().describe("The carrier's message id"),

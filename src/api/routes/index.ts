@@ -3,6 +3,7 @@ import { actionRoutes } from './actions';
 import { auditRoutes } from './audit';
 import { callRoutes } from './calls';
 import { campaignRoutes } from './campaigns';
+import { contactRoutes } from './contacts';
 import { doctorRoutes } from './doctor';
 import { keyRoutes } from './keys';
 import { mediaRoutes } from './media';
@@ -13,6 +14,7 @@ import { tenantRoutes } from './tenants';
 
 export const ROUTES: Route[] = [
   ...overviewRoutes,
+  ...contactRoutes,
   ...campaignRoutes,
   ...callRoutes,
   ...mediaRoutes,

@@ -3,7 +3,7 @@ import { isRealTelnyx } from '../../platform/settings';
 import { createApiKey, getApiKey, listApiKeys, revokeApiKey, type StoredKey } from '../../tenants/api-keys';
 import { flag, iso, tenantField, time } from '../fields';
 import { pageOf, pageQuery, sliceOf, toPage } from '../paging';
-import { route, tenantFilter, visibleTo } from '../route';
+import { listedTenant, route, visibleTo } from '../route';
 import type { Db } from '../../platform/db';
 
 const keyReport = z.object({
@@ -95,8 +95,9 @@ export const keyRoutes = [
       all: flag.default(false).describe('Also those that were revoked or have expired'),
     }),
     reply: pageOf(keyReport),
-    async handle({ context, key, query }) {
-      const filter = { tenantId: tenantFilter(key, query.tenant), all: query.all };
+    async handle(call) {
+      const { context, query } = call;
+      const filter = { tenantId: await listedTenant(call), all: query.all };
       return toPage(
         await listApiKeys(context.db, filter, sliceOf(query)),
         query.limit,

@@ -1,25 +1,13 @@
 import { z } from 'zod';
 import { textersMeantBy } from '../../operations/phone-search';
 import type { Slice } from '../../operations/search';
-import { getTenant } from '../../tenants/tenants';
 import { type Page, sliceOf, toPage } from '../paging';
-import { type Call, tenantFilter } from '../route';
 
 // What the lists of texts and of do-not-call entries share.
 
 const EXPORT_PAGE = 2000;
 
 export const phoneFilter = z.string().max(64).optional();
-
-/** The tenant that a list is kept to, or null for all. A mistyped name must not look like an empty list. */
-export async function listedTenant({
-  context,
-  key,
-  query,
-}: Call<{ tenant?: string | undefined }, unknown>): Promise<string | null> {
-  const tenantId = tenantFilter(key, query.tenant);
-  return tenantId && (await getTenant(context.db, tenantId)).id;
-}
 
 export interface Listing<Row, Item> {
   /** The filter by number, as it was typed. */

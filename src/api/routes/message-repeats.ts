@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { listRepeats, type Repeat } from '../../messages/listing';
 import { tenantField, time } from '../fields';
 import { numberedPageQuery, pageOf } from '../paging';
-import { type Call, route } from '../route';
-import { exportFrom, listedTenant, type Listing, pageFrom } from './message-lists';
+import { type Call, listedTenant, route } from '../route';
+import { exportFrom, type Listing, pageFrom } from './message-lists';
 
 const messageRepeat = z.object({
   key: z.string().describe('The key that it was dropped under'),

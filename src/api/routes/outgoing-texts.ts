@@ -4,8 +4,8 @@ import { type OutgoingText, TEXT_KINDS, TEXT_STATES } from '../../messages/outgo
 import { formatUsd } from '../../platform/money';
 import { iso, tenantField, time, usd } from '../fields';
 import { numberedPageQuery, pageOf } from '../paging';
-import { route } from '../route';
-import { listedTenant, type Listing, pageFrom, phoneFilter } from './message-lists';
+import { listedTenant, route } from '../route';
+import { type Listing, pageFrom, phoneFilter } from './message-lists';
 
 const outgoingMessage = z.object({
   id: z.int(),

@@ -11,7 +11,7 @@ import {
 import { WEBHOOK_TYPES } from '../../notifications/payloads';
 import { iso, tenantField, time } from '../fields';
 import { pageOf, pageQuery, toPage } from '../paging';
-import { actingTenant, type Call, route, tenantFilter, visibleTo } from '../route';
+import { actingTenant, type Call, listedTenant, route, visibleTo } from '../route';
 
 const events = z.array(z.enum(WEBHOOK_TYPES)).min(1).max(100).nullable().describe('Null for every type');
 const url = z
@@ -75,8 +75,9 @@ export const webhookEndpointRoutes = [
     access: 'tenant',
     query: z.object({ ...pageQuery, tenant: tenantField }),
     reply: pageOf(endpointReport),
-    async handle({ context, key, query: { tenant, limit, cursor } }) {
-      const found = await listEndpoints(context.db, tenantFilter(key, tenant), limit + 1, cursor);
+    async handle(call) {
+      const { limit, cursor } = call.query;
+      const found = await listEndpoints(call.context.db, await listedTenant(call), limit + 1, cursor);
       return toPage(found, limit, ({ id }) => id, show);
     },
   }),

@@ -1,9 +1,10 @@
-import { createReadStream, statSync } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import { type Command, Option } from 'commander';
 import type { DoNotCallChange, DoNotCallEntry, DoNotCallImport } from '../../api/routes/do-not-call';
 import { Refusal } from '../../platform/errors';
 import { connect, type Query } from '../api-client';
 import { exporting } from '../exporting';
+import { requireFile } from '../files';
 import { listing } from '../listing';
 import { jsonOption, tenantOption } from '../options';
 import { plain, report, say } from '../output';
@@ -79,8 +80,7 @@ export function addDoNotCallCommands(program: Command): void {
 }
 
 async function importFile(path: string, { json, phoneColumn, ...options }: Options): Promise<void> {
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? true)
-    throw new Refusal(`There is no file ${path}.`);
+  requireFile(path);
   const api = await connect();
   const query = { ...options, phone_column: phoneColumn };
   const result = await api.send<DoNotCallImport>('POST', `${PATH}/import`, createReadStream(path), query);

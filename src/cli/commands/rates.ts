@@ -1,9 +1,9 @@
-import { createReadStream, statSync } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import type { Command } from 'commander';
 import type { RateImport, RateReport } from '../../api/routes/rates';
-import { Refusal } from '../../platform/errors';
 import { connect } from '../api-client';
 import { tenantPath } from '../describe-tenant';
+import { requireFile } from '../files';
 import { jsonOption, tenantOption } from '../options';
 import { plain, report, say, table } from '../output';
 
@@ -57,8 +57,7 @@ export function addRatesCommands(program: Command): void {
 }
 
 async function importRates(path: string, { tenant, json, ...reading }: Options): Promise<void> {
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? true)
-    throw new Refusal(`There is no file ${path}.`);
+  requireFile(path);
   const api = await connect();
   const imported = await api.send<RateImport>(
     'PUT',

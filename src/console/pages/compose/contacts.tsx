@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/preact-query';
 import { FileSpreadsheet, Upload } from 'lucide-preact';
 import type { TargetedEvent } from 'preact';
-import type { ContactsPreview } from '../../../api/routes/campaigns';
+import type { ContactsPreview } from '../../../api/routes/contacts';
 import { send, withQuery } from '../../data/client';
 import { Field, type Fields, fieldsOf } from '../../ui/form';
 import { Card } from '../../ui/page';

@@ -1,4 +1,4 @@
-import type { ContactsPreview } from '../../../api/routes/campaigns';
+import type { ContactsPreview } from '../../../api/routes/contacts';
 import { Badge } from '../../ui/badge';
 import { count, counted, phoneNumber } from '../../ui/format';
 import { Table } from '../../ui/table';

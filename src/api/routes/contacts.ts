@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import { listOptions } from '../../campaigns/definition';
+import type { ListOptions } from '../../contacts/list';
+import { type Preview, previewList } from '../../contacts/preview';
+import { route } from '../route';
+import { campaignContact } from './campaign-views';
+
+const previewRow = campaignContact.pick({
+  line: true,
+  phone: true,
+  cells: true,
+  outcome: true,
+  reason: true,
+});
+
+const contactsPreview = z.object({
+  columns: z.array(z.string()),
+  phone_column: z.string(),
+  header_line: z.int().nullable(),
+  counts: z.object({ rows: z.int(), accepted: z.int(), refused: z.int(), duplicates: z.int() }),
+  first_rows: z.array(previewRow),
+  refused: z.array(previewRow).describe('The first 100 rows that are refused or repeat another'),
+});
+
+export type ContactsPreview = z.infer<typeof contactsPreview>;
+
+function showRow({
+  line,
+  phone,
+  cells,
+  outcome,
+  reason,
+}: Preview['firstRows'][number]): z.infer<typeof previewRow> {
+  return { line, phone: phone ?? null, cells, outcome: outcome ?? null, reason: reason ?? null };
+}
+
+function showPreview(preview: Preview): ContactsPreview {
+  const { columns, phoneIndex, headerLine, counts, firstRows, refused } = preview;
+  return {
+    columns,
+    phone_column: columns[phoneIndex] ?? '',
+    header_line: headerLine || null,
+    counts,
+    first_rows: firstRows.map(showRow),
+    refused: refused.map(showRow),
+  };
+}
+
+export const contactRoutes = [
+  route({
+    method: 'post',
+    path: '/contacts/preview',
+    summary: 'Read a contact file without storing it',
+    access: 'tenant',
+    takesFile: true,
+    changesNothing: true,
+    query: listOptions,
+    reply: contactsPreview,
+    handle: async ({ request, query }) =>
+      showPreview(await previewList(request, query as ListOptions).finally(() => request.resume())),
+  }),
+];
