@@ -15,8 +15,17 @@ export async function follow(
   first: CampaignReport,
   interrupted?: AbortSignal,
 ): Promise<CampaignReport> {
+  const campaign = first.finished_at ? first : await showProgress(api, first, interrupted);
+  if (campaign.state === 'cancelled') process.exitCode ||= EXIT.cancelled;
+  return campaign;
+}
+
+async function showProgress(
+  api: ApiClient,
+  first: CampaignReport,
+  interrupted: AbortSignal | undefined,
+): Promise<CampaignReport> {
   let campaign = first;
-  if (campaign.finished_at) return campaign;
   const format = `${process.stderr.isTTY ? '{bar} ' : ''}{value}/{total} done, {status}`;
   const bar = new SingleBar(
     { format, barsize: 24, noTTYOutput: true, notTTYSchedule: PLAIN_LINE_MS, gracefulExit: false },
@@ -44,6 +53,5 @@ export async function follow(
   } finally {
     bar.stop();
   }
-  if (campaign.state === 'cancelled') process.exitCode = EXIT.cancelled;
   return campaign;
 }

@@ -50,6 +50,13 @@ test('a campaign under a key is resumed whatever its rows, paced, and says that 
   expect((await rig.api.send('POST', `/campaigns/${id}/pause`)).waiting).toMatchObject({ for: 'resume' });
 });
 
+test('waiting for a campaign that was cancelled exits 4, however long ago that was', async () => {
+  const id = await rig.start([phone(4)], LATER);
+  await rig.api.send('POST', `/campaigns/${id}/cancel`);
+  await rig.finished(id);
+  expect((await campaign('show', id, '--wait')).code).toBe(4);
+});
+
 test('a campaign that cannot finish in time starts only with --force', async () => {
   const tight = { start_at: '+3600s', end_at: '+3605s', max_channels: 1 };
   expect((await start(phones(900), tight)).code).toBe(1);
