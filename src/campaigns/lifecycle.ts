@@ -1,7 +1,7 @@
 import type { Context } from '../context';
 import { lock, rows, transaction } from '../platform/db';
 import { Refusal } from '../platform/errors';
-import { promptly } from '../platform/temporal';
+import { withSearchAttributes } from '../platform/search-attributes';
 import { campaignWorkflowId, taskQueueOf, WAKE_SIGNAL } from '../platform/workflow-names';
 import { checkChannels, dropDraft } from './drafts';
 import { forecastOf, obstacleTo } from './forecast';
@@ -101,16 +101,19 @@ export async function changeCampaign(context: Context, id: string, change: Chang
 
 /** Has a campaign look at Postgres again, starting its workflow if need be. If Temporal is away, reconciliation does it later. */
 export async function wakeCampaign(
-  { temporal, installation, log }: Context,
+  { db, temporal, installation, log }: Context,
   campaignId: string,
 ): Promise<void> {
-  await promptly(temporal, () =>
+  const { tenantId } = await getCampaign(db, campaignId);
+  await withSearchAttributes(temporal, { tenantId, campaignId }, (typedSearchAttributes) =>
     temporal.workflow.signalWithStart('campaign', {
       workflowId: campaignWorkflowId(campaignId),
       taskQueue: taskQueueOf(installation),
       args: [{ campaignId }],
       signal: WAKE_SIGNAL,
       workflowTaskTimeout: '2s',
+      staticSummary: `A campaign of tenant ${tenantId}`,
+      typedSearchAttributes,
     }),
   ).catch((err: unknown) => log.warn({ err, campaignId }, 'a campaign could not be woken'));
 }

@@ -2,7 +2,7 @@ import type { Context } from '../context';
 import { type Batcher, batcher } from '../platform/batch';
 import { rows } from '../platform/db';
 import { pause } from '../platform/loop';
-import { promptly } from '../platform/temporal';
+import { withSearchAttributes } from '../platform/search-attributes';
 import { inboxWorkflowId, taskQueueOf, WAKE_SIGNAL } from '../platform/workflow-names';
 import { tenantsIn } from './store';
 
@@ -30,13 +30,15 @@ function wakerOf(context: Context, tenantId: string): Batcher<null, never> {
 }
 
 async function signalInbox({ temporal, installation, settings }: Context, tenantId: string): Promise<void> {
-  await promptly(temporal, () =>
+  await withSearchAttributes(temporal, { tenantId }, (typedSearchAttributes) =>
     temporal.workflow.signalWithStart('inbox', {
       workflowId: inboxWorkflowId(installation, tenantId),
       taskQueue: taskQueueOf(installation),
       args: [{ tenantId, idleMs: IDLE_SECS * settings.timing.carrierSecondMs }],
       signal: WAKE_SIGNAL,
       workflowTaskTimeout: '2s',
+      staticSummary: `The inbound texts of tenant ${tenantId}`,
+      typedSearchAttributes,
     }),
   );
 }

@@ -1,6 +1,12 @@
+import { Readable } from 'node:stream';
 import { CHECKS } from '../../src/reconcile/checks';
-import { callWorkflowId, campaignWorkflowId, reconcileScheduleId } from '../../src/platform/workflow-names';
-import { phone, phones } from '../support/phones';
+import {
+  callWorkflowId,
+  campaignWorkflowId,
+  reconcileScheduleId,
+  taskQueueOf,
+} from '../../src/platform/workflow-names';
+import { CALLER_ID, phone, phones } from '../support/phones';
 import { LISTENER, startRig } from '../support/rig';
 import { until } from '../support/wait';
 
@@ -113,6 +119,33 @@ test("terminating a campaign's workflow pauses it, and Temporal's own signals re
   expect(await state()).toBe('paused');
   await rig.api.send('POST', `/campaigns/${id}/cancel`);
   await rig.finished(id);
+});
+
+test('a stored draft is started by starting its workflow, and one without contacts says why it cannot be', async () => {
+  const { temporal, installation } = rig.context;
+  const draft = async () =>
+    (
+      await rig.api.send('POST', '/campaigns', {
+        name: 'Stored',
+        from: [CALLER_ID],
+        calling_hours: 'any',
+        message: 'Hi.',
+      })
+    ).id;
+  const run = (campaignId) =>
+    temporal.workflow.execute('campaign', {
+      workflowId: campaignWorkflowId(campaignId),
+      taskQueue: taskQueueOf(installation),
+      args: [{ campaignId }],
+    });
+
+  const id = await draft();
+  await rig.api.send('PUT', `/campaigns/${id}/contacts`, Readable.from([`phone\n${phone(next++)}\n`]));
+  expect(await run(id)).toBe('finished');
+  expect(await rig.exported(id)).toMatchObject([{ outcome: 'delivered' }]);
+  await expect(run(await draft())).rejects.toMatchObject({
+    cause: { cause: { message: expect.stringContaining('no complete contact list') } },
+  });
 });
 
 test('a lookup that never answers fails its own check alone, and the last success stays on record', async () => {
