@@ -27,7 +27,7 @@ $$;
 CREATE FUNCTION refuse_before_catch_up() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
   RAISE EXCEPTION 'no campaign may run yet, because a restored backup does not know who was rung or opted out since. Run "ringtrue catch-up" first'
-  USING ERRCODE = 'invalid_text_representation';
+  USING ERRCODE = 'object_not_in_prerequisite_state';
 END $$;
 CREATE TRIGGER refuse_before_catch_up BEFORE UPDATE OF state ON campaigns
 FOR EACH ROW WHEN (OLD.state IN ('draft', 'paused') AND NEW.state = 'running' AND awaits_catch_up())

@@ -29,6 +29,8 @@ const STATUS: Record<RefusalKind, number> = {
 const MOST_ERRORS = 20;
 /** Postgres's codes for a value that does not fit its type, such as a made-up cursor or a date out of range. */
 const UNFIT_VALUE = /^22(P02|00[13789])$/;
+/** What a trigger raises to refuse a change for now, as after a restore. */
+const NOT_YET = '55000';
 const POSTGRES_AWAY = /^(ECONNREFUSED|08...|57P0[123])$/;
 
 function problemOf(error: Error & { status?: number }): Omit<Problem, 'type' | 'title'> {
@@ -42,6 +44,7 @@ function problemOf(error: Error & { status?: number }): Omit<Problem, 'type' | '
   }
   if (error.status && error.status < 500) return { status: error.status, detail: error.message };
   const code = String(errorCode(error));
+  if (code === NOT_YET) return { status: 409, detail: error.message };
   if (UNFIT_VALUE.test(code)) return { status: 422, detail: `A value cannot be used: ${error.message}.` };
   if (POSTGRES_AWAY.test(code))
     return { status: 503, detail: 'Ringtrue cannot reach Postgres. Try again shortly.' };

@@ -13,7 +13,7 @@ export interface Breach {
 }
 
 /** Past this many breaches of one rule, more would tell nobody anything. */
-export const MAX_BREACHES = 1000;
+const MAX_BREACHES = 1000;
 const PAGE = 1000;
 
 /** Checks the promises on one snapshot of the stored data. Empty if all hold. */

@@ -4,7 +4,7 @@ import { hint } from '../platform/redis';
 
 // Redis's copy of the live calls, and the account's dial rate. Postgres has already decided that the call may go.
 
-export const ACTIVE_CALLS = 'active_calls';
+const ACTIVE_CALLS = 'active_calls';
 const NEXT_DIAL_AT = 'next_dial_at';
 const FULL = -1;
 

@@ -39,7 +39,7 @@ export const KEY_WAIT_SECS = 5;
 export const BEEP_WAIT_SECS = 30;
 export const TRANSFER_RING_SECS = 30;
 /** Telnyx refuses a shorter time limit. */
-export const MIN_CALL_SECS = 60;
+const MIN_CALL_SECS = 60;
 export const MAX_CALL_SECS = 600;
 export const MAX_AUDIO_SECS = 540;
 /** For this long after a call, whoever rings back is told who called. */

@@ -5,7 +5,7 @@ import { templateProblem } from './template';
 /** Telnyx's limit for one speech. */
 export const MAX_SPEECH_CHARS = 3000;
 
-export const isUrl = (audio: string): boolean => /^https?:\/\//i.test(audio);
+const isUrl = (audio: string): boolean => /^https?:\/\//i.test(audio);
 
 export const template = (maxChars: number): z.ZodString =>
   z

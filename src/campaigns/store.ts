@@ -39,7 +39,7 @@ export interface Campaign {
   finishedAt: Date | null;
 }
 
-export const SELECT_CAMPAIGNS = `
+const SELECT_CAMPAIGNS = `
   SELECT id, tenant_id AS "tenantId", name, state, waiting_for AS "waitingFor", waiting_until AS "waitingUntil",
     definition, max_channels AS "maxChannels", dials_per_second AS "dialsPerSecond", start_at AS "startAt",
     end_at AS "endAt", columns, phone_index AS "phoneIndex", zone_groups AS "zoneGroups", key,

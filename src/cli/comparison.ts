@@ -1,9 +1,7 @@
 import type { Context } from '../context';
-import type { Tariff } from '../ledger/pricing';
-import { rows } from '../platform/db';
+import { callsDialedSince } from '../operations/dialed';
 import { formatUsd } from '../platform/money';
 import { OUTCOMES } from '../calls/outcomes';
-import type { Script } from '../calls/script';
 import { judge } from '../simulator/judge';
 import type { CarrierRecord } from '../simulator/record';
 import { table } from './output';
@@ -24,15 +22,6 @@ export interface Comparison {
   differences: string[];
 }
 
-interface Reported {
-  phone: string;
-  controlId: string | null;
-  outcome: string;
-  price: number;
-  script: Script;
-  tariff: Tariff;
-}
-
 function sideOf(calls: { outcome: string; price: number }[]): Side {
   const outcomes: Side['outcomes'] = {};
   for (const { outcome } of calls) outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
@@ -45,11 +34,7 @@ export async function compare(
   record: CarrierRecord,
   since: Date,
 ): Promise<Comparison> {
-  const reported = await rows<Reported>(
-    db,
-    'SELECT phone, control_id AS "controlId", outcome, price, script, tariff FROM calls WHERE placed AND dialed_at >= $1',
-    [since],
-  );
+  const reported = await callsDialedSince(db, since);
   const byControlId = new Map(reported.map((call) => [call.controlId, call]));
   const transfers = new Map(record.legs.map((leg) => [leg.transferOf, leg]));
   const differences: string[] = [];

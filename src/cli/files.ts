@@ -1,5 +1,6 @@
-import { type Stats, statSync } from 'node:fs';
-import { Refusal } from '../platform/errors';
+import { accessSync, constants, existsSync, type Stats, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { errorMessage, Refusal } from '../platform/errors';
 
 /** Refuses a path that the user named, unless it is there to be read. */
 export function requireFile(path: string): Stats {
@@ -7,4 +8,14 @@ export function requireFile(path: string): Stats {
   if (!file) throw new Refusal(`There is no file ${path}.`);
   if (file.isDirectory()) throw new Refusal(`${path} is a folder, not a file.`);
   return file;
+}
+
+/** Refuses a path that cannot be written, before the work whose result goes there. */
+export function requireWritable(path: string): void {
+  try {
+    if (existsSync(path)) requireFile(path);
+    accessSync(existsSync(path) ? path : dirname(path), constants.W_OK);
+  } catch (error) {
+    throw new Refusal(`Cannot write ${path}: ${errorMessage(error)}`);
+  }
 }

@@ -14,6 +14,7 @@ import { readCampaignFile } from './campaign-file';
 import { compare, type Comparison, describeComparison } from './comparison';
 import { describeCampaign } from './describe-campaign';
 import { EXIT } from './exit-codes';
+import { requireWritable } from './files';
 import { follow } from './follow';
 import { catchInterrupts, whenAborted } from './interrupt';
 import { launch, type LaunchOptions } from './launch';
@@ -43,6 +44,7 @@ export async function runCampaign(
   env: Environment = process.env,
 ): Promise<void> {
   const file = readCampaignFile(path);
+  if (options.export) requireWritable(options.export);
   const interrupts = catchInterrupts();
   const since = new Date();
   const simulated = options.simulate && {

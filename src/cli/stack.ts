@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import type { Context } from '../context';
 import { startLocalServices } from '../local/services';
 import { startTogether } from '../platform/cleanup';
-import { oneRow } from '../platform/db';
-import { pause, type Stoppable } from '../platform/loop';
+import type { Stoppable } from '../platform/loop';
 import { type Environment, readSettings } from '../platform/settings';
+import { drainWorker } from '../roles/drain';
 import { ALL_ROLES, checkCarrierSettings, startRoles } from '../roles/roles';
 import { CHAOS, NO_WEBHOOK_FAULTS } from '../simulator/faults';
 import { type Simulator, startSimulator } from '../simulator/simulator';
@@ -77,13 +77,14 @@ export function startStack(given: Environment, options: StackOptions): Promise<S
       `API          ${apiUrl}/v1`,
       `Webhooks     ${settings.RINGTRUE_PUBLIC_URL ?? relayUrl}${WEBHOOK_PATH}`,
       ...(settings.RINGTRUE_TEMPORAL_UI_URL ? [`Temporal UI  ${settings.RINGTRUE_TEMPORAL_UI_URL}`] : []),
+      `Temporal     ${settings.TEMPORAL_ADDRESS}`,
     ].join('\n');
     return {
       context,
       endpoint,
       simulator,
       links,
-      drain: (impatient: AbortSignal) => drain(context, impatient),
+      drain: (impatient: AbortSignal) => drainWorker(context, impatient, sayWaiting),
     };
   });
 }
@@ -98,18 +99,6 @@ async function adminKey({ db, settings }: Context): Promise<string> {
   return secret;
 }
 
-async function drain({ db, draining }: Context, impatient: AbortSignal): Promise<void> {
-  draining.abort();
-  for (let told = false; !impatient.aborted; told = true) {
-    const { live } = await oneRow<{ live: number }>(
-      db,
-      'SELECT count(*) AS live FROM calls WHERE settled_at IS NULL',
-    ).catch(() => ({ live: 0 }));
-    if (live === 0) return;
-    if (!told)
-      say(
-        `Waiting for ${live} live ${live === 1 ? 'call' : 'calls'} to end. Press Ctrl-C again to stop now.`,
-      );
-    await pause(200, impatient);
-  }
+function sayWaiting(calls: number): void {
+  say(`Waiting for ${calls} live ${calls === 1 ? 'call' : 'calls'} to end. Press Ctrl-C again to stop now.`);
 }

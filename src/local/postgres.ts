@@ -43,7 +43,7 @@ function unprivilegedUser(): { uid: number; gid: number } | undefined {
 }
 
 /** The folder of the Postgres programs for this home. Data can only be opened by the major version that made it. */
-export function locatePostgres(home: string, say: (message: string) => void): Promise<string> {
+function locatePostgres(home: string, say: (message: string) => void): Promise<string> {
   const versionFile = join(home, 'postgres', 'data', 'PG_VERSION');
   const stored = existsSync(versionFile) ? Number(readFileSync(versionFile, 'utf8')) : undefined;
   return locate(

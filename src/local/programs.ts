@@ -94,7 +94,7 @@ async function install(condaPackage: string, prefix: string, say: (message: stri
     );
 }
 
-export function missingInstaller(condaPackage: string, platform: NodeJS.Platform): string {
+function missingInstaller(condaPackage: string, platform: NodeJS.Platform): string {
   const script = '"${SHELL}" <(curl -L micro.mamba.pm/install.sh)';
   const line =
     platform === 'darwin'

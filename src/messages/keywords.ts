@@ -11,7 +11,7 @@ export interface Keyword {
 
 /** The keyword of every text that matches no other. */
 export const ANY_TEXT = '*';
-export const MAX_KEYWORD_LENGTH = 40;
+const MAX_KEYWORD_LENGTH = 40;
 
 function readKeyword(typed: string): string {
   const keyword = typed.trim() === ANY_TEXT ? ANY_TEXT : wordsOf(typed);

@@ -12,7 +12,7 @@ types.setTypeParser(types.builtins.NUMERIC, Number);
 
 export function openPool(url: string, log: Log): Pool {
   const pool = new Pool({ connectionString: url, max: 16, connectionTimeoutMillis: 10_000, keepAlive: true });
-  pool.on('error', (err) => log.warn({ err }, 'an idle Postgres connection was lost'));
+  pool.on('error', (err) => pool.ending || log.warn({ err }, 'an idle Postgres connection was lost'));
   // A connection lost between two statements emits an error that the next statement reports again.
   pool.on('connect', (client) => client.on('error', () => undefined));
   return pool;

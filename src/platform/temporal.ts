@@ -28,16 +28,14 @@ export function lazyConnection(settings: Settings): Connection {
   });
 }
 
-export function temporalClient(connection: ConnectionLike, settings?: Settings): Client {
-  return new Client({ connection, namespace: settings?.temporalEnv.TEMPORAL_NAMESPACE ?? 'default' });
+export function temporalClient(connection: ConnectionLike, settings: Settings): Client {
+  return new Client({ connection, namespace: settings.temporalEnv.TEMPORAL_NAMESPACE ?? 'default' });
 }
 
 /** Temporal's client has no deadline of its own, and retries for a long time. */
 export function promptly<Result>(client: Client, request: () => Promise<Result>): Promise<Result> {
   return client.withDeadline(Date.now() + DEADLINE_MS, request);
 }
-
-export const isNotFound = (error: unknown): boolean => errorCode(error) === GRPC_NOT_FOUND;
 
 export interface Signal {
   workflowId: string;
@@ -61,7 +59,7 @@ export async function signalOnce(client: Client, signal: Signal): Promise<boolea
     );
     return true;
   } catch (error) {
-    if (isNotFound(error)) return false;
+    if (errorCode(error) === GRPC_NOT_FOUND) return false;
     throw error;
   }
 }

@@ -22,7 +22,7 @@ const SILENT_DIALS = 2;
 const RECENT_DIALS = 100;
 
 /** Whether what has become of the latest dials is a reason to stop dialing. */
-export function troubleIn({ dials, silentDials }: Signs): GateCause | undefined {
+function troubleIn({ dials, silentDials }: Signs): GateCause | undefined {
   if (silentDials >= SILENT_DIALS) return 'silence';
   const streakOf = (fate: RecentDial['fate'], among: RecentDial[]): boolean =>
     among.length >= STREAK && among.slice(0, STREAK).every((dial) => dial.fate === fate);
@@ -44,7 +44,7 @@ export function troubleIn({ dials, silentDials }: Signs): GateCause | undefined 
 }
 
 /** Whether the cause of a closed gate is seen to have passed. A probe's reply tells the rest. */
-export function hasPassed({ cause, closedAt }: Gate, { dials, lastWebhookAt }: Signs): boolean {
+function hasPassed({ cause, closedAt }: Gate, { dials, lastWebhookAt }: Signs): boolean {
   if (cause === 'silence') return lastWebhookAt > closedAt.getTime();
   return (
     cause === 'turned_away' &&

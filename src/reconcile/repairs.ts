@@ -19,7 +19,7 @@ export const REPAIR_KINDS = [
 export type RepairKind = (typeof REPAIR_KINDS)[number];
 
 /** The kinds that an operator is told of. One alert stands for all of a kind, until none has been found for a while. */
-export const ALERTING: Partial<Record<RepairKind, string>> = {
+const ALERTING: Partial<Record<RepairKind, string>> = {
   orphan: 'A call had ended at Telnyx with no hangup webhook, and was settled. Webhooks are late or lost.',
   ghost: 'A call of ours was up at Telnyx but no longer tracked here, and was hung up.',
   foreign_call: 'A call on our Telnyx connection was not made by this installation. It was left alone.',

@@ -9,7 +9,11 @@ const POLL_MS = 200;
  * Admits no more calls, and sees those that are up to their end, since this may be the only worker. Calls that other
  * workers admit meanwhile are not waited for.
  */
-export async function drainWorker({ db, draining, log }: Context, impatient: AbortSignal): Promise<void> {
+export async function drainWorker(
+  { db, draining }: Context,
+  impatient: AbortSignal,
+  onWait: (calls: number) => void,
+): Promise<void> {
   draining.abort();
   const liveAmong = (ids: string[] | null): Promise<string[]> =>
     rows<{ id: string }>(
@@ -25,8 +29,7 @@ export async function drainWorker({ db, draining, log }: Context, impatient: Abo
   // An admission that was under way commits first.
   await transaction(db, (tx) => lock(tx, ADMISSION_LOCK)).catch(() => undefined);
   let live = await liveAmong(null);
-  if (live.length > 0)
-    log.info({ calls: live.length }, 'waiting for live calls to end; a second signal stops now');
+  if (live.length > 0) onWait(live.length);
   while (live.length > 0 && !impatient.aborted) {
     await pause(POLL_MS, impatient);
     live = await liveAmong(live);

@@ -33,7 +33,7 @@ const dialsTo = (number) => rig.simulator.record.legs.filter(({ to }) => to === 
 
 describe('the export', () => {
   test('has every row of the file, with what proves that it was reached', async () => {
-    expect(await download()).toMatch(/^\uFEFF?phone,outcome,attempts,key,cost,/);
+    expect(await download()).toMatch(/^phone,outcome,attempts,key,cost,/);
     const rows = await rig.exported(id);
     expect(rows).toMatchObject([
       { outcome: 'delivered', attempts: '1', key: '1', answer: 'confirmed', cost: '0.007', line: '2' },

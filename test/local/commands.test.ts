@@ -121,3 +121,15 @@ test("a rehearsal of the example agrees with the simulator's record", async () =
   expect(stdout).toMatch(/calls +Ringtrue +simulator[^]*agree on every call/);
   expect(code).toBe(0);
 });
+
+test('an export that could not be saved is refused before anyone is called', async () => {
+  const refused = await cli(
+    ['run', 'campaign.yaml', '--simulate', '--export', 'nowhere/results.csv'],
+    {},
+    project(1),
+  );
+  expect(refused).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/^ringtrue: Cannot write nowhere/),
+  });
+});

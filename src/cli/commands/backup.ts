@@ -1,9 +1,9 @@
-import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { Refusal } from '../../platform/errors';
 import type { CatchUp } from '../../upkeep/catch-up';
 import type { Restored } from '../../upkeep/restore';
+import { requireFile } from '../files';
 import { jsonOption } from '../options';
 import { report, say } from '../output';
 
@@ -45,7 +45,7 @@ async function restore(
 ): Promise<void> {
   if (Boolean(file) === Boolean(options.inPlace))
     throw new Refusal('Give either a backup file or --in-place.');
-  if (file && !existsSync(file)) throw new Refusal(`There is no file ${file}.`, 'not_found');
+  if (file) requireFile(file);
   report(await (await upkeep()).restore(process.env, file && resolve(file), say), options, describeRestore);
   say(
     'Nobody is rung or texted yet. If this replaces the original, start Ringtrue and run "ringtrue catch-up".',

@@ -48,8 +48,12 @@ async function serve(role: Role): Promise<void> {
   const running = await startRoles(readSettings(process.env), [role]);
   running.context.log.info({ url: running.relayUrl ?? running.apiUrl }, `the ${role} is ready`);
   await whenAborted(interrupts.first);
-  if (role === 'worker')
-    await (await import('../../roles/drain.js')).drainWorker(running.context, interrupts.second);
+  if (role === 'worker') {
+    const { drainWorker } = await import('../../roles/drain.js');
+    await drainWorker(running.context, interrupts.second, (calls) =>
+      running.context.log.info({ calls }, 'waiting for live calls to end; a second signal stops now'),
+    );
+  }
   await running.stop();
 }
 

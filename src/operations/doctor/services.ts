@@ -92,7 +92,7 @@ export async function checkRedis({ REDIS_URL: url }: Settings): Promise<Finding>
 export async function checkTemporal(settings: Settings): Promise<Finding> {
   if (!settings.TEMPORAL_ADDRESS) return startedLocally('Temporal', 'TEMPORAL_ADDRESS');
   try {
-    const client = temporalClient(lazyConnection(settings));
+    const client = temporalClient(lazyConnection(settings), settings);
     const { namespace } = client.options;
     await promptly(client, () => client.workflowService.describeNamespace({ namespace })).finally(() =>
       client.connection.close(),
