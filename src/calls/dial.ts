@@ -1,5 +1,6 @@
+import { pauseIfAlwaysRefused } from '../campaigns/self-pause';
 import type { Context } from '../context';
-import { type Db, oneRow } from '../platform/db';
+import { type Db, oneRow, transaction } from '../platform/db';
 import { pause } from '../platform/loop';
 import { onDoNotCall } from '../tenants/do-not-call';
 import { takeDialSlot } from './active-set';
@@ -40,6 +41,9 @@ export async function dialCall(context: Context, call: Call): Promise<boolean> {
   context.metrics.dials.inc({ result: reply.result });
   if (isGateCause(reply.result)) await closeGate(context, reply.result);
   await recordReply(db, call, send, reply);
+  const { campaignId } = call;
+  if (reply.result === 'refused' && campaignId)
+    await transaction(db, (tx) => pauseIfAlwaysRefused(tx, campaignId, reply.error));
   if (reply.result !== 'accepted') context.log.warn({ callId: call.id, ...reply }, 'a dial was not accepted');
   else if (call.probe) await openGate(context, REFUSALS);
   return true;

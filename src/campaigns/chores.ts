@@ -1,7 +1,7 @@
-import { clearPlaybackAlerts } from '../calls/playback-failure';
 import type { Context } from '../context';
 import { startLoop, type Stoppable } from '../platform/loop';
 import { tidyAudio } from './audio';
+import { clearPauseAlerts } from './self-pause';
 import { textUnreached } from './unreached';
 import { startCampaignUpkeep } from './upkeep';
 
@@ -11,7 +11,7 @@ export function startCampaignChores(context: Context): Stoppable {
   const loops = [
     startCampaignUpkeep(context),
     startLoop({ name: 'texting those not reached', everyMs: watchMs, log }, () => textUnreached(context)),
-    startLoop({ name: 'clearing playback alerts', everyMs: watchMs, log }, () => clearPlaybackAlerts(db)),
+    startLoop({ name: 'clearing the alerts of pauses', everyMs: watchMs, log }, () => clearPauseAlerts(db)),
     startLoop({ name: 'removing unused audio', everyMs: reconcileMs, log }, () => tidyAudio(context)),
   ];
   return { stop: async () => void (await Promise.all(loops.map((loop) => loop.stop()))) };

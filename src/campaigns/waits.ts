@@ -5,6 +5,7 @@ export const WAITS = {
   start: 'It has not reached its start time.',
   resume: 'It is paused.',
   playback: 'Telnyx could not play its message. See the alert, mend the audio or the voice, and resume it.',
+  refusals: 'Telnyx refused one dial after another. See the alert, mend the cause, and resume it.',
   calling_hours: 'Calling hours are closed for everyone who is left.',
   retry: 'Everyone who is left is waiting for a retry, or has had the most calls allowed in 24 hours.',
   channels: 'Every channel that it may use is taken.',

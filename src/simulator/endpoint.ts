@@ -28,6 +28,7 @@ export function endpointsOf({ behaviour, record, seed, clock }: World, apiKey: s
         response.set({ 'x-ratelimit-limit': '2000', 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': '1' });
         throw new ApiError(429, '10011', 'Too many requests');
       }
+      if (fault === 'forbidden') throw new ApiError(403, '10010', 'Authorization failed');
       if (fault === 'server_error') throw new ApiError(503, '10007', 'Unexpected error');
       reply = { status: 200, body: handle(request) };
     } catch (error) {

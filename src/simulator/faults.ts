@@ -50,7 +50,8 @@ export function fateOf(faults: WebhookFaults, type: string, chance: Chance): Fat
 }
 
 /** The last two carry the request out, and then fail to say so. */
-export type ApiFault = 'rate_limited' | 'server_error' | 'timeout' | 'lost_reply' | 'gateway_timeout';
+export type ApiFault =
+  'forbidden' | 'rate_limited' | 'server_error' | 'timeout' | 'lost_reply' | 'gateway_timeout';
 
 /** The share of API requests that each fault strikes. */
 export type ApiFaults = Partial<Record<ApiFault, number>>;

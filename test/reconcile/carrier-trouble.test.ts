@@ -68,3 +68,24 @@ test("a channel limit below ours slows the campaign, and costs nobody's attempt"
   expect(rows.map((row) => [row.outcome, row.attempts])).toEqual(Array(8).fill(['busy', '1']));
   expect(await openAlerts()).toEqual(['channel_limit']);
 });
+
+test('a campaign whose every dial is refused is paused and says why, and the next is unaffected', async () => {
+  const { behaviour } = rig.simulator;
+  behaviour.channelLimit = Infinity;
+  behaviour.apiFault = (operation) => (operation === 'dial' ? 'forbidden' : undefined);
+  const id = await rig.start(phones(60, 400));
+  const paused = await until(async () => {
+    const campaign = await rig.api.get(`/campaigns/${id}`);
+    return campaign.state === 'paused' && campaign.totals.live === 0 && campaign;
+  });
+  expect(paused.waiting.for).toBe('refusals');
+  expect(paused.totals.outcomes.failed).toBeLessThanOrEqual(13);
+  expect(await rig.sql(`SELECT message FROM alerts WHERE kind = 'dials_refused'`)).toEqual([
+    { message: expect.stringContaining('403 10010') },
+  ]);
+
+  behaviour.apiFault = undefined;
+  expect(await rig.run(phones(1, 500))).toMatchObject([{ outcome: 'busy' }]);
+  await rig.api.send('POST', `/campaigns/${id}/resume`);
+  expect((await rig.finished(id)).totals.outcomes.busy).toBe(paused.totals.remaining);
+});

@@ -12,7 +12,7 @@ export type Room = { size: number; live: number; gate: Gate | undefined } & (
 );
 
 const MAX_BATCH = 100;
-const PACE_POLL_MS = 50;
+const PACE_POLL_MS = 100;
 /** How far ahead of the dials admission may run, and how long a person may be kept waiting before it stops. */
 const AHEAD_MS = 200;
 const LAG_MS = 250;

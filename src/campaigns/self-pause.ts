@@ -1,0 +1,61 @@
+import { clearAlert, raiseAlert } from '../alerts/alerts';
+import { type Db, firstRow, rows, type Tx } from '../platform/db';
+
+// A fault of one campaign, which its next call would meet too, pauses it rather than burning through its list.
+
+const ALERTS = { playback: 'playback_failed', refusals: 'dials_refused' };
+const REFUSALS_IN_A_ROW = 10;
+
+/** A campaign with nobody left to ring is left to finish. */
+export async function pauseItself(
+  tx: Tx,
+  campaignId: string,
+  cause: keyof typeof ALERTS,
+  explanation: string,
+): Promise<void> {
+  const paused = await firstRow(
+    tx,
+    `UPDATE campaigns SET state = 'paused', waiting_for = $2, waiting_until = NULL
+     WHERE id = $1 AND state IN ('running', 'waiting') AND (
+       EXISTS (SELECT FROM contacts WHERE campaign_id = $1 AND state = 'new')
+       OR EXISTS (SELECT FROM contacts WHERE campaign_id = $1 AND state = 'later'))
+     RETURNING 1`,
+    [campaignId, cause],
+  );
+  if (!paused) return;
+  const alert = { kind: ALERTS[cause], subject: campaignId };
+  await clearAlert(tx, alert);
+  await raiseAlert(tx, {
+    ...alert,
+    message: `Campaign ${campaignId} is paused: ${explanation}, then resume it.`,
+  });
+}
+
+/** One refused dial may be about its number. A run of them, since the last such pause, is about the campaign. */
+export async function pauseIfAlwaysRefused(tx: Tx, campaignId: string, error: string): Promise<void> {
+  const latest = await rows<{ result: string }>(
+    tx,
+    `SELECT result FROM calls JOIN call_commands ON call_id = id AND step = 'dial'
+     WHERE campaign_id = $1 AND result IS NOT NULL
+       AND admitted_at > (SELECT coalesce(max(raised_at), '-infinity') FROM alerts WHERE kind = $2 AND subject = $1)
+     ORDER BY admitted_at DESC LIMIT ${REFUSALS_IN_A_ROW}`,
+    [campaignId, ALERTS.refusals],
+  );
+  if (latest.filter(({ result }) => result === 'refused').length < REFUSALS_IN_A_ROW) return;
+  await pauseItself(
+    tx,
+    campaignId,
+    'refusals',
+    `Telnyx refused ${REFUSALS_IN_A_ROW} dials in a row (${error}). Check its caller ids and the destinations that the account allows`,
+  );
+}
+
+/** Clears the alerts of campaigns that have since been resumed or ended. */
+export async function clearPauseAlerts(db: Db): Promise<void> {
+  await rows(
+    db,
+    `UPDATE alerts SET cleared_at = now()
+     WHERE kind = ANY ($1) AND cleared_at IS NULL AND NOT EXISTS (SELECT FROM campaigns WHERE id = subject AND state = 'paused')`,
+    [Object.values(ALERTS)],
+  );
+}
