@@ -2,6 +2,7 @@ import { Readable } from 'node:stream';
 import { tidyAudio } from '../../src/campaigns/audio';
 import { callDefinition } from '../../src/campaigns/call-definition';
 import { uploadLocalAudio } from '../../src/cli/audio';
+import { wav } from '../support/audio';
 import { folderWith } from '../support/cli';
 import { CALLER_ID } from '../support/phones';
 import { until } from '../support/wait';
@@ -10,16 +11,6 @@ import { MACHINE, startStage } from './stage';
 let stage;
 beforeAll(async () => (stage = await startStage({ timeScale: 20 })));
 afterAll(() => stage.stop());
-
-/** Silence as 8-bit mono PCM at 8 kHz. */
-function wav(secs) {
-  const samples = Buffer.alloc(secs * 8000, 128);
-  const header = Buffer.from('RIFF....WAVEfmt ....................data....');
-  header.writeUInt32LE(36 + samples.length, 4);
-  Buffer.from('10000000' + '01000100' + '401f0000' + '401f0000' + '01000800', 'hex').copy(header, 16);
-  header.writeUInt32LE(samples.length, 40);
-  return Buffer.concat([header, samples]);
-}
 
 /** Empty MPEG-1 Layer III frames at 128 kbit/s and 48 kHz, of 24 ms each. */
 const mp3 = (secs) =>

@@ -1,6 +1,6 @@
 import { audit } from '../../src/audit/audit';
 import { judge } from '../../src/simulator/judge';
-import { MAX_ATTEMPTS, OPT_OUT_KEY, RATE } from './workload';
+import { MAX_ATTEMPTS, NEVER_CALL, OPT_OUT_KEY, RATE } from './workload';
 
 const markOf = (leg) => JSON.parse(Buffer.from(leg.clientState, 'base64').toString());
 
@@ -37,6 +37,9 @@ export async function breachesOf({ cluster, simulator, channels }) {
 
   return [
     ...doubleDials(truths),
+    ...legs
+      .filter(({ to }) => to === NEVER_CALL)
+      .map(({ to }) => `${to} was rung, though on the do-not-call list`),
     ...truths.flatMap((truth) => wrongResult(truth, legs)),
     ...(peakLive > channels ? [`limit exceeded: ${peakLive} calls were up on ${channels} channels`] : []),
     ...[...simulator.webhooks.acknowledged]

@@ -1,4 +1,5 @@
 import { Readable } from 'node:stream';
+import { wav } from '../support/audio';
 import { phone, phones } from '../support/phones';
 
 export const TENANT = 'clinic';
@@ -13,6 +14,8 @@ export const RATE = {
   perTransfer: 5000,
   perSms: 4000,
 };
+const OTHER_NUMBER = '+12125550199';
+export const NEVER_CALL = phone(3);
 const OFFICE = '+12025550100';
 
 const retry = {
@@ -22,9 +25,10 @@ const retry = {
 const optOut = { [OPT_OUT_KEY]: { opt_out: true } };
 
 /** Between them, these use every feature of a call. `share` is each one's part of the contacts. */
-const CAMPAIGNS = [
+const campaignsWith = (uploaded) => [
   {
     share: 0.4,
+    calling_hours: { days: ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'], from: '00:00', to: '24:00' },
     message: 'Hello {{name}}. Press 1 to confirm, 2 to hear this again, 9 to opt out.',
     voicemail: 'Hello. Please call us back.',
     keys: { 1: { record: 'yes', say: 'Thank you.' }, 2: { repeat: true }, ...optOut },
@@ -37,31 +41,40 @@ const CAMPAIGNS = [
   },
   {
     share: 0.15,
-    message: 'Hello {{name}}. Press 1 for our office.',
+    message: '<speak>Hello {{name}}. <break time="1s"/> Press 1 for our office.</speak>',
+    language: 'en-GB',
     keys: { 1: { transfer: OFFICE }, ...optOut },
     max_transfers: 2,
   },
-  { share: 0.15, message: { audio: 'https://audio.example/notice.mp3', secs: 8 }, voicemail: false },
+  {
+    share: 0.15,
+    message: { audio: 'https://audio.example/notice.mp3', secs: 8 },
+    voicemail: uploaded,
+    urgent: true,
+  },
 ];
 
 export async function openTenant({ api }) {
-  await api.send('POST', '/tenants', { id: TENANT, numbers: [TENANT_NUMBER] });
+  await api.send('POST', '/tenants', { id: TENANT, numbers: [TENANT_NUMBER, OTHER_NUMBER] });
   await api.send('POST', `/tenants/${TENANT}/topups`, { amount: '5000', reference: 'opening' });
   const rates =
     'prefix,per_minute,first_secs,next_secs,per_sms,per_call,per_transfer\n1,0.06,1,1,0.004,0.0001,0.005\n';
   await api.send('PUT', `/tenants/${TENANT}/rates`, Readable.from([rates]));
+  await api.send('POST', '/do-not-call', { phones: [NEVER_CALL] }, { tenant: TENANT });
   await api.send('PUT', '/keywords/HOURS', { reply: 'We are open from 9 to 5.' }, { tenant: TENANT });
 }
 
 export async function startCampaigns({ api }, contacts) {
+  const uploaded = await api.send('POST', '/media', Readable.from([wav(4)]), { tenant: TENANT });
   let first = 0;
-  for (const { share, ...script } of CAMPAIGNS) {
+  for (const { share, ...script } of campaignsWith(uploaded)) {
     const numbers = phones(Math.round(contacts * share), first);
     first += numbers.length;
     const common = {
       tenant: TENANT,
       name: 'Chaos',
-      from: [TENANT_NUMBER],
+      from: [TENANT_NUMBER, OTHER_NUMBER],
+      end_at: '+8h',
       calling_hours: 'any',
       ring_secs: 20,
       retry,
@@ -90,7 +103,8 @@ export function startTexting({ messaging, exchange, record }) {
       text: ['HOURS', 'See you then', 'STOP'][sent % 3],
     });
     // Now and then, the first person who was rung calls back.
-    if (sent % 10 === 9) exchange.callIn(record.legs[0].to, TENANT_NUMBER, { staysSecs: 30, presses: [] });
+    if (sent % 10 === 9)
+      exchange.callIn(record.legs[0].to, record.legs[0].from, { staysSecs: 30, presses: [] });
     if (sent++ % 4 === 0) messaging.redeliver(text);
   }, 300);
   return () => clearInterval(timer);
