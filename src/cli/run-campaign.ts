@@ -52,7 +52,7 @@ export async function runCampaign(
     RINGTRUE_API_PORT: '0',
   };
   const stack = await startStack(
-    { RINGTRUE_LOG_LEVEL: 'warn', ...simulated, ...env },
+    { RINGTRUE_LOG_LEVEL: options.chaos ? 'error' : 'warn', ...simulated, ...env },
     { timeScale: SIMULATED_TIME_SCALE, ...options },
   );
   try {
