@@ -13,6 +13,7 @@ export type Room = { size: number; live: number; gate: Gate | undefined } & (
 
 const MAX_BATCH = 100;
 const PACE_POLL_MS = 100;
+const SPREAD_OVER_POLLS = 8;
 /** How far ahead of the dials admission may run, and how long a person may be kept waiting before it stops. */
 const AHEAD_MS = 200;
 const LAG_MS = 250;
@@ -34,6 +35,8 @@ export async function roomFor(tx: Tx, campaign: Campaign, settings: Settings, no
   const fairBatch = Math.ceil(settings.RINGTRUE_DIALS_PER_SECOND / (dialing > 1 ? dialing * 4 : 1));
   const pace = Math.min(
     fairBatch,
+    // A campaign's own second of dials is spread over that second, or its calls would all be answered at once.
+    Math.ceil((campaign.dialsPerSecond ?? Infinity) / SPREAD_OVER_POLLS),
     await headroom(tx, settings, now),
     await paceLeft(tx, settings.RINGTRUE_DIALS_PER_SECOND, null),
     campaign.dialsPerSecond ? await paceLeft(tx, campaign.dialsPerSecond, campaign.id) : Infinity,
