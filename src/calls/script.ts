@@ -64,7 +64,11 @@ export function speechSecs(speech: Speech | null | undefined): number {
 
 export const hasKeys = (script: Pick<Script, 'keys'>): boolean => Object.keys(script.keys).length > 0;
 
-export function transferTargets({ keys, forward }: Pick<Script, 'keys' | 'forward'>): string[] {
+/** Of a call's script, or of a campaign's definition. */
+export function transferTargets({
+  keys,
+  forward,
+}: Pick<Script, 'forward'> & { keys: Record<string, Pick<KeyAction, 'transfer'>> }): string[] {
   return Object.values(keys)
     .flatMap(({ transfer }) => transfer ?? [])
     .concat(forward ?? []);

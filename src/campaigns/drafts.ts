@@ -1,3 +1,4 @@
+import { transferTargets } from '../calls/script';
 import type { Context } from '../context';
 import { ratesFor } from '../ledger/rates';
 import { asJson, type Db, lock, rows, storable, transaction, type Tx } from '../platform/db';
@@ -52,7 +53,7 @@ export async function transferRates(
   tenantId: string,
   { keys }: Definition,
 ): ReturnType<typeof ratesFor> {
-  const targets = Object.values(keys).flatMap(({ transfer }) => transfer ?? []);
+  const targets = transferTargets({ keys });
   const rates = await ratesFor(db, tenantId, targets);
   const unrated = targets.find((to) => !rates.has(to));
   if (unrated)

@@ -2,6 +2,12 @@ import { z } from 'zod';
 import { CALL_OUTCOMES, OUTCOMES } from '../calls/outcomes';
 
 const time = z.iso.datetime();
+export const attachment = z.object({
+  url: z.string(),
+  content_type: z.string(),
+  size: z.int().nullable(),
+  sha256: z.string().nullable(),
+});
 const usd = z.string().describe('US dollars, as a decimal string');
 const reference = z.string().nullable().describe("The campaign's `reference`, as its creator gave it");
 
@@ -79,14 +85,7 @@ export const WEBHOOK_PAYLOADS = {
       to: z.string(),
       text: z.string(),
       parts: z.int(),
-      media: z.array(
-        z.object({
-          url: z.string(),
-          content_type: z.string(),
-          size: z.int().nullable(),
-          sha256: z.string().nullable(),
-        }),
-      ),
+      media: z.array(attachment),
       received_at: time,
       cost: usd,
       twin_of: z.string().nullable().describe('The earlier message that this one seems to repeat'),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { attachment } from '../../notifications/payloads';
 import { type AnsweredMessage, getMessage, listMessages, MESSAGE_VIEWS } from '../../messages/listing';
 import { TEXT_STATES } from '../../messages/outgoing';
 import { reviewMessage } from '../../messages/review';
@@ -15,14 +16,7 @@ const inboundMessage = z.object({
   from: z.string(),
   to: z.string(),
   text: z.string(),
-  media: z.array(
-    z.object({
-      url: z.string(),
-      content_type: z.string(),
-      size: z.int().nullable(),
-      sha256: z.string().nullable(),
-    }),
-  ),
+  media: z.array(attachment),
   parts: z.int(),
   received_at: time.describe("By the carrier's clock"),
   handled_at: time.nullable().describe('When it was charged and forwarded; null while it waits for that'),

@@ -1,3 +1,4 @@
+import { transferTargets } from '../../calls/script';
 import { holdFunds } from '../../ledger/call-charges';
 import { lockFunds } from '../../ledger/postings';
 import { ratesFor } from '../../ledger/rates';
@@ -33,7 +34,7 @@ export async function startCalls(
 ): Promise<Started> {
   const { tenantId, definition } = campaign;
   const contacts = await claimDue(tx, campaign, [...closesAt.keys()], size, now);
-  const transfers = Object.values(definition.keys).flatMap(({ transfer }) => transfer ?? []);
+  const transfers = transferTargets(definition);
   const rates = await ratesFor(tx, tenantId, [...contacts.map(({ phone }) => phone), ...transfers]);
   const { available, held } = await lockFunds(tx, tenantId);
   const terms = {
