@@ -22,13 +22,15 @@ CREATE TABLE stale_tallies (
 );
 CREATE INDEX stale_tallies_by_block ON stale_tallies (campaign_id, block);
 
--- Contacts that are done have an outcome here, and the others their zones.
+-- Contacts that are done have an outcome here, those that were refused also a reason, and the others their zones.
 CREATE TABLE contact_tallies (
   campaign_id text COLLATE "C" NOT NULL,
   block integer NOT NULL,
   outcome text,
+  reason text,
   zones text COLLATE "C",
-  contacts integer NOT NULL
+  contacts integer NOT NULL,
+  worst_price bigint NOT NULL
 );
 CREATE INDEX contact_tallies_by_block ON contact_tallies (campaign_id, block);
 
@@ -46,10 +48,12 @@ CREATE TABLE call_tallies (
 CREATE INDEX call_tallies_by_block ON call_tallies (campaign_id, block);
 
 CREATE FUNCTION count_contacts(campaign text, block integer) RETURNS SETOF contact_tallies STABLE LANGUAGE sql AS $$
-  SELECT campaign, block, CASE WHEN state = 'done' THEN outcome END, CASE WHEN state <> 'done' THEN zones END,
-    count(*)::integer
+  SELECT campaign, block, CASE WHEN state = 'done' THEN outcome END,
+    CASE WHEN outcome = 'duplicate' THEN regexp_replace(reason, 'as line \d+$', 'as an earlier row')
+      WHEN outcome IN ('invalid_number', 'suppressed') THEN reason END,
+    CASE WHEN state <> 'done' THEN zones END, count(*)::integer, sum(worst_price)::bigint
   FROM contacts WHERE campaign_id = campaign AND line BETWEEN block * 1000 AND block * 1000 + 999
-  GROUP BY 3, 4
+  GROUP BY 3, 4, 5
 $$;
 
 CREATE FUNCTION count_calls(campaign text, block integer) RETURNS SETOF call_tallies STABLE LANGUAGE sql AS $$

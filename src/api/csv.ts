@@ -1,10 +1,12 @@
 import { once } from 'node:events';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { type Options, stringify } from 'csv-stringify';
+import { type Options, stringify } from 'csv-stringify/sync';
 import type { Response } from 'express';
+import { formatUsd } from '../platform/money';
 
 const NEGATIVE_AMOUNT = /^-\d+(\.\d+)?$/;
+const CHUNK_ROWS = 250;
 
 /** A cell that a spreadsheet would run, a phone number included, gets an apostrophe in front. */
 const FOR_SPREADSHEETS: Options = {
@@ -13,14 +15,25 @@ const FOR_SPREADSHEETS: Options = {
   quoted_match: /[;\t]/,
   cast: {
     string: (value) => (NEGATIVE_AMOUNT.test(value) ? { value, escape_formulas: false } : value),
+    // For long columns of charges: the exemption above is slow.
+    bigint: (micros) => formatUsd(Number(micros)),
     date: (date) => date.toISOString(),
     boolean: String,
   },
 };
 
-export async function sendCsv(response: Response, cells: AsyncIterable<unknown[]>): Promise<void> {
-  const rows = Readable.from(cells);
-  // Until the first row, a failure can still be answered as a problem.
-  await once(rows, 'readable');
-  await pipeline(rows, stringify(FOR_SPREADSHEETS), response.attachment().type('csv'));
+/** A bigint cell is an amount of micro-dollars. */
+export async function sendCsv(response: Response, rows: AsyncIterable<unknown[]>): Promise<void> {
+  const chunks = Readable.from(inChunks(rows));
+  // Until the first chunk, a failure can still be answered as a problem.
+  await once(chunks, 'readable');
+  await pipeline(chunks, response.attachment().type('csv'));
+}
+
+/** A write for each row would cost more than making the row. */
+async function* inChunks(rows: AsyncIterable<unknown[]>): AsyncGenerator<string> {
+  const chunk: unknown[][] = [];
+  for await (const row of rows)
+    if (chunk.push(row) === CHUNK_ROWS) yield stringify(chunk.splice(0), FOR_SPREADSHEETS);
+  yield stringify(chunk, FOR_SPREADSHEETS);
 }

@@ -3,7 +3,7 @@ import { finished } from 'node:stream/promises';
 import { from as copyFrom } from 'pg-copy-streams';
 import { type ContactList, readList } from '../contacts/list';
 import type { Context } from '../context';
-import { rows, storable, transaction, type Tx } from '../platform/db';
+import { noteGrowth, rows, storable, transaction, type Tx } from '../platform/db';
 import type { Timing } from '../platform/timing';
 import { type JudgedRow, openClearance } from './clearance';
 import { dropContacts, lockDraft } from './drafts';
@@ -17,34 +17,40 @@ const BATCH_CHARS = 512 * 1024;
 
 /** Replaces a draft's contacts with those of a file. */
 export function importContacts(context: Context, campaignId: string, source: Readable): Promise<void> {
-  return inTurn(() => fillDraft(context, campaignId, (_tx, { definition }) => readList(source, definition)));
+  return fillInTurn(context, campaignId, ({ definition }) => readList(source, definition));
 }
+
+type OpenList = (draft: Campaign) => Promise<ContactList>;
 
 /** Replaces a draft's contacts, all or nothing. Every row is kept, called or not. */
 export async function fillDraft(
   { db, settings }: Context,
   campaignId: string,
-  openList: (tx: Tx, draft: Campaign) => Promise<ContactList>,
+  openList: OpenList,
 ): Promise<void> {
-  await transaction(db, async (tx) => {
+  const stored = await transaction(db, async (tx) => {
     const draft = await lockDraft(tx, campaignId);
-    const list = await openList(tx, draft);
-    await storeList(tx, draft, list, settings.timing).finally(list.close);
+    const list = await openList(draft);
+    return storeList(tx, draft, list, settings.timing).finally(list.close);
   });
+  await noteGrowth(db, 'contacts', stored);
   while (await keepTallies(db, campaignId));
 }
 
-async function storeList(tx: Tx, draft: Campaign, list: ContactList, timing: Timing): Promise<void> {
+/** Returns the number of rows. */
+async function storeList(tx: Tx, draft: Campaign, list: ContactList, timing: Timing): Promise<number> {
   const judge = judgeFor(draft.definition, list);
   const clear = await openClearance(tx, draft, { ...list, spoken: judge.spoken }, timing);
   await dropContacts(tx, draft.id);
 
   const zoneGroups = new Set<string>();
+  let stored = 0;
   let storing: Promise<void> | undefined;
   try {
     for await (const batch of judgedBatches(list, judge)) {
       await storing;
       await clear(batch);
+      stored += batch.length;
       for (const { verdict } of batch) if (!verdict.outcome) zoneGroups.add(verdict.zones);
       // Postgres stores this batch while the next is read. Its failure is thrown by the next await.
       storing = copyContacts(tx, draft.id, batch);
@@ -64,6 +70,7 @@ async function storeList(tx: Tx, draft: Campaign, list: ContactList, timing: Tim
       identityOf(draft, judge.fingerprint()),
     ],
   );
+  return stored;
 }
 
 async function* judgedBatches(list: ContactList, judge: Judge): AsyncGenerator<JudgedRow[]> {
@@ -94,16 +101,16 @@ async function copyContacts(tx: Tx, campaignId: string, batch: JudgedRow[]): Pro
   await finished(tx.query(copy).end(lines.join('')));
 }
 
-/** An upload holds a Postgres connection for as long as its sender takes, and calls need the others. */
 const MOST_UPLOADS = 4;
 const waiting: (() => void)[] = [];
 let uploads = 0;
 
-async function inTurn(upload: () => Promise<void>): Promise<void> {
+/** For a list that may be long or slow to come. It holds a Postgres connection meanwhile, and calls need the others. */
+export async function fillInTurn(context: Context, campaignId: string, openList: OpenList): Promise<void> {
   if (uploads < MOST_UPLOADS) uploads++;
   else await new Promise<void>((resolve) => waiting.push(resolve));
   try {
-    await upload();
+    await fillDraft(context, campaignId, openList);
   } finally {
     const next = waiting.shift();
     if (next) next();

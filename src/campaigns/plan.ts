@@ -12,6 +12,7 @@ import { type ContactResult, listResults } from './results';
 import { scheduleOf } from './schedule';
 import { scriptFor } from './scripting';
 import { type Campaign, findStarted } from './store';
+import { WITH_TALLIES } from './tallies';
 
 export interface Sample {
   line: number;
@@ -49,14 +50,14 @@ export async function planOf({ db, settings }: Context, draft: Campaign): Promis
   const forecast = await forecastOf(db, settings, campaign);
   const { toCall, price } = await oneRow<{ toCall: number; price: Micros }>(
     db,
-    `SELECT count(*) AS "toCall", coalesce(sum(worst_price), 0) AS price FROM contacts
-     WHERE campaign_id = $1 AND state = 'new'`,
+    `${WITH_TALLIES} SELECT coalesce(sum(contacts), 0) AS "toCall", coalesce(sum(worst_price), 0) AS price
+     FROM of_contacts WHERE outcome IS NULL`,
     [id],
   );
   const notCalled = await rows<Plan['notCalled'][number]>(
     db,
-    `SELECT outcome, regexp_replace(reason, 'as line \\d+$', 'as an earlier row') AS reason, count(*) AS rows
-     FROM contacts WHERE campaign_id = $1 AND state = 'done' GROUP BY 1, 2 ORDER BY 3 DESC, 2 LIMIT ${LISTED_ROWS}`,
+    `${WITH_TALLIES} SELECT outcome, reason, sum(contacts) AS rows
+     FROM of_contacts WHERE outcome IS NOT NULL GROUP BY 1, 2 ORDER BY 3 DESC, 2 LIMIT ${LISTED_ROWS}`,
     [id],
   );
   const first = await rows<{ line: number; phone: string; cells: string[] }>(

@@ -5,7 +5,7 @@ import type { Db } from '../platform/db';
 import { Refusal } from '../platform/errors';
 import type { Definition } from './definition';
 import { createDraft, orDiscard } from './drafts';
-import { fillDraft } from './import';
+import { fillInTurn } from './import';
 import { resultPages } from './results';
 import type { Campaign } from './store';
 
@@ -24,11 +24,11 @@ export async function draftRedial(
     );
   const id = await createDraft(context, source.tenantId, definition, { sourceId: source.id });
   await orDiscard(context, id, () =>
-    fillDraft(context, id, async (tx) => ({
+    fillInTurn(context, id, async () => ({
       columns,
       phoneIndex,
       headerLine: 0,
-      rows: rowsWith(tx, source.id, outcomes, phoneIndex),
+      rows: rowsWith(context.db, source.id, outcomes, phoneIndex),
     })),
   );
   return id;

@@ -1,6 +1,7 @@
 import type { CallOutcome, Outcome } from '../calls/outcomes';
 import { type Db, rows } from '../platform/db';
 import type { Micros } from '../platform/money';
+import { pages } from '../platform/pages';
 
 /** A row of the contact file, and what has come of it. */
 export interface ContactResult {
@@ -98,14 +99,10 @@ export function listAttempts(
 const PAGE = 500;
 
 /** Every result, a page at a time. */
-export async function* resultPages(
+export function resultPages(
   db: Db,
   campaignId: string,
   outcomes?: Outcome[],
 ): AsyncGenerator<ContactResult[]> {
-  for (let afterLine: number | undefined = 0; afterLine !== undefined;) {
-    const page: ContactResult[] = await listResults(db, campaignId, { afterLine, outcomes }, PAGE);
-    if (page.length > 0) yield page;
-    afterLine = page[PAGE - 1]?.line;
-  }
+  return pages(PAGE, (last) => listResults(db, campaignId, { afterLine: last?.line, outcomes }, PAGE));
 }

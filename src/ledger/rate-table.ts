@@ -1,5 +1,5 @@
 import type { Pool } from 'pg';
-import { type Db, lock, oneRow, rows, transaction, type Tx } from '../platform/db';
+import { type Db, lock, noteGrowth, oneRow, rows, transaction, type Tx } from '../platform/db';
 import type { PrefixRate } from './rate-file';
 import { RATE } from './rates';
 
@@ -14,13 +14,13 @@ export interface RateChanges {
 const BATCH = 10_000;
 
 /** Replaces a tenant's rates, or with `merge` adds to them, in one commit. Calls that are up keep their own. */
-export function storeRates(
+export async function storeRates(
   db: Pool,
   tenantId: string,
   rates: PrefixRate[],
   { merge }: { merge: boolean },
 ): Promise<RateChanges> {
-  return transaction(db, async (tx) => {
+  const changes = await transaction(db, async (tx) => {
     await lock(tx, `rates:${tenantId}`);
     const removed = merge ? 0 : await removeOthers(tx, tenantId, rates);
     const kept = await countRates(tx, tenantId);
@@ -30,6 +30,8 @@ export function storeRates(
     const added = (await countRates(tx, tenantId)) - kept;
     return { rates: kept + added, added, changed: written - added, removed };
   });
+  await noteGrowth(db, 'rates', changes.added);
+  return changes;
 }
 
 async function counted(tx: Tx, statement: string, values: unknown[]): Promise<number> {

@@ -1,5 +1,6 @@
 import { type Db, oneRow, rows } from '../platform/db';
-import { formatUsd, type Micros } from '../platform/money';
+import type { Micros } from '../platform/money';
+import { pages } from '../platform/pages';
 import type { Posting } from './postings';
 
 /** From its start, up to but not including its end. Either may be open. */
@@ -7,11 +8,6 @@ export interface Period {
   from?: Date | undefined;
   to?: Date | undefined;
 }
-
-export const boundsOf = ({ from, to }: Period): [Date | string, Date | string] => [
-  from ?? '-infinity',
-  to ?? 'infinity',
-];
 
 /** One movement of a tenant's balance. A charge is negative. */
 export interface Entry {
@@ -40,30 +36,29 @@ export function listEntries(db: Db, tenantId: string, limit: number, afterId = '
   );
 }
 
-const PAGE = 2000;
+const PAGE = 500;
 
 /** A header, the opening balance, then each entry. The amounts add up to the last row's balance. */
 export async function* statementRows(db: Db, tenantId: string, period: Period): AsyncGenerator<unknown[]> {
-  const [from, to] = boundsOf(period);
+  const [from, to] = [period.from ?? '-infinity', period.to ?? 'infinity'];
   let { balance } = await oneRow<{ balance: Micros }>(
     db,
     `SELECT coalesce(sum(${AMOUNT}), 0) AS balance ${OF_WALLET} AND posted_at < $2`,
     [tenantId, from],
   );
   yield ['time', 'kind', 'reference', 'reason', 'amount', 'balance'];
-  yield [period.from?.toISOString(), 'opening_balance', null, null, formatUsd(balance), formatUsd(balance)];
-  for (let afterId = 0; ;) {
-    const page = await rows<Entry>(
+  yield [period.from, 'opening_balance', null, null, BigInt(balance), BigInt(balance)];
+  const entriesAfter = (last?: Entry): Promise<Entry[]> =>
+    rows(
       db,
       `${SELECT_ENTRIES} AND (posted_at, id) > (${timeOfPosting('$4', '$2')}, $4) AND posted_at < $3
        ORDER BY posted_at, id LIMIT ${PAGE}`,
-      [tenantId, from, to, afterId],
+      [tenantId, from, to, last?.id ?? 0],
     );
-    for (const { id, postedAt, kind, subject, reason, amount } of page) {
+  for await (const page of pages(PAGE, entriesAfter)) {
+    for (const { postedAt, kind, subject, reason, amount } of page) {
       balance += amount;
-      afterId = id;
-      yield [postedAt.toISOString(), kind, subject, reason, formatUsd(amount), formatUsd(balance)];
+      yield [postedAt, kind, subject, reason, BigInt(amount), BigInt(balance)];
     }
-    if (page.length < PAGE) return;
   }
 }

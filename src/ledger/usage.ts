@@ -1,6 +1,9 @@
-import { type Db, oneRow } from '../platform/db';
+import type { Pool } from 'pg';
+import type { Context } from '../context';
+import { type Db, lock, oneRow, rows, transaction } from '../platform/db';
+import { startLoop, type Stoppable } from '../platform/loop';
 import type { Micros } from '../platform/money';
-import { boundsOf, type Period } from './statements';
+import type { Period } from './statements';
 
 export interface PeriodUsage {
   calls: number;
@@ -14,19 +17,51 @@ export interface PeriodUsage {
   messageCharges: Micros;
 }
 
+const SLOT_MS = 15 * 60_000;
+const SLOT = `interval '${SLOT_MS} ms'`;
+const END_OF_TIME = Date.UTC(10_000, 0);
+const SLOTS_PER_TURN = 20;
+const EVERY_MS = 60_000;
+
+/** The kept count of each whole slot that has not changed, and a new count of the other slots and of the two ends. */
 export function usageOf(db: Db, tenantId: string, period: Period): Promise<PeriodUsage> {
+  const [from, to] = [period.from?.getTime() ?? 0, period.to?.getTime() ?? END_OF_TIME];
+  const wholeFrom = Math.min(to, Math.ceil(from / SLOT_MS) * SLOT_MS);
+  const wholeTo = Math.max(wholeFrom, Math.floor(to / SLOT_MS) * SLOT_MS);
   return oneRow(
     db,
-    `SELECT * FROM (
-       SELECT count(*) AS calls, coalesce(sum(talk_secs), 0) AS "talkSecs", coalesce(sum(price), 0) AS "callCharges",
-         count(carrier_cost) AS "costedCalls", coalesce(sum(carrier_cost), 0) AS "carrierCost",
-         coalesce(sum(price - carrier_cost), 0) AS margin
-       FROM calls WHERE tenant_id = $1 AND admitted_at >= $2 AND admitted_at < $3 AND placed AND settled_at IS NOT NULL
-     ) of_calls, (
-       SELECT coalesce(-sum(sign(amount)), 0) AS messages, coalesce(-sum(amount), 0) AS "messageCharges"
-       FROM ledger_entries
-       WHERE tenant_id = $1 AND posted_at >= $2 AND posted_at < $3 AND kind = 'message' AND account = 'wallet'
-     ) of_messages`,
-    [tenantId, ...boundsOf(period)],
+    `WITH stale AS MATERIALIZED (SELECT DISTINCT slot FROM stale_usage WHERE tenant_id = $1 AND slot >= $3 AND slot < $4),
+     spans (since, until) AS (SELECT slot, slot + ${SLOT} FROM stale UNION ALL VALUES ($2::timestamptz, $3), ($4, $5))
+     SELECT sum(calls) AS calls, sum(talk_secs) AS "talkSecs", sum(call_charges) AS "callCharges",
+       sum(costed_calls) AS "costedCalls", sum(carrier_cost) AS "carrierCost", sum(margin) AS margin,
+       sum(messages) AS messages, sum(message_charges) AS "messageCharges"
+     FROM (
+       SELECT * FROM usage_tallies WHERE tenant_id = $1 AND slot >= $3 AND slot < $4 AND slot NOT IN (TABLE stale)
+       UNION ALL SELECT counted.* FROM spans, count_usage($1, since, until) counted
+     ) tallies`,
+    [tenantId, ...[from, wholeFrom, wholeTo, to].map((time) => new Date(time))],
   );
+}
+
+/** Counts some of the changed slots that are over again, and keeps the result. Usage is right without this, only slower. */
+export function keepUsage(db: Pool): Promise<'more' | 'done'> {
+  return transaction(db, async (tx) => {
+    await lock(tx, 'usage');
+    // One statement has one snapshot, so it removes exactly the marks of the changes that it counts.
+    const slots = await rows(
+      tx,
+      `WITH stale AS MATERIALIZED (
+         SELECT DISTINCT tenant_id, slot FROM stale_usage WHERE slot + ${SLOT} <= now() LIMIT ${SLOTS_PER_TURN}
+       ),
+       marks AS (DELETE FROM stale_usage WHERE (tenant_id, slot) IN (TABLE stale)),
+       old AS (DELETE FROM usage_tallies WHERE (tenant_id, slot) IN (TABLE stale)),
+       new AS (INSERT INTO usage_tallies SELECT counted.* FROM stale, count_usage(tenant_id, slot, slot + ${SLOT}) counted)
+       TABLE stale`,
+    );
+    return slots.length === SLOTS_PER_TURN ? 'more' : 'done';
+  });
+}
+
+export function startUsageTallies({ db, log }: Context): Stoppable {
+  return startLoop({ name: 'counting usage', everyMs: EVERY_MS, log }, () => keepUsage(db));
 }

@@ -54,6 +54,13 @@ export async function transaction<Result>(pool: Pool, work: (tx: Tx) => Promise<
   }
 }
 
+const MANY_ROWS = 10_000;
+
+/** Until its statistics catch up, which autovacuum may take a minute over, a table's kept plans are those for a small one. */
+export async function noteGrowth(db: Db, table: string, addedRows: number): Promise<void> {
+  if (addedRows >= MANY_ROWS) await db.query(`ANALYZE (SKIP_LOCKED) ${table}`);
+}
+
 /** Takes a named lock that lasts until the transaction ends. */
 export async function lock(tx: Tx, name: string): Promise<void> {
   await rows(tx, 'SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [name]);

@@ -1,5 +1,6 @@
 import type { Context } from '../context';
 import { startOutboxSweep } from '../events/outbox';
+import { startUsageTallies } from '../ledger/usage';
 import type { Stoppable } from '../platform/loop';
 import { startNotifier } from '../notifications/sender';
 import { startTextSender } from '../messages/sender';
@@ -19,6 +20,7 @@ export const BACKGROUND: ((context: Context) => Stoppable)[] = [
   startNotifier,
   startTextSender,
   startCampaignChores,
+  startUsageTallies,
   startRecovery,
   startRetention,
 ];

@@ -2,7 +2,7 @@ import type { Readable } from 'node:stream';
 import type { Pool } from 'pg';
 import { type ListOptions, readList } from '../contacts/list';
 import { readPhone } from '../contacts/phones';
-import { lock, transaction } from '../platform/db';
+import { lock, noteGrowth, transaction } from '../platform/db';
 import { countryFor, enter, type List } from './do-not-call-list';
 
 export interface ImportResult {
@@ -25,7 +25,7 @@ export async function importNumbers(
   source: Readable,
 ): Promise<ImportResult> {
   const country = await countryFor(db, list);
-  return transaction(db, async (tx) => {
+  const imported = await transaction(db, async (tx) => {
     // Two imports that share numbers would otherwise deadlock.
     await lock(tx, `do-not-call import:${list.tenantId ?? ''}`);
     const file = await readList(source, { ...list, country });
@@ -43,4 +43,6 @@ export async function importNumbers(
     result.added += await enter(tx, list.tenantId, 'import', phones);
     return { ...result, known: result.rows - result.refused - result.added };
   });
+  await noteGrowth(db, 'do_not_call', imported.added);
+  return imported;
 }

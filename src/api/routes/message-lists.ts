@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { textersMeantBy } from '../../operations/phone-search';
 import type { Slice } from '../../operations/search';
+import { pages } from '../../platform/pages';
 import { type Page, sliceOf, toPage } from '../paging';
 
 // What the lists of texts and of do-not-call entries share.
 
-const EXPORT_PAGE = 2000;
+const EXPORT_PAGE = 500;
 
 export const phoneFilter = z.string().max(64).optional();
 
@@ -40,13 +41,9 @@ export async function* exportFrom<Row, Item>(
   listing: Listing<Row, Item>,
   columns: (keyof Item & string)[],
 ): AsyncGenerator<unknown[]> {
-  // The first page comes before the header, so that a wrong filter is still answered as a problem.
-  let page = await readSlice(listing, { limit: EXPORT_PAGE });
+  const readAfter = (last?: Row): Promise<Row[]> =>
+    readSlice(listing, { limit: EXPORT_PAGE, after: last && String(listing.cursorOf(last)) });
   yield columns;
-  for (;;) {
+  for await (const page of pages(EXPORT_PAGE, readAfter))
     for (const item of page.map(listing.show)) yield columns.map((column) => item[column]);
-    const last = page[EXPORT_PAGE - 1];
-    if (last === undefined) return;
-    page = await readSlice(listing, { limit: EXPORT_PAGE, after: String(listing.cursorOf(last)) });
-  }
 }
