@@ -3,7 +3,7 @@ import type { Reply } from '../telnyx/commands';
 import type { LegIds } from '../telnyx/events';
 import type { Command } from './log';
 import type { Step } from './script';
-import type { Call } from './store';
+import { type Call, isLive } from './store';
 
 // The rows of our commands. Each function also updates the loaded call, which saves reading its log again.
 
@@ -22,9 +22,8 @@ export async function claimSend(db: Db, call: Call, step: Step): Promise<Send | 
   const [number, now] = [(before?.sends ?? 0) + 1, Date.now()];
   const claimed = await firstRow(
     db,
-    `WITH live AS (SELECT id FROM calls WHERE id = $1 AND settled_at IS NULL FOR KEY SHARE)
-     INSERT INTO call_commands AS sent (call_id, step, sends, first_sent_at, last_sent_at)
-     SELECT id, $2, $3, $4, $4 FROM live
+    `INSERT INTO call_commands AS sent (call_id, step, sends, first_sent_at, last_sent_at)
+     SELECT $1::text, $2, $3, $4, $4 WHERE ${isLive('$1', 'FOR KEY SHARE')}
      ON CONFLICT (call_id, step) DO UPDATE SET sends = $3, last_sent_at = $4, result = NULL, error = NULL
      WHERE sent.sends = $3 - 1
      RETURNING 1`,

@@ -49,6 +49,10 @@ const SELECT_CALLS = `
     ) AS log
   FROM calls`;
 
+/** A SQL condition. With the test in the WHERE, Postgres would look for the id among all the live calls. */
+export const isLive = (id: string, locking = ''): string =>
+  `coalesce((SELECT settled_at IS NULL FROM calls WHERE id = ${id} ${locking}), false)`;
+
 /** A call with its whole log, in one snapshot. */
 export async function loadCall(db: Db, id: string): Promise<Call> {
   const call = await firstRow<Call>(db, `${SELECT_CALLS} WHERE id = $1`, [id]);

@@ -1,5 +1,6 @@
 import { keyOf } from '../calls/facts';
 import { honourOptOutKey } from '../calls/opt-out-keys';
+import { isLive } from '../calls/store';
 import type { Context } from '../context';
 import { storeTexts } from '../messages/arrivals';
 import { asJson, type Db, rows, transaction, type Tx } from '../platform/db';
@@ -92,7 +93,10 @@ async function withTexts(tx: Tx, events: CarrierEvent[], stored: StoredEvent[]):
   });
 }
 
-function insert(db: Db, events: CarrierEvent[], recovered: boolean): Promise<StoredEvent[]> {
+/** What Postgres adds to an event. It gives back the meaning, as stored, only of one that is to be forwarded. */
+type Inserted = Pick<StoredEvent, 'key' | 'callId' | 'leg'> & { meaning: Meaning | null };
+
+async function insert(db: Db, events: CarrierEvent[], recovered: boolean): Promise<StoredEvent[]> {
   // The bodies go as one binary value and are cut apart there, which saves encoding them.
   let offset = 1;
   const fields = events.map(({ key, id, type, occurredAt, mark, meaning, body }) => {
@@ -111,7 +115,7 @@ function insert(db: Db, events: CarrierEvent[], recovered: boolean): Promise<Sto
     };
   });
   const now = Date.now();
-  return rows(
+  const inserted = await rows<Inserted>(
     db,
     `WITH stored AS (
        INSERT INTO events (key, event_id, type, occurred_at, received_at, recovered, call_id, leg, meaning, body)
@@ -122,17 +126,16 @@ function insert(db: Db, events: CarrierEvent[], recovered: boolean): Promise<Sto
        LEFT JOIN LATERAL (SELECT * FROM match_call(e.meaning) WHERE e.call_id IS NULL AND e.type NOT LIKE 'message.%') matched ON true
        ORDER BY e.key -- two relays that share keys then lock them in one order
        ON CONFLICT (key) DO NOTHING
-       RETURNING ${STORED_EVENT}
+       RETURNING key, type, call_id AS "callId", leg, meaning
      ), judged AS (
        -- The lock holds a settlement back until this commits. A call that is being settled is skipped, not waited for.
-       SELECT *, meaning ->> 'kind' <> ALL ($6)
-         AND EXISTS (SELECT FROM calls WHERE id = "callId" AND settled_at IS NULL FOR KEY SHARE SKIP LOCKED) AS spent
+       SELECT *, meaning ->> 'kind' <> ALL ($6) AND ${isLive('"callId"', 'FOR KEY SHARE SKIP LOCKED')} AS spent
        FROM stored
      ), queued AS (
        -- A text waits in its tenant's inbox instead, so that a flood is never ahead of a call's events.
        INSERT INTO event_outbox (key, due_at) SELECT key, $5 FROM judged WHERE NOT spent AND type <> 'message.received'
      )
-     SELECT * FROM judged`,
+     SELECT key, "callId", leg, CASE WHEN NOT spent THEN meaning END AS meaning FROM judged`,
     [
       asJson(fields),
       Buffer.concat(events.map(({ body }) => body)),
@@ -142,4 +145,20 @@ function insert(db: Db, events: CarrierEvent[], recovered: boolean): Promise<Sto
       WAKING,
     ],
   );
+  const given = new Map(events.toReversed().map((event) => [event.key, event]));
+  const receivedAt = new Date(now);
+  return inserted.map(({ key, callId, leg, meaning }) => {
+    const event = given.get(key) as CarrierEvent;
+    const { type, occurredAt } = event;
+    return {
+      key,
+      type,
+      occurredAt,
+      receivedAt,
+      callId,
+      leg,
+      meaning: meaning ?? event.meaning,
+      spent: !meaning,
+    };
+  });
 }

@@ -13,7 +13,7 @@ export interface Mark {
 }
 
 const word = z.string().regex(/^\w{1,40}$/);
-const encoded = z.tuple([z.literal('ringtrue'), word, word, z.enum(['main', 'transfer']), word]);
+const encoded = z.compile(z.tuple([z.literal('ringtrue'), word, word, z.enum(['main', 'transfer']), word]));
 
 export function encodeMark({ installation, callId, leg, step }: Mark): string {
   return Buffer.from(JSON.stringify(['ringtrue', installation, callId, leg, step])).toString('base64');

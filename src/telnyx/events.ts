@@ -31,17 +31,19 @@ const MAX_ID_LENGTH = 256;
 const name = z.string().min(1).max(MAX_ID_LENGTH).transform(storable);
 
 // Unknown types, fields and values are all accepted: only what storage itself needs is demanded.
-const envelope = z.object({
-  data: z.object({
-    id: name,
-    event_type: name,
-    occurred_at: z.iso
-      .datetime({ offset: true })
-      .transform((text) => new Date(text))
-      .refine((date) => date.getTime() >= 0 && date.getUTCFullYear() < 10_000),
-    payload: z.custom<Payload>((value) => typeof value === 'object' && value !== null),
+const envelope = z.compile(
+  z.object({
+    data: z.object({
+      id: name,
+      event_type: name,
+      occurred_at: z.iso
+        .datetime({ offset: true })
+        .transform((text) => new Date(text))
+        .refine((date) => date.getTime() >= 0 && date.getUTCFullYear() < 10_000),
+      payload: z.custom<Payload>((value) => typeof value === 'object' && value !== null),
+    }),
   }),
-});
+);
 
 export function readLegIds(wire: {
   call_control_id?: unknown;
@@ -66,17 +68,28 @@ export function readEvent(body: Buffer, installation: string): CarrierEvent {
     throw new MalformedEvent(`${field} is missing or malformed; is the webhook API version set to 2?`);
   }
   const { id, event_type: type, occurred_at: occurredAt, payload } = parsed.data.data;
-  const event = { key: id, id, type, occurredAt, mark: undefined, body };
+  // Filled in rather than spread, which is slow enough to show in the relay's profile.
+  const event: CarrierEvent = {
+    key: id,
+    id,
+    type,
+    occurredAt,
+    mark: undefined,
+    meaning: { kind: 'text' },
+    body,
+  };
   if (type === 'message.received') {
-    const text = readInboundText(payload, id, occurredAt);
-    return { ...event, key: `message:${text.id}`, meaning: { kind: 'text' }, text };
+    event.text = readInboundText(payload, id, occurredAt);
+    event.key = `message:${event.text.id}`;
+  } else if (type === 'message.sent' || type === 'message.finalized') {
+    event.meaning = readDeliveryReport(payload, occurredAt);
+  } else {
+    event.mark = decodeMark(payload.client_state, installation);
+    event.meaning = Object.assign(readCallHappening(type, payload), readLegIds(payload), {
+      step: event.mark?.step,
+    });
   }
-  if (type === 'message.sent' || type === 'message.finalized')
-    return { ...event, meaning: readDeliveryReport(payload, occurredAt) };
-
-  const mark = decodeMark(payload.client_state, installation);
-  const meaning = { ...readCallHappening(type, payload), ...readLegIds(payload), step: mark?.step };
-  return { ...event, mark, meaning };
+  return event;
 }
 
 function parseJson(body: Buffer): unknown {

@@ -1,4 +1,5 @@
 import type { Pool } from 'pg';
+import { isLive } from '../calls/store';
 import type { Context } from '../context';
 import { lock, rows, transaction } from '../platform/db';
 import { startLoop, type Stoppable } from '../platform/loop';
@@ -22,7 +23,7 @@ const PRUNINGS = [
   `WITH old AS (
      SELECT key, call_id FROM events WHERE received_at < $1
        AND NOT EXISTS (SELECT FROM event_outbox queued WHERE queued.key = events.key)
-       AND NOT EXISTS (SELECT FROM calls WHERE id = call_id AND settled_at IS NULL)
+       AND NOT ${isLive('call_id')}
      ORDER BY received_at LIMIT ${PRUNE_BATCH}
    ), sealing AS (
      UPDATE calls SET sealed = true, doubt_until = NULL WHERE id = ANY (ARRAY(SELECT call_id FROM old)) AND NOT sealed
