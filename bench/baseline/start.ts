@@ -23,13 +23,15 @@ export async function startBaseline(
   const env = { ...lab.env, ...carrier.env, PORT: String(port), DIALS_PER_SECOND: String(dialsPerSecond) };
   if (!roles || roles.includes('worker'))
     keep(startNode(home, 'baseline-worker', [compiled('baseline/worker')], env));
-  await untilReady(keep(startNode(home, 'baseline-web', [compiled('baseline/web')], env)), `${url}/readyz`);
+  const web = keep(startNode(home, 'baseline-web', [compiled('baseline/web')], env));
+  await untilReady(web, `${url}/readyz`);
   const webhookUrl = `${url}/webhook`;
   await carrier.ask('sendTo', [webhookUrl]);
   return {
     ...readingsOf(db, 'baseline_calls'),
     carrier,
     webhookUrl,
+    receivers: [web.pid],
     call: (count, message) =>
       fetch(`${url}/campaigns`, {
         method: 'POST',

@@ -4,8 +4,8 @@ import { callWorkflowId } from '../../src/platform/workflow-names';
 import { startBaseline } from '../baseline/start';
 import { alternate, type Benchmark, type Figure, median } from '../figures';
 import { speechOf } from '../rig/carrier';
+import { startCpuClock } from '../rig/cpu';
 import { callAll, type Dialer, startLab } from '../rig/lab';
-import { usageOf } from '../rig/processes';
 import { type Setup, startRingtrue } from '../rig/ringtrue';
 
 /** Every other call is answered. They take almost no time, so only the work of handling them limits the rate. */
@@ -35,24 +35,22 @@ export const dials: Benchmark = async (run) => {
   for (const side of [ours, baseline]) await callAll(side, run.quick ? 2 : 60, 'Hi');
 
   const parts = {
+    Temporal: [lab.services.temporal?.pid() ?? NaN],
     worker: ours.pids('worker'),
     relay: ours.pids('relay'),
-    Temporal: [lab.services.temporal?.pid() ?? NaN],
   };
-  const cpu = (): Promise<number[]> =>
-    Promise.all(Object.values(parts).map(async (pids) => (await usageOf(pids)).cpuMs));
-  const before = await cpu();
-  const medianOf = await alternate<Dialer, 'rate' | 'heard'>(rounds, { ours, baseline }, (side) =>
-    dialRate(side, side === ours ? ourCount : theirCount),
-  );
-  const after = await cpu();
+  const medianOf = await alternate<Dialer, string>(rounds, { ours, baseline }, async (side) => {
+    if (side === baseline) return dialRate(side, theirCount);
+    const cpuSince = await startCpuClock(lab, parts);
+    return { ...(await dialRate(side, ourCount)), ...(await cpuSince(ourCount)) };
+  });
   return [
     { measure: 'Dials, half of them answered', unit: '/s', ...medianOf('rate'), atLeast: 30 },
     { measure: 'Answered calls that got their message', unit: '%', ...medianOf('heard'), atLeast: 100 },
-    ...Object.keys(parts).map((part, n) => ({
+    ...[...Object.keys(parts), 'Postgres'].map((part) => ({
       measure: `CPU per call, ${part}`,
       unit: 'ms',
-      value: ((after[n] ?? NaN) - (before[n] ?? NaN)) / (rounds * ourCount),
+      value: medianOf(part).value,
     })),
   ];
 };

@@ -4,7 +4,7 @@ import { type Benchmark, median, percentile } from '../figures';
 import { speechOf, verdictToSpeakMs } from '../rig/carrier';
 import type { SeenLeg } from '../rig/carrier-process';
 import { startLab } from '../rig/lab';
-import { usageOf, waitFor } from '../rig/processes';
+import { megabytesOf, waitFor } from '../rig/processes';
 import { type Ringtrue, startRingtrue } from '../rig/ringtrue';
 
 const callees = [{ ringSecs: 1, verdictSecs: 1.5 }];
@@ -71,7 +71,7 @@ export const live: Benchmark = async (run) => {
   await spokenSince(ringtrue, 0, count);
   await pause(run.quick ? 0 : 5000);
 
-  const { megabytes } = await usageOf(ringtrue.pids());
+  const megabytes = await megabytesOf(ringtrue.pids());
   const legs = await ringtrue.carrier.ask('legsSince', 0);
   const { verdictMs } = timingAt(1);
   const late = legs.filter(({ answeredAt, spokenAt = Infinity }) => spokenAt - (answeredAt ?? 0) > verdictMs);
@@ -98,7 +98,7 @@ export const live: Benchmark = async (run) => {
     {
       measure: 'Memory of the worker',
       unit: 'MB',
-      value: (await usageOf(ringtrue.pids('worker'))).megabytes,
+      value: await megabytesOf(ringtrue.pids('worker')),
     },
   ];
 };

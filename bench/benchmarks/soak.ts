@@ -3,7 +3,7 @@ import { pause } from '../../src/platform/loop';
 import { type Benchmark, type Figure, median, percentile } from '../figures';
 import { speechOf, verdictToSpeakMs } from '../rig/carrier';
 import { startLab } from '../rig/lab';
-import { usageOf } from '../rig/processes';
+import { megabytesOf } from '../rig/processes';
 import { type Setup, startRingtrue } from '../rig/ringtrue';
 
 const DIALS_PER_SECOND = 8;
@@ -23,7 +23,7 @@ export const soak: Benchmark = async (run) => {
   for (let n = 1; n <= stretches; n++) {
     const from = Date.now();
     await pause(stretchSecs * 1000);
-    const { megabytes } = await usageOf(ringtrue.pids());
+    const megabytes = await megabytesOf(ringtrue.pids());
     windows.push({ from, to: Date.now(), megabytes });
     say(`Stretch ${n} of ${stretches}: ${Math.round(megabytes)} MB`);
   }

@@ -4,6 +4,7 @@ import { encodeMark } from '../../src/telnyx/client-state';
 import { CALLER_ID } from '../../test/support/phones';
 import { startBaseline } from '../baseline/start';
 import { alternate, type Benchmark, median, percentile, type Run } from '../figures';
+import { startCpuClock } from '../rig/cpu';
 import { type Dialer, startLab } from '../rig/lab';
 import { sendFlatOut, sendSteadily, signedRequest } from '../rig/load';
 import { nthPhone, type Setup, startRingtrue } from '../rig/ringtrue';
@@ -45,17 +46,29 @@ async function startReceivers(run: Run) {
       throw new Error(`${made} webhooks were acknowledged, and ${count} stored with their call.`);
   }
   for (const side of Object.values(sides)) await sendFlatOut(side, requestsFor(side, run.quick ? 300 : 4000));
-  return { sides, requestsFor, assertStored };
+  return { lab, sides, requestsFor, assertStored };
 }
 
+const PARTS = ['receiver', 'Postgres', 'Redis', 'load generator'];
+
 export const webhooks: Benchmark = async (run) => {
-  const { sides, requestsFor, assertStored } = await startReceivers(run);
-  const medianOf = await alternate<Dialer, 'rate'>(run.quick ? 1 : 3, sides, async (side) => ({
-    rate: await sendFlatOut(side, requestsFor(side, run.quick ? 2000 : 8000)),
-  }));
+  const { lab, sides, requestsFor, assertStored } = await startReceivers(run);
+  const [rounds, count] = run.quick ? [1, 2000] : [5, 20_000];
+  const medianOf = await alternate<Dialer, string>(rounds, sides, async (side) => {
+    const requests = requestsFor(side, count);
+    const cpuSince = await startCpuClock(lab, {
+      receiver: side.receivers,
+      Redis: [lab.services.redis?.pid() ?? NaN],
+      'load generator': [process.pid],
+    });
+    return { rate: await sendFlatOut(side, requests), ...(await cpuSince(count / 1000)) };
+  });
   await assertStored();
   const rate = medianOf('rate');
-  return [{ measure: 'Signed webhooks acknowledged', unit: '/s', ...rate, atLeast: rate.baseline * 2 }];
+  return [
+    { measure: 'Signed webhooks acknowledged', unit: '/s', ...rate, atLeast: rate.baseline * 2 },
+    ...PARTS.map((part) => ({ measure: `CPU per webhook, ${part}`, unit: 'µs', ...medianOf(part) })),
+  ];
 };
 
 export const acknowledgement: Benchmark = async (run) => {

@@ -18,6 +18,8 @@ export interface Lab extends Omit<LocalServices, 'stop'>, Pick<Run, 'keep' | 'pr
 export interface Dialer {
   carrier: Carrier;
   webhookUrl: string;
+  /** The processes that take its webhooks. */
+  receivers: number[];
   /** Starts to ring `count` people with a message. */
   call(count: number, message: string): Promise<unknown>;
   /** How many calls it has seen to their end. */

@@ -9,6 +9,7 @@ import type { Keep } from '../../src/platform/cleanup';
 import { pause, type Stoppable } from '../../src/platform/loop';
 import { packagePath } from '../../src/platform/paths';
 import type { Environment } from '../../src/platform/settings';
+import { sum } from '../figures';
 
 export const CLI = packagePath('dist/src/cli/main.js');
 
@@ -93,12 +94,9 @@ export function untilReady(child: Child, url: string): Promise<void> {
   return waitFor(url, answers, 60, 50);
 }
 
-/** The resident memory of these processes now, and the CPU time that they have had. */
-export async function usageOf(pids: number[]): Promise<{ megabytes: number; cpuMs: number }> {
+/** The resident memory of these processes. */
+export async function megabytesOf(pids: number[]): Promise<number> {
   const each = Object.values(await pidusage(pids));
   pidusage.clear();
-  return {
-    megabytes: each.reduce((total, { memory }) => total + memory / 2 ** 20, 0),
-    cpuMs: each.reduce((total, { ctime }) => total + ctime, 0),
-  };
+  return sum(each.map(({ memory }) => memory / 2 ** 20));
 }

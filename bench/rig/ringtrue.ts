@@ -103,6 +103,7 @@ export async function startRingtrue(lab: Lab, setup: Setup): Promise<Ringtrue> {
     api,
     processes,
     webhookUrl: webhookUrls[0] ?? '',
+    receivers: inRole('relay').map(({ pid }) => pid),
     pids: (role) => inRole(role).map(({ pid }) => pid),
     async call(count, message, definition = {}) {
       const body = { ...CAMPAIGN, key: randomUUID(), message: `${message}{{lap}}`, ...definition };

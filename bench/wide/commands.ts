@@ -2,21 +2,23 @@ import { execFile } from 'node:child_process';
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { raiseAlert } from '../../src/alerts/alerts';
 import type { Figure } from '../figures';
 import type { Lab } from '../rig/lab';
 import { CLI, isolated } from '../rig/processes';
 import { CAMPAIGN, nthPhone, type Ringtrue } from '../rig/ringtrue';
-import { timed } from './requests';
-import type { Subjects } from './subjects';
+import { RATES, type Subjects } from './subjects';
+import { timed } from './timing';
 
-// Left out: the commands that run until they are stopped or until calls end, those that need a live call or an open
-// alert, and those that read the whole database, of which `audit` is timed as a route.
+// Left out: the commands that run until they are stopped, or until a campaign of their own has ended, and `catch-up`,
+// which waits for the carrier. `audit` and the long exports take as long as their routes.
 // "{kind}" stands for a subject, and "> name" keeps the id in a command's JSON for the later ones.
 const COMMANDS = `
   --help
   init starter
   migrate
   status
+  doctor
   contacts check contacts.csv --country US
   campaign start campaign.yaml --dry-run
   campaign start campaign.yaml --json > campaign
@@ -25,13 +27,17 @@ const COMMANDS = `
   campaign set {campaign} --max-channels 2
   campaign export {campaign}
   campaign cancel {campaign}
+  campaign test campaign.yaml --to {phone}
+  campaign redial {campaigns} --outcome busy --dry-run
   campaign list
   campaign show {campaigns}
   calls list
   calls show {calls}
+  calls hangup {calls}
   messages list
   messages show {messages}
-  messages export
+  messages review {messages} --dismiss
+  messages export --tenant idle
   messages repeats list
   messages repeats export
   messages outgoing
@@ -41,7 +47,7 @@ const COMMANDS = `
   dnc add {phone}
   dnc import contacts.csv --tenant idle
   dnc list
-  dnc export
+  dnc export --tenant idle
   dnc remove {phone}
   tenant create {tenant}
   tenant update {tenant} --max-channels 2
@@ -71,13 +77,15 @@ const COMMANDS = `
   keys list
   keys revoke {key}
   alerts list
+  alerts dismiss {alert}
   repairs
   unmatched
-  actions`;
+  actions
+  backup backup.dump`;
 
 /** Each command once, from its start to its exit. `round` names what it creates. */
 export async function timeCommands(
-  { home }: Lab,
+  { home, db }: Lab,
   ringtrue: Ringtrue,
   subjects: Subjects,
   round: string,
@@ -86,7 +94,7 @@ export async function timeCommands(
   const tomorrow = new Date(Date.now() + 86_400_000);
   const files = {
     'contacts.csv': `phone\n${nthPhone(1)}\n`,
-    'rates.csv': 'prefix,per_minute,first_secs,next_secs,per_sms\n1,0.01,60,60,0.005\n',
+    'rates.csv': RATES,
     'campaign.yaml': JSON.stringify({
       ...CAMPAIGN,
       message: round,
@@ -97,9 +105,16 @@ export async function timeCommands(
   for (const [name, content] of Object.entries(files)) writeFileSync(join(cwd, name), content);
   const { url, key } = ringtrue.endpoint;
   const env = isolated(home, { ...ringtrue.env, RINGTRUE_URL: url, RINGTRUE_API_KEY: key });
+  await raiseAlert(db, {
+    kind: 'command_refused',
+    subject: `${round} command`,
+    message: 'An alert to dismiss.',
+  });
+  const [alert] = await ringtrue.api.list<{ id: number }>('/alerts', {}, 1);
   const known: Record<string, string> = {
     ...subjects,
     tenant: round,
+    alert: String(alert?.id),
     phone: nthPhone(2),
     url: ringtrue.webhookUrl,
   };
@@ -112,7 +127,7 @@ export async function timeCommands(
       const { stdout } = await promisify(execFile)(process.execPath, [CLI, ...args], {
         cwd,
         env,
-        timeout: 60_000,
+        timeout: 600_000,
       });
       if (keepAs) known[keepAs] = (JSON.parse(stdout) as { id: string }).id;
     });

@@ -1,30 +1,30 @@
 import { finished } from 'node:stream/promises';
-import { say } from '../../src/cli/output';
-import { errorMessage } from '../../src/platform/errors';
+import type { AuditReport } from '../../src/api/routes/audit';
 import { type Figure, median } from '../figures';
-import { usageOf, waitFor } from '../rig/processes';
 import { nthPhone, type Ringtrue } from '../rig/ringtrue';
 import { filled, type Subjects } from './subjects';
+import { PROMPT_MS, timed, timedInBulk } from './timing';
 
 interface OpenApi {
-  paths: Record<string, { get?: { responses: { 200: { content: object } } } }>;
+  paths: Record<string, Record<string, { responses: { 200: { content: object } } }>>;
 }
 
-const FILTERS = [
-  'outcome=busy',
-  'outcome=opted_out',
-  `phone=${nthPhone(7).slice(2)}`,
-  'live=true',
-  'stuck=true',
-  'tenant=idle',
-];
-const FILTERED = [
-  ...FILTERS.map((filter) => `/calls?${filter}`),
-  '/campaigns/{id}/contacts?outcome=busy',
-  '/campaigns/{id}/contacts?outcome=opted_out',
-];
-/** They examine everything, so the target for pages and lists is not theirs. */
-const EXAMINATIONS = ['/audit', '/doctor'];
+const TYPED_PHONE = nthPhone(7).slice(2);
+const FILTERS = {
+  '/calls': [
+    'outcome=busy',
+    'outcome=opted_out',
+    `phone=${TYPED_PHONE}`,
+    'live=true',
+    'stuck=true',
+    'tenant=idle',
+  ],
+  '/campaigns/{id}/contacts': ['outcome=busy', 'outcome=opted_out'],
+  '/messages': [`from=${TYPED_PHONE}`, 'only=review', 'only=twins', 'tenant=idle'],
+  '/do-not-call': [`phone=${TYPED_PHONE}`, 'tenant=idle'],
+  '/tenants/{id}/usage': [`from=${new Date(Date.now() - 12 * 3_600_000).toISOString()}`],
+};
+const FILTERED = Object.entries(FILTERS).flatMap(([path, each]) => each.map((filter) => `${path}?${filter}`));
 
 const SHELL = ['/me', '/tenants?limit=1000'];
 const PAGES = {
@@ -42,69 +42,62 @@ const PAGES = {
 const TRIES = 3;
 const SLOW_MS = 1000;
 
-async function getRoutes({ endpoint }: Ringtrue, type: string): Promise<string[]> {
+/** Each route, like "GET /calls/{id}", with the type of its reply. */
+export async function routesOf({
+  endpoint,
+}: Ringtrue): Promise<{ route: string; type: string | undefined }[]> {
   const { paths } = (await (await fetch(`${endpoint.url}/openapi.json`)).json()) as OpenApi;
-  return Object.entries(paths).flatMap(([path, { get }]) =>
-    get && type in get.responses[200].content ? path.replace(/^\/v1/, '') : [],
+  return Object.entries(paths).flatMap(([path, methods]) =>
+    Object.entries(methods).map(([method, { responses }]) => ({
+      route: `${method.toUpperCase()} ${path.replace(/^\/v1/, '')}`,
+      type: Object.keys(responses[200].content)[0],
+    })),
   );
 }
 
-/** A failure is told and gives NaN, so that one broken route does not cost the rest of a long run. */
-export async function timed(work: () => Promise<unknown>): Promise<number> {
-  const startedAt = performance.now();
-  try {
-    await work();
-    return performance.now() - startedAt;
-  } catch (error) {
-    say(errorMessage(error));
-    process.exitCode = 1;
-    return NaN;
-  }
+async function getRoutes(ringtrue: Ringtrue, wanted: string): Promise<string[]> {
+  return (await routesOf(ringtrue)).flatMap(({ route, type }) =>
+    type === wanted ? (/^GET (.*)/.exec(route)?.[1] ?? []) : [],
+  );
 }
 
 /** Every GET route that answers with JSON, the filters of the long lists, and what each console page asks for at once. */
 export async function timeRequests(ringtrue: Ringtrue, subjects: Subjects): Promise<Figure[]> {
-  async function figure(measure: string, paths: string[], atMost?: number): Promise<Figure> {
+  async function figure(measure: string, paths: string[]): Promise<Figure> {
     const times: number[] = [];
     while (times.length < TRIES && times.every((ms) => ms < SLOW_MS))
       times.push(
         await timed(() => Promise.all(paths.map((path) => ringtrue.api.get(filled(path, subjects))))),
       );
-    return { measure, unit: 'ms', value: times.includes(NaN) ? NaN : median(times), atMost };
+    return { measure, unit: 'ms', value: times.includes(NaN) ? NaN : median(times), atMost: PROMPT_MS };
   }
   const figures: Figure[] = [];
   for (const path of [...(await getRoutes(ringtrue, 'application/json')), ...FILTERED])
-    figures.push(await figure(`GET ${path}`, [path], EXAMINATIONS.includes(path) ? undefined : 100));
+    if (path !== '/audit') figures.push(await figure(`GET ${path}`, [path]));
   for (const [page, paths] of Object.entries(PAGES))
-    figures.push(await figure(`Console: ${page}`, [...SHELL, ...paths], 100));
+    figures.push(await figure(`Console: ${page}`, [...SHELL, ...paths]));
   return figures;
 }
 
-/** Every CSV route, with how far the API's memory rose while it was read. */
+/** An audit stops early when it finds many breaches, so its time counts only if it finds none. */
+export function timeAudit(ringtrue: Ringtrue): Promise<Figure[]> {
+  return timedInBulk(ringtrue, 'GET /audit', async () => {
+    const [breach] = (await ringtrue.api.get<AuditReport>('/audit')).breaches;
+    if (breach) throw new Error(`The audit found a breach: ${JSON.stringify(breach)}`);
+  });
+}
+
+/** Every CSV route. */
 export async function timeExports(ringtrue: Ringtrue, subjects: Subjects): Promise<Figure[]> {
-  const memory = async (): Promise<number> => (await usageOf(ringtrue.pids('api'))).megabytes;
   const figures: Figure[] = [];
-  for (const path of await getRoutes(ringtrue, 'text/csv')) {
-    const samples = [await memory()];
-    let [bytes, over] = [0, false];
+  for (const path of [...(await getRoutes(ringtrue, 'text/csv')), '/campaigns/{id}/export?by=attempt']) {
+    let bytes = 0;
     async function download(): Promise<void> {
       const csv = await ringtrue.api.download(filled(path, subjects));
       await finished(csv.on('data', (chunk: Buffer) => (bytes += chunk.length)));
     }
-    const [ms] = await Promise.all([
-      timed(download).finally(() => (over = true)),
-      waitFor(path, async () => (samples.push(await memory()), over), 300, 100),
-    ]);
-    figures.push(
-      { measure: `GET ${path}`, unit: 'ms', value: ms },
-      { measure: `GET ${path}: size`, unit: 'MB', value: bytes / 2 ** 20 },
-      {
-        measure: `GET ${path}: rise in memory`,
-        unit: 'MB',
-        value: Math.max(...samples) - (samples[0] ?? 0),
-        atMost: 100,
-      },
-    );
+    figures.push(...(await timedInBulk(ringtrue, `GET ${path}`, download)));
+    figures.push({ measure: `GET ${path}: size`, unit: 'MB', value: bytes / 2 ** 20 });
   }
   return figures;
 }

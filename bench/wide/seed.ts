@@ -1,23 +1,69 @@
 import type { Pool } from 'pg';
 import { keepTallies } from '../../src/campaigns/tallies';
+import { keepUsage } from '../../src/ledger/usage';
 import { rows, transaction } from '../../src/platform/db';
 import { waitFor } from '../rig/processes';
 import { FICTIONAL_NUMBERS, nthPhone } from '../rig/ringtrue';
+import type { Subjects } from './subjects';
 
 const PHONES = Array.from({ length: FICTIONAL_NUMBERS }, (_none, n) => nthPhone(n));
 const PHONE = `phones[1 + n % ${FICTIONAL_NUMBERS}]`;
 /** The numbers from 1 to $1, and the numbers to ring. */
 const SERIES = `generate_series(1, $1::integer) AS n, (SELECT '{${PHONES.join()}}'::text[] AS phones) fictional`;
 
-// Ten calls a second, until an hour ago. The even ones were answered.
-const AT = "now() - interval '1 hour' - ($1 - n) * interval '100 ms'";
-const OUTCOME = "CASE WHEN n % 2 = 0 THEN 'delivered' ELSE 'busy' END";
+// Ten a second, until an hour ago.
+const SHIFT = "(interval '1 hour' + ($1 - n) * interval '100 ms')";
 const CALL_ID = "'call_' || left(md5(n::text), 20)";
+/** The numbers, each beside the call that it copies: one of the two of campaign $2. */
+const COPIES = `${SERIES}, (SELECT * FROM calls WHERE campaign_id = $2 AND line < 10) model`;
+const OF_MODEL = 'WHERE model.line = 2 + n % 2';
 
-type Statement = [text: string, values: unknown[]];
+const CALLS = `
+  INSERT INTO calls (id, tenant_id, campaign_id, line, phone, caller_id, script, tariff, hold, channel_limit, admitted_at,
+    dialed_at, control_id, leg_id, session_id, settled_at, revision, outcome, reason, answered_at, ended_at, talk_secs, price,
+    carrier_cost)
+  SELECT ${CALL_ID}, tenant_id, campaign_id, n + 10, ${PHONE}, caller_id, script, tariff, hold, channel_limit,
+    admitted_at - ${SHIFT}, dialed_at - ${SHIFT}, 'v3:' || n, 'leg-' || n, 'session-' || n, settled_at - ${SHIFT}, 1, outcome,
+    reason, answered_at - ${SHIFT}, ended_at - ${SHIFT}, talk_secs, price, carrier_cost
+  FROM ${COPIES} ${OF_MODEL}`;
+const CONTACTS = `
+  INSERT INTO contacts (campaign_id, line, phone, cells, state, outcome)
+  SELECT $2, n + 10, ${PHONE}, jsonb_build_array(${PHONE}, n::text), 'done', outcome FROM ${COPIES} ${OF_MODEL}`;
+const EVENTS = `
+  INSERT INTO events (key, event_id, type, occurred_at, received_at, recovered, call_id, leg, meaning, body)
+  SELECT lpad(n::text, 8, '0') || type, n || type, type, occurred_at - ${SHIFT}, received_at - ${SHIFT}, false, ${CALL_ID},
+    leg, meaning, '{}'
+  FROM ${COPIES} JOIN events ON call_id = model.id ${OF_MODEL} ORDER BY n`;
+const COMMANDS = `
+  INSERT INTO call_commands (call_id, step, sends, first_sent_at, last_sent_at, result)
+  SELECT ${CALL_ID}, step, sends, first_sent_at - ${SHIFT}, last_sent_at - ${SHIFT}, result
+  FROM ${COPIES} JOIN call_commands ON call_id = model.id ${OF_MODEL} ORDER BY 1`;
+/** Copies of text $2. */
+const TEXTS = `
+  INSERT INTO messages (id, tenant_id, unowned, from_phone, to_phone, text, media, parts, carrier_replied, received_at,
+    handled_at, fingerprint, price)
+  SELECT 'text_' || n, tenant_id, false, ${PHONE}, to_phone, text, media, parts, false, received_at - ${SHIFT},
+    received_at - ${SHIFT}, sha256(n::text::bytea), 4000
+  FROM ${SERIES}, messages WHERE id = $2`;
+const CHARGES = `
+  INSERT INTO ledger_postings (key, tenant_id, kind, debit, credit, amount, subject, posted_at)
+  SELECT kind || ':' || id, tenant_id, kind, 'wallet', 'revenue', price, id, at FROM (
+    SELECT 'call' AS kind, id, tenant_id, price, settled_at AS at FROM calls WHERE id LIKE 'call\\_%' AND price > 0
+    UNION ALL SELECT 'message', id, tenant_id, price, handled_at FROM messages WHERE id LIKE 'text\\_%'
+  ) charged ORDER BY at`;
+/** No country has the code 999. */
+const OPT_OUTS = `
+  INSERT INTO do_not_call (phone, tenant_id, source)
+  SELECT '+999' || lpad(n::text, 8, '0'), 'default', 'import' FROM generate_series(1, $1::integer) AS n`;
 
 /** Building a table's indexes afterwards is several times quicker than keeping them up row by row. */
-function fill(db: Pool, table: string, statements: Statement[], { triggers = false } = {}): Promise<void> {
+function fill(
+  db: Pool,
+  table: string,
+  text: string,
+  values: unknown[],
+  { triggers = false } = {},
+): Promise<void> {
   return transaction(db, async (tx) => {
     await tx.query(`LOCK ${table}; SET LOCAL maintenance_work_mem = '256MB'`);
     if (!triggers) await tx.query('SET LOCAL session_replication_role = replica');
@@ -27,74 +73,29 @@ function fill(db: Pool, table: string, statements: Statement[], { triggers = fal
       [table],
     );
     for (const { name } of indexes) await tx.query(`DROP INDEX ${name}`);
-    for (const [text, values] of statements) await tx.query(text, values);
+    await tx.query(text, values);
     for (const { definition } of indexes) await tx.query(definition);
   });
 }
 
-/** A zone in which it is now this hour of the day. */
-function zoneAt(hour: number): string {
-  const behind = ((new Date().getUTCHours() - hour + 36) % 24) - 12;
-  return `Etc/GMT${behind < 0 ? '' : '+'}${behind}`;
-}
-
-/** Untried contacts, of whom the first nine tenths are where it is midnight. */
-function sleepingList(campaignId: string, count: number): Statement {
-  return [
-    `WITH zoned AS (UPDATE campaigns SET zone_groups = ARRAY[$3, $4] WHERE id = $2)
-     INSERT INTO contacts (campaign_id, line, phone, cells, zones, state)
-     SELECT $2, n + 10, ${PHONE}, jsonb_build_array(${PHONE}, n::text), CASE WHEN n > $1 * 0.9 THEN $3 ELSE $4 END, 'new' FROM ${SERIES}`,
-    [count, campaignId, zoneAt(12), zoneAt(0)],
-  ];
-}
-
-export interface Seeding {
-  count: number;
-  /** A finished campaign with an answered call, which the others are copied from. */
-  finished: string;
-  /** Drafts, each with the number of contacts to give it. */
-  drafts: [id: string, contacts: number][];
-}
-
-/** Each call gets its contact, its charge, and the events of its start, its answer and its end, with empty bodies. */
-export async function seed(db: Pool, { count, finished, drafts }: Seeding): Promise<void> {
-  const model = '(SELECT * FROM calls WHERE campaign_id = $2 AND answered_at IS NOT NULL LIMIT 1) model';
-  const { rows: meanings } = await db.query(
-    "SELECT DISTINCT ON (type) type, meaning FROM events WHERE type IN ('call.initiated', 'call.answered', 'call.hangup')",
-  );
-  await db.query('DELETE FROM contacts WHERE campaign_id = ANY ($1)', [drafts.map(([id]) => id)]);
-  const contacts = `
-    INSERT INTO contacts (campaign_id, line, phone, cells, zones, state, outcome)
-    SELECT $2, n + 10, ${PHONE}, jsonb_build_array(${PHONE}, n::text), 'America/New_York', 'done', ${OUTCOME} FROM ${SERIES}`;
-  const calls = `
-    INSERT INTO calls (id, tenant_id, campaign_id, line, phone, caller_id, script, tariff, hold, channel_limit, admitted_at,
-      dialed_at, control_id, leg_id, session_id, settled_at, revision, outcome, answered_at, ended_at, talk_secs, price)
-    SELECT ${CALL_ID}, tenant_id, campaign_id, n + 10, ${PHONE}, caller_id, script, tariff, hold, channel_limit, ${AT},
-      ${AT}, 'v3:' || n, 'leg-' || n, 'session-' || n, ${AT} + interval '30 s', 1, ${OUTCOME},
-      CASE WHEN n % 2 = 0 THEN ${AT} + interval '5 s' END, ${AT} + interval '30 s', (1 - n % 2) * 25, (1 - n % 2) * 7000
-    FROM ${SERIES}, ${model}`;
-  const events = `
-    INSERT INTO events (key, event_id, type, occurred_at, received_at, recovered, call_id, leg, meaning, body)
-    SELECT lpad(n::text, 8, '0') || type, n || type, type, ${AT}, ${AT}, false, ${CALL_ID}, 'main', meaning, '{}'
-    FROM generate_series(1, $1::integer) AS n, jsonb_to_recordset($2) AS model (type text, meaning jsonb)
-    WHERE n % 2 = 0 OR type <> 'call.answered'`;
-  const postings = `
-    INSERT INTO ledger_postings (key, tenant_id, kind, debit, credit, amount, subject, posted_at)
-    SELECT 'seeded:' || n, 'default', 'call', 'wallet', 'revenue', 7000, ${CALL_ID}, ${AT} + interval '30 s'
-    FROM generate_series(2, $1::integer, 2) AS n`;
-
+/** Adds `count` each of calls, texts and do-not-call entries. A call has its contact and its whole log, with empty bodies. */
+export async function seed(db: Pool, count: number, subjects: Subjects): Promise<void> {
+  const copies = [count, subjects.campaigns];
+  await fill(db, 'events', EVENTS, copies);
+  await Promise.all([fill(db, 'call_commands', COMMANDS, copies), fill(db, 'contacts', CONTACTS, copies)]);
   await Promise.all([
-    fill(db, 'calls', [[calls, [count, finished]]]),
-    fill(db, 'events', [[events, [count, JSON.stringify(meanings)]]]),
-    fill(db, 'contacts', [
-      [contacts, [count, finished]],
-      ...drafts.map(([id, size]) => sleepingList(id, size)),
-    ]),
-    fill(db, 'ledger_postings', [[postings, [count]]], { triggers: true }),
+    fill(db, 'calls', CALLS, copies),
+    fill(db, 'messages', TEXTS, [count, subjects.messages]).then(() =>
+      fill(db, 'do_not_call', OPT_OUTS, [count]),
+    ),
   ]);
-  await db.query('INSERT INTO stale_tallies SELECT DISTINCT campaign_id, line / 1000 FROM contacts');
+  await fill(db, 'ledger_postings', CHARGES, [], { triggers: true });
+  await db.query(`
+    INSERT INTO stale_tallies SELECT DISTINCT campaign_id, line / 1000 FROM contacts;
+    INSERT INTO stale_usage SELECT DISTINCT tenant_id, date_bin('15 minutes', admitted_at, 'epoch') FROM calls`);
   await db.query('VACUUM ANALYZE');
   // A worker would have counted these rows as they came.
+  while ((await keepUsage(db)) === 'more');
   await waitFor('the totals to be counted', async () => {
     const stale = await rows<{ id: string }>(db, 'SELECT DISTINCT campaign_id AS id FROM stale_tallies');
     for (const { id } of stale) await keepTallies(db, id);

@@ -3,8 +3,11 @@ import { oneRow } from '../../src/platform/db';
 import { CALLER_ID } from '../../test/support/phones';
 import { callAll, type Lab } from '../rig/lab';
 import { sendFlatOut, signedRequest } from '../rig/load';
+import { waitFor } from '../rig/processes';
 import { nthPhone, type Ringtrue } from '../rig/ringtrue';
-import { draft } from './admission';
+import { draft } from './long-list';
+
+export const RATES = 'prefix,per_minute,first_secs,next_secs,per_sms\n1,0.01,60,60,0.005\n';
 
 /** One of each thing that a path can name, by the first part of that path, and a draft to plan. */
 export type Subjects = Record<'campaigns' | 'calls' | 'messages' | 'tenants' | 'webhooks' | 'draft', string>;
@@ -18,6 +21,10 @@ export async function makeSubjects({ db }: Lab, ringtrue: Ringtrue): Promise<Sub
   );
   const text = { id: randomUUID(), from: nthPhone(0), to: CALLER_ID, text: 'Thank you' };
   await sendFlatOut(ringtrue, [signedRequest(ringtrue, 'message.received', text)]);
+  await waitFor('the campaign to finish', async () => {
+    const { state } = await ringtrue.api.get<{ state: string }>(`/campaigns/${call.campaign_id}`);
+    return state === 'finished';
+  });
   await ringtrue.api.send('POST', '/tenants', { id: 'idle' });
   const webhook = await ringtrue.api.send<{ id: string }>('POST', '/webhooks', {
     tenant: 'idle',
@@ -29,7 +36,7 @@ export async function makeSubjects({ db }: Lab, ringtrue: Ringtrue): Promise<Sub
     messages: text.id,
     tenants: 'default',
     webhooks: webhook.id,
-    draft: await draft(ringtrue, 'Ha'),
+    draft: await draft(ringtrue, 1),
   };
 }
 

@@ -1,5 +1,5 @@
 /** Silence as 8-bit mono PCM at 8 kHz. */
-export function wav(secs) {
+export function wav(secs: number) {
   const samples = Buffer.alloc(secs * 8000, 128);
   const header = Buffer.from('RIFF....WAVEfmt ....................data....');
   header.writeUInt32LE(36 + samples.length, 4);
