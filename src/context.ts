@@ -1,4 +1,5 @@
 import type { Client } from '@temporalio/client';
+import type { Semaphore } from 'async-mutex';
 import type { Redis } from 'ioredis';
 import type { Pool } from 'pg';
 import type { Log } from './platform/log';
@@ -13,6 +14,8 @@ export interface Context {
   /** Marks our calls at the carrier, our Redis keys and our task queue. */
   installation: string;
   db: Pool;
+  /** Settlements queue for a tenant's wallet. Only a few at once may, so that live calls always find a connection. */
+  settling: Semaphore;
   redis: Redis;
   notices: Notices;
   temporal: Client;

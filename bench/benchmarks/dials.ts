@@ -31,7 +31,7 @@ export const dials: Benchmark = async (run) => {
   const ours = await startRingtrue(lab, { callees: BRIEF_CALLS, dialsPerSecond: 60 });
   const baseline = await startBaseline(lab, { callees: BRIEF_CALLS, dialsPerSecond: 10_000 });
   // Each side gets several seconds' worth.
-  const [rounds, ourCount, theirCount] = run.quick ? [1, 40, 100] : [3, 240, 800];
+  const [rounds, ourCount, theirCount] = run.quick ? [1, 40, 100] : [3, 480, 1600];
   for (const side of [ours, baseline]) await callAll(side, run.quick ? 2 : 60, 'Hi');
 
   const parts = {
@@ -40,9 +40,9 @@ export const dials: Benchmark = async (run) => {
     relay: ours.pids('relay'),
   };
   const medianOf = await alternate<Dialer, string>(rounds, { ours, baseline }, async (side) => {
-    if (side === baseline) return dialRate(side, theirCount);
+    const count = side === ours ? ourCount : theirCount;
     const cpuSince = await startCpuClock(lab, parts);
-    return { ...(await dialRate(side, ourCount)), ...(await cpuSince(ourCount)) };
+    return { ...(await dialRate(side, count)), ...(await cpuSince(count)) };
   });
   return [
     { measure: 'Dials, half of them answered', unit: '/s', ...medianOf('rate'), atLeast: 30 },

@@ -44,7 +44,8 @@ export const verdict: Benchmark = async (run) => {
   });
   const peak = await ringtrue.carrier.ask('peakLive');
   await ringtrue.carrier.ask('hangUpAll');
-  const overloadSecs = run.quick ? 2 : 15;
+  // Long enough for the ends of the first calls to compete with the answers of later ones.
+  const overloadSecs = run.quick ? 2 : 45;
   const overload = await dialFor(ringtrue, 0, overloadSecs, {});
   const [steadyMs, overloadMs] = [verdictToSpeakMs(steady), verdictToSpeakMs(overload)];
   return [
@@ -65,7 +66,7 @@ export const verdict: Benchmark = async (run) => {
 export const live: Benchmark = async (run) => {
   const count = run.quick ? 30 : 1000;
   const lab = await startLab(run);
-  const ringtrue = await startRingtrue(lab, { callees, dialsPerSecond: 20 });
+  const ringtrue = await startRingtrue(lab, { callees, dialsPerSecond: 20, replyMs: 300 });
   // Long enough for the first call to be up when the last is answered.
   await ringtrue.call(count, speechOf(190));
   await spokenSince(ringtrue, 0, count);
@@ -75,7 +76,9 @@ export const live: Benchmark = async (run) => {
   const legs = await ringtrue.carrier.ask('legsSince', 0);
   const { verdictMs } = timingAt(1);
   const late = legs.filter(({ answeredAt, spokenAt = Infinity }) => spokenAt - (answeredAt ?? 0) > verdictMs);
+  const dialSecs = ((legs.at(-1)?.startedAt ?? NaN) - (legs[0]?.startedAt ?? NaN)) / 1000;
   return [
+    { measure: 'Dials, set to 20, with replies that take 300 ms', unit: '/s', value: legs.length / dialSecs },
     {
       measure: 'Live calls held',
       unit: 'calls',

@@ -7,6 +7,8 @@ export interface CarrierPlan {
   timeScale?: number;
   /** The share of webhooks that is lost. */
   drop?: number;
+  /** How long the reply to each request takes. */
+  replyMs?: number;
   /** Dials meet these in turn. */
   callees: Partial<Callee>[];
 }
@@ -59,7 +61,7 @@ function controlsOf({ behaviour, record, webhooks, exchange, env }: Simulator) {
   };
 }
 
-const { timeScale, drop = 0, callees } = JSON.parse(process.argv[2] ?? '') as CarrierPlan;
+const { timeScale, drop = 0, replyMs = 0, callees } = JSON.parse(process.argv[2] ?? '') as CarrierPlan;
 let dials = 0;
 const started = startSimulator({
   seed: 1,
@@ -67,6 +69,7 @@ const started = startSimulator({
   behaviour: {
     webhookFaults: { ...NO_WEBHOOK_FAULTS, drop },
     dialsPerSecond: Infinity,
+    replyDelayMs: () => replyMs,
     everyCallee: { is: 'person', hangsUpAt: null, presses: [] },
     callee: () => callees[dials++ % callees.length],
   },

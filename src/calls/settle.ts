@@ -20,8 +20,8 @@ export interface Settlement {
  * after that it only corrects. Anyone may run it at any time, any number of times.
  */
 export async function settleCall(context: Context, callId: string): Promise<Settlement> {
-  const settlement = await transaction(context.db, (tx) =>
-    settle(tx, callId, context.settings.timing.lateEventsMs),
+  const settlement = await context.settling.runExclusive(() =>
+    transaction(context.db, (tx) => settle(tx, callId, context.settings.timing.lateEventsMs)),
   );
   if (settlement.change === 'settled') {
     await leaveActiveSet(context, callId);

@@ -1,5 +1,6 @@
 import type { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
+import { Semaphore } from 'async-mutex';
 import { from as copyFrom } from 'pg-copy-streams';
 import { type ContactList, readList } from '../contacts/list';
 import type { Context } from '../context';
@@ -14,10 +15,17 @@ import { keepTallies } from './tallies';
 
 const BATCH_ROWS = 400;
 const BATCH_CHARS = 512 * 1024;
+const MOST_UPLOADS = 4;
+const uploads = new Semaphore(MOST_UPLOADS);
 
 /** Replaces a draft's contacts with those of a file. */
 export function importContacts(context: Context, campaignId: string, source: Readable): Promise<void> {
   return fillInTurn(context, campaignId, ({ definition }) => readList(source, definition));
+}
+
+/** For a list that may be long or slow to come. It holds a Postgres connection meanwhile, and calls need the others. */
+export function fillInTurn(context: Context, campaignId: string, openList: OpenList): Promise<void> {
+  return uploads.runExclusive(() => fillDraft(context, campaignId, openList));
 }
 
 type OpenList = (draft: Campaign) => Promise<ContactList>;
@@ -99,21 +107,4 @@ async function copyContacts(tx: Tx, campaignId: string, batch: JudgedRow[]): Pro
     'COPY contacts (campaign_id, line, phone, cells, worst_price, zones, state, outcome, reason) FROM STDIN (FORMAT csv)',
   );
   await finished(tx.query(copy).end(lines.join('')));
-}
-
-const MOST_UPLOADS = 4;
-const waiting: (() => void)[] = [];
-let uploads = 0;
-
-/** For a list that may be long or slow to come. It holds a Postgres connection meanwhile, and calls need the others. */
-export async function fillInTurn(context: Context, campaignId: string, openList: OpenList): Promise<void> {
-  if (uploads < MOST_UPLOADS) uploads++;
-  else await new Promise<void>((resolve) => waiting.push(resolve));
-  try {
-    await fillDraft(context, campaignId, openList);
-  } finally {
-    const next = waiting.shift();
-    if (next) next();
-    else uploads--;
-  }
 }

@@ -1,4 +1,5 @@
 import type { ConnectionLike } from '@temporalio/client';
+import { Semaphore } from 'async-mutex';
 import type { Context } from '../context';
 import type { Keep } from '../platform/cleanup';
 import { openInstallation } from '../platform/installation';
@@ -11,6 +12,8 @@ import { required, type Settings } from '../platform/settings';
 import { temporalClient } from '../platform/temporal';
 import { connectTelnyx } from '../telnyx/client';
 import { connectDatabase } from './database';
+
+const MOST_SETTLEMENTS = 4;
 
 /** Connects to everything and brings the schema up to date. `keep` gets what has to be closed. */
 export async function openContext(
@@ -36,6 +39,7 @@ export async function openContext(
     settings,
     installation,
     db,
+    settling: new Semaphore(MOST_SETTLEMENTS),
     redis,
     notices,
     temporal: temporalClient(connection, settings),

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { admit } from '../../src/campaigns/admission/admit';
+import { pause } from '../../src/platform/loop';
 import { startRig } from '../support/rig';
 
 /** An installation with no worker, in which the test admits and settles. A short message has a limit of 60 s. */
@@ -12,9 +13,11 @@ export const startRigWithoutWorker = () =>
 
 /** Admits what the campaign can pay for, and gives the calls' ids. Each then has its id as its control id. */
 export async function admitCalls(rig, campaignId) {
-  const { callIds } = await admit(rig.context, campaignId);
+  const { callIds, wait } = await admit(rig.context, campaignId);
   await rig.sql('UPDATE calls SET control_id = id, dialed_at = now() WHERE id = ANY ($1)', [callIds]);
-  return callIds;
+  if (wait?.for !== 'pace') return callIds;
+  await pause(wait.until - Date.now());
+  return [...callIds, ...(await admitCalls(rig, campaignId))];
 }
 
 const ANSWERED_AT = Date.parse('2027-01-01T12:00:00Z');

@@ -1,0 +1,62 @@
+import { settleCall } from '../../src/calls/settle';
+import { admit } from '../../src/campaigns/admission/admit';
+import { headroom, provenRate } from '../../src/campaigns/admission/pace';
+import { admitCalls, answer, hangUp, startRigWithoutWorker } from '../billing/by-hand';
+import { runSql } from '../support/database';
+import { phones } from '../support/phones';
+import { until } from '../support/wait';
+
+const IDLE = { unsent: 0, lagging: false, endedPerSecond: 0 };
+
+test.each([
+  [20, 0, 20],
+  [100, 0, 30],
+  [100, 40, 50],
+  [100, 90, 100],
+])('with %d dials a second allowed and %d calls a second ending, %d start', (allowed, endedPerSecond, rate) =>
+  expect(provenRate({ ...IDLE, endedPerSecond }, allowed)).toBe(rate),
+);
+
+test('admission stays a fifth of a second ahead of the dials, and stops while a person waits', () => {
+  expect([0, 3, 4, 9].map((unsent) => headroom({ ...IDLE, unsent }, 20))).toEqual([4, 1, 0, 0]);
+  expect(headroom(IDLE, 0.1)).toBe(1);
+  expect(headroom({ ...IDLE, lagging: true }, 20)).toBe(0);
+});
+
+describe('with no worker', () => {
+  let rig;
+  beforeEach(async () => (rig = await startRigWithoutWorker()));
+  afterEach(() => rig.stop());
+
+  test("dials that wait for the carrier's reply do not hold admission back, and unsent ones do", async () => {
+    const id = await rig.start(phones(30));
+    const admitted = async () => (await admit(rig.context, id)).callIds.length;
+    expect(await admitted()).toBe(6);
+    // However long this test takes, they stay recent.
+    await rig.sql(`UPDATE calls SET admitted_at = now() + interval '1 hour'`);
+    expect(await admitted()).toBe(0);
+    await rig.sql(`INSERT INTO call_commands SELECT id, 'dial', 1, now(), now() FROM calls`);
+    expect(await admitted()).toBe(6);
+  });
+
+  test('settlements that wait for a wallet leave connections for everything else', async () => {
+    const id = await rig.start(phones(24));
+    const callIds = await admitCalls(rig, id);
+    for (const callId of callIds) await answer(rig, callId).then(() => hangUp(rig, callId, 10));
+
+    const blocker = await rig.context.db.connect();
+    await blocker.query('BEGIN; SELECT FROM wallets FOR UPDATE');
+    const settled = Promise.all(callIds.map((callId) => settleCall(rig.context, callId)));
+    try {
+      const waiting = `SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`;
+      await until(
+        async () => (await runSql(rig.env.DATABASE_URL, waiting)).length >= 4,
+        'settlements to wait',
+      );
+      expect(await rig.api.list('/calls', { live: true })).toHaveLength(24);
+    } finally {
+      await blocker.query('COMMIT').finally(() => blocker.release());
+    }
+    expect((await settled).map(({ change }) => change)).toEqual(callIds.map(() => 'settled'));
+  });
+});
