@@ -32,7 +32,8 @@ CREATE INDEX actions_by_key ON actions (key_id, id);
 
 -- Each filter of a list has an index in the list's order.
 CREATE INDEX calls_by_tenant ON calls (tenant_id, admitted_at);
-CREATE INDEX calls_by_campaign ON calls (campaign_id, admitted_at);
+-- The condition holds for every call of a campaign. It keeps look-ups of one contact's calls off this index.
+CREATE INDEX calls_by_campaign ON calls (campaign_id, admitted_at) WHERE direction = 'outbound';
 CREATE INDEX calls_by_outcome ON calls (outcome, admitted_at) WHERE outcome IS NOT NULL;
 CREATE INDEX calls_by_tenant_outcome ON calls (tenant_id, outcome, admitted_at) WHERE outcome IS NOT NULL;
 CREATE INDEX calls_by_campaign_outcome ON calls (campaign_id, outcome, admitted_at) WHERE outcome IS NOT NULL;

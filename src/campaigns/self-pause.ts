@@ -36,7 +36,7 @@ export async function pauseIfAlwaysRefused(tx: Tx, campaignId: string, error: st
   const latest = await rows<{ result: string }>(
     tx,
     `SELECT result FROM calls JOIN call_commands ON call_id = id AND step = 'dial'
-     WHERE campaign_id = $1 AND result IS NOT NULL
+     WHERE campaign_id = $1 AND direction = 'outbound' AND result IS NOT NULL
        AND admitted_at > (SELECT coalesce(max(raised_at), '-infinity') FROM alerts WHERE kind = $2 AND subject = $1)
      ORDER BY admitted_at DESC LIMIT ${REFUSALS_IN_A_ROW}`,
     [campaignId, ALERTS.refusals],

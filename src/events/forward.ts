@@ -45,7 +45,7 @@ async function forwardToCalls(context: Context, events: StoredEvent[]): Promise<
   const calls = await rows<Listener & { id: string; live: boolean }>(
     context.db,
     `SELECT id, settled_at IS NULL AS live, script ->> 'detection' <> 'none' AS detects, script -> 'keys' <> '{}' AS asks,
-       EXISTS (SELECT FROM events WHERE call_id = calls.id AND meaning ->> 'kind' IN ('verdict', 'greeting_ended')) AS decided
+       (SELECT count(*) > 0 FROM events WHERE call_id = calls.id AND meaning ->> 'kind' IN ('verdict', 'greeting_ended')) AS decided
      FROM calls WHERE id = ANY ($1) FOR KEY SHARE`,
     [[...byCall.keys()]],
   );

@@ -73,7 +73,7 @@ export async function listCalls(context: Context, filter: CallFilter, slice?: Sl
     context.db,
     `${SELECT_CALLS} ${live || stuck ? LIVE_CALLS : 'calls'}
      WHERE ($1::text IS NULL OR tenant_id = $1) AND ($2::text[] IS NULL OR phone = ANY ($2))
-       AND ($3::text IS NULL OR campaign_id BETWEEN $3 AND $3) AND ($4::text IS NULL OR outcome = $4)
+       AND ($3::text IS NULL OR (campaign_id BETWEEN $3 AND $3 AND direction = 'outbound')) AND ($4::text IS NULL OR outcome = $4)
        AND ($5::boolean IS NOT FALSE OR settled_at IS NOT NULL)
        AND ($6::text IS NULL OR (admitted_at, id) < (SELECT admitted_at, id FROM calls WHERE id = $6))
      ORDER BY ${campaign ? 'campaign_id DESC,' : ''} admitted_at DESC, id DESC LIMIT $7`,

@@ -1,5 +1,5 @@
 import { WorkflowNotFoundError } from '@temporalio/client';
-import { recordFinding } from '../calls/store';
+import { isLive, recordFinding } from '../calls/store';
 import { startCallWorkflow } from '../calls/workflow-control';
 import { changeCampaign, wakeCampaign } from '../campaigns/lifecycle';
 import type { Context } from '../context';
@@ -49,10 +49,7 @@ export async function restartCalls(context: Context): Promise<number> {
   );
   return sumOver(live, async (callId) => {
     const run = await lastRun(context, callWorkflowId(callId));
-    if (
-      run.status === 'RUNNING' ||
-      !(await firstRow(db, 'SELECT 1 FROM calls WHERE id = $1 AND settled_at IS NULL', [callId]))
-    )
+    if (run.status === 'RUNNING' || !(await firstRow(db, `SELECT 1 WHERE ${isLive('$1')}`, [callId])))
       return 0;
     // Whoever terminated it wanted the call to end. A new workflow sees to the hangup and the settlement.
     const terminated = run.status === 'TERMINATED';
