@@ -38,11 +38,20 @@ async function bundleConsole() {
 async function bundleWorkflows() {
   const { bundleWorkflowCode, DefaultLogger } = await import('@temporalio/worker');
   const workflowsPath = resolve('workflows/index.ts');
-  const { code } = await bundleWorkflowCode({ workflowsPath, logger: new DefaultLogger('WARN') });
+  const { code } = await bundleWorkflowCode({
+    workflowsPath,
+    // Otherwise every call evaluates the SDK and all the workflows again. So their modules must hold no state.
+    preloadModules: [workflowsPath],
+    logger: new DefaultLogger('WARN'),
+  });
   writeFileSync(BUNDLE, code);
 }
 
 await Promise.all([compile(), bundleConsole()]);
-if (changedSince(BUNDLE, ['package-lock.json', 'src/platform/workflow-names.ts', ...filesIn('workflows')])) {
-  await bundleWorkflows();
-}
+const bundled = [
+  'package-lock.json',
+  'scripts/build.mjs',
+  'src/platform/workflow-names.ts',
+  ...filesIn('workflows'),
+];
+if (changedSince(BUNDLE, bundled)) await bundleWorkflows();

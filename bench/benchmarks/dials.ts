@@ -32,7 +32,7 @@ export const dials: Benchmark = async (run) => {
   const baseline = await startBaseline(lab, { callees: BRIEF_CALLS, dialsPerSecond: 10_000 });
   // Each side gets several seconds' worth.
   const [rounds, ourCount, theirCount] = run.quick ? [1, 40, 100] : [3, 480, 1600];
-  for (const side of [ours, baseline]) await callAll(side, run.quick ? 2 : 60, 'Hi');
+  for (const side of [ours, baseline]) await callAll(side, run.quick ? 2 : 300, 'Hi');
 
   const parts = {
     Temporal: [lab.services.temporal?.pid() ?? NaN],

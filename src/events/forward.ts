@@ -8,33 +8,34 @@ import { rows } from '../platform/db';
 import type { StoredEvent } from './store';
 import { type Listener, newsFor } from './waking';
 
-/** Makes stored events take effect, and takes those that did out of the outbox. Safe to run twice. */
-export async function forwardEvents(context: Context, events: StoredEvent[]): Promise<void> {
+/** Is told of the events that have taken effect. */
+type Done = (events: { key: string }[]) => unknown;
+
+export async function leaveOutbox({ db }: Context, done: { key: string }[]): Promise<void> {
+  if (done.length === 0) return;
+  await rows(db, 'DELETE FROM event_outbox WHERE key = ANY ($1)', [done.map(({ key }) => key)]);
+}
+
+/** Makes stored events take effect. Safe to run twice. */
+export async function forwardEvents(context: Context, events: StoredEvent[], done: Done): Promise<void> {
   const inboxes = events.flatMap(({ inbox }) => inbox ?? []);
   const ofCalls = events.filter(({ meaning }) => meaning.kind !== 'text' && meaning.kind !== 'text_report');
   const results = await Promise.allSettled([
-    forwardToCalls(context, ofCalls),
-    forwardReports(context, events),
+    forwardToCalls(context, ofCalls, done),
+    forwardReports(context, events, done),
     wakeInboxes(context, inboxes),
   ]);
   for (const result of results) if (result.status === 'rejected') throw result.reason;
 }
 
-async function forwardReports(context: Context, events: StoredEvent[]): Promise<void> {
+async function forwardReports(context: Context, events: StoredEvent[], done: Done): Promise<void> {
   const reports = events.flatMap(({ key, meaning }) =>
     meaning.kind === 'text_report' ? { ...meaning, key } : [],
   );
-  if (reports.length === 0) return;
-  const applied = await applyReports(context.db, reports);
-  await leaveOutbox(context, applied);
+  if (reports.length > 0) await done(await applyReports(context.db, reports));
 }
 
-async function leaveOutbox({ db }: Context, done: { key: string }[]): Promise<void> {
-  if (done.length === 0) return;
-  await rows(db, 'DELETE FROM event_outbox WHERE key = ANY ($1)', [done.map(({ key }) => key)]);
-}
-
-async function forwardToCalls(context: Context, events: StoredEvent[]): Promise<void> {
+async function forwardToCalls(context: Context, events: StoredEvent[], done: Done): Promise<void> {
   if (events.length === 0) return;
   for (const event of events) if (event.meaning.kind === 'incoming') await takeCallback(context, event);
 
@@ -63,10 +64,7 @@ async function forwardToCalls(context: Context, events: StoredEvent[]): Promise<
       }
     }),
   );
-  await leaveOutbox(
-    context,
-    events.filter((event) => !kept.has(event)),
-  );
+  await done(events.filter((event) => !kept.has(event)));
   if (errors.length > 0) throw errors[0];
 }
 

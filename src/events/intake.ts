@@ -4,7 +4,7 @@ import { batcher } from '../platform/batch';
 import type { Stoppable } from '../platform/loop';
 import { hint } from '../platform/redis';
 import type { CarrierEvent } from '../telnyx/events';
-import { forwardEvents } from './forward';
+import { forwardEvents, leaveOutbox } from './forward';
 import { type StoredEvent, storeEvents } from './store';
 
 export interface Intake extends Stoppable {
@@ -21,8 +21,10 @@ interface Repeat {
 }
 
 const BATCH = 500;
-/** Past this much work in memory, forwarding is left to the outbox and repeats go unnoted. */
+/** Past this much work in memory, forwarding is left to the outbox and marks and repeats go unnoted. */
 const MAX_BACKLOG = 5000;
+/** Between batches of the bookkeeping that no reply waits for. */
+const REST_MS = 50;
 const SEEN_SECS = 3600;
 const MARK_SEEN = `for _, key in ipairs(KEYS) do redis.call('SET', key, 1, 'EX', ${SEEN_SECS}) end`;
 
@@ -43,7 +45,25 @@ export function startIntake(context: Context): Intake {
     return [];
   });
 
-  const marks = batcher<string, boolean>(BATCH, async (keys) => {
+  const marks = batcher<string, never>(
+    BATCH,
+    async (keys) => {
+      await hint(redis.eval(MARK_SEEN, keys.length, ...keys.map(seenKey)));
+      return [];
+    },
+    REST_MS,
+  );
+
+  const forwarded = batcher<{ key: string }[], never>(
+    BATCH,
+    async (done) => {
+      await leaveOutbox(context, done.flat());
+      return [];
+    },
+    REST_MS,
+  );
+
+  const lookups = batcher<string, boolean>(BATCH, async (keys) => {
     const found = await hint(redis.mget(keys.map(seenKey)));
     return keys.map((_key, index) => Boolean(found?.[index]));
   });
@@ -60,8 +80,8 @@ export function startIntake(context: Context): Intake {
 
   function afterCommit(events: StoredEvent[]): void {
     if (events.length === 0) return;
-    void hint(redis.eval(MARK_SEEN, events.length, ...events.map(({ key }) => seenKey(key))));
     for (const { key, type, callId } of events) {
+      if (marks.backlog() < MAX_BACKLOG) void marks.add(key);
       metrics.webhooks.inc({ type });
       if (!callId && type.startsWith('call.')) metrics.unmatchedEvents.inc();
       log.debug({ eventId: key, type, callId }, 'webhook stored');
@@ -69,18 +89,18 @@ export function startIntake(context: Context): Intake {
     const due = events.filter(({ spent }) => !spent);
     if (due.length === 0 || unforwarded >= MAX_BACKLOG) return;
     unforwarded += due.length;
-    const forwarded: Promise<void> = forwardEvents(context, due)
+    const work: Promise<void> = forwardEvents(context, due, forwarded.add)
       .catch((err: unknown) => log.debug({ err }, 'forwarding is left to the outbox'))
       .finally(() => {
         unforwarded -= due.length;
-        forwarding.delete(forwarded);
+        forwarding.delete(work);
       });
-    forwarding.add(forwarded);
+    forwarding.add(work);
   }
 
   return {
     async accept(event) {
-      const known = await marks.add(event.key);
+      const known = await lookups.add(event.key);
       if (!known && (await commits.add(event))) return 'stored';
       metrics.repeats.inc();
       const { key, id, type } = event;
@@ -91,7 +111,7 @@ export function startIntake(context: Context): Intake {
     async stop() {
       await commits.idle();
       await new Promise(setImmediate);
-      await Promise.all([repeats.idle(), ...forwarding]);
+      await Promise.all([repeats.idle(), marks.idle(), ...forwarding]);
     },
   };
 }

@@ -1,7 +1,7 @@
 import type { Context } from '../context';
 import { rows, transaction } from '../platform/db';
 import { startLoop, type Stoppable } from '../platform/loop';
-import { forwardEvents } from './forward';
+import { forwardEvents, leaveOutbox } from './forward';
 import { FORWARD_LEASE_MS, honourOptOuts, STORED_EVENT, type StoredEvent } from './store';
 
 const BATCH = 200;
@@ -30,7 +30,7 @@ export async function sweepOutbox(context: Context): Promise<number> {
      SELECT ${STORED_EVENT} FROM events JOIN claimed USING (key)`,
     [new Date(now), new Date(now + FORWARD_LEASE_MS)],
   );
-  if (due.length > 0) await forwardEvents(context, due);
+  if (due.length > 0) await forwardEvents(context, due, (done) => leaveOutbox(context, done));
   return due.length;
 }
 

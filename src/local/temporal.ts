@@ -9,6 +9,8 @@ const DYNAMIC_CONFIG = {
   'system.enableActivityEagerExecution': true,
   // Otherwise a short timer may fire a second late.
   'history.timerProcessorMaxTimeShift': '50ms',
+  // The dev server would read them from its database at each use.
+  'system.forceSearchAttributesCacheRefreshOnRead': false,
   'matching.numTaskqueueReadPartitions': 1,
   'matching.numTaskqueueWritePartitions': 1,
 };
@@ -56,7 +58,9 @@ export async function localTemporal(
         `${key}=${JSON.stringify(value)}`,
       ]),
     ],
-    options: { env: { PATH: process.env.PATH, HOME: folder, TEMPORAL_VERSION_CHECK_DISABLED: 'true' } },
+    options: {
+      env: { PATH: process.env.PATH, HOME: folder, TEMPORAL_VERSION_CHECK_DISABLED: 'true' },
+    },
     async probe() {
       const reply = await fetch(`http://127.0.0.1:${ports.http}/api/v1/namespaces/default`, {
         signal: AbortSignal.timeout(2000),

@@ -1,3 +1,5 @@
+import { pause } from './loop';
+
 export interface Batcher<Item, Result> {
   add(item: Item): Promise<Result>;
   /** Items that have been added and not yet answered. */
@@ -7,11 +9,13 @@ export interface Batcher<Item, Result> {
 
 /**
  * Group commit: items that arrive while one batch is being handled go into the next, so a lone item waits for
- * nothing and a crowd shares one round trip. `handle` returns one result per item, in order.
+ * nothing and a crowd shares one round trip. `handle` returns one result per item, in order. Work that nobody
+ * waits for can gather larger batches with a rest after each.
  */
 export function batcher<Item, Result>(
   maxSize: number,
   handle: (items: Item[]) => Promise<Result[]>,
+  restMs = 0,
 ): Batcher<Item, Result> {
   const waiting: { item: Item; resolve(result: Result): void; reject(error: unknown): void }[] = [];
   let inFlight = 0;
@@ -26,6 +30,7 @@ export function batcher<Item, Result>(
         (error: unknown) => batch.forEach(({ reject }) => reject(error)),
       );
       inFlight = 0;
+      if (restMs > 0 && waiting.length < maxSize) await pause(restMs);
     }
     running = undefined;
   }

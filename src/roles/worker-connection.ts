@@ -35,10 +35,13 @@ function installRuntime(log: Log): void {
 export async function connectWorker(settings: Settings, log: Log): Promise<NativeConnection> {
   installRuntime(log);
   const options = connectionOptions(settings);
-  return NativeConnection.connect(options).catch((error: unknown) => {
-    throw new Refusal(
-      `Cannot reach Temporal at ${options.address}: ${errorMessage(error)}. Check TEMPORAL_ADDRESS, and the settings for TLS and the API key.`,
-      'unavailable',
-    );
-  });
+  // Our messages are a few hundred bytes, so gzip would only cost CPU at both ends.
+  return NativeConnection.connect({ ...options, grpcCompression: { codec: 'none' } }).catch(
+    (error: unknown) => {
+      throw new Refusal(
+        `Cannot reach Temporal at ${options.address}: ${errorMessage(error)}. Check TEMPORAL_ADDRESS, and the settings for TLS and the API key.`,
+        'unavailable',
+      );
+    },
+  );
 }

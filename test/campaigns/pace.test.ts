@@ -17,8 +17,8 @@ test.each([
   expect(provenRate({ ...IDLE, endedPerSecond }, allowed)).toBe(rate),
 );
 
-test('admission stays a fifth of a second ahead of the dials, and stops while a person waits', () => {
-  expect([0, 3, 4, 9].map((unsent) => headroom({ ...IDLE, unsent }, 20))).toEqual([4, 1, 0, 0]);
+test('admission stays 0.3 s ahead of the dials, and stops while a person waits', () => {
+  expect([0, 5, 6, 9].map((unsent) => headroom({ ...IDLE, unsent }, 20))).toEqual([6, 1, 0, 0]);
   expect(headroom(IDLE, 0.1)).toBe(1);
   expect(headroom({ ...IDLE, lagging: true }, 20)).toBe(0);
 });
@@ -31,12 +31,12 @@ describe('with no worker', () => {
   test("dials that wait for the carrier's reply do not hold admission back, and unsent ones do", async () => {
     const id = await rig.start(phones(30));
     const admitted = async () => (await admit(rig.context, id)).callIds.length;
-    expect(await admitted()).toBe(6);
+    expect(await admitted()).toBe(9);
     // However long this test takes, they stay recent.
     await rig.sql(`UPDATE calls SET admitted_at = now() + interval '1 hour'`);
     expect(await admitted()).toBe(0);
     await rig.sql(`INSERT INTO call_commands SELECT id, 'dial', 1, now(), now() FROM calls`);
-    expect(await admitted()).toBe(6);
+    expect(await admitted()).toBe(9);
   });
 
   test('settlements that wait for a wallet leave connections for everything else', async () => {

@@ -6,7 +6,7 @@ import type { Campaign } from '../store';
 export const PACE_POLL_MS = 100;
 const SPREAD_OVER_POLLS = 8;
 /** How far ahead of the dials admission may run, and how long a person may be kept waiting before it stops. */
-const AHEAD_MS = 200;
+const AHEAD_MS = 300;
 const LAG_MS = 250;
 const HORIZON_MS = 3000;
 /** What Telnyx allows an account. A higher rate is earned. */
