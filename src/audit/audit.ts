@@ -1,8 +1,9 @@
 import type { Pool } from 'pg';
 import { factsOf } from '../calls/facts';
 import { resultOf } from '../calls/result';
-import { loadCalls } from '../calls/store';
+import { type Call, loadSettledCalls } from '../calls/store';
 import { rows, transaction, type Tx } from '../platform/db';
+import { pages } from '../platform/pages';
 import { RULES } from './queries';
 
 export interface Breach {
@@ -14,7 +15,7 @@ export interface Breach {
 
 /** Past this many breaches of one rule, more would tell nobody anything. */
 const MAX_BREACHES = 1000;
-const PAGE = 1000;
+const PAGE = 200;
 
 /** Checks the promises on one snapshot of the stored data. Empty if all hold. */
 export function audit(db: Pool): Promise<Breach[]> {
@@ -37,18 +38,9 @@ async function differFromTheirLogs(tx: Tx): Promise<Breach[]> {
   );
   const skipped = new Set(pending.map(({ id }) => id));
   const breaches: Breach[] = [];
-  for (let after = ''; breaches.length < MAX_BREACHES;) {
-    const page = await rows<{ id: string }>(
-      tx,
-      `SELECT id FROM calls WHERE id > $1 AND settled_at IS NOT NULL AND NOT sealed ORDER BY id LIMIT ${PAGE}`,
-      [after],
-    );
-    if (page.length === 0) break;
-    after = page.at(-1)?.id ?? after;
-    for (const { id, log, script, tariff, settled } of await loadCalls(
-      tx,
-      page.map((call) => call.id),
-    )) {
+  for await (const page of pages<Call>(PAGE, (last) => loadSettledCalls(tx, last?.id ?? '', PAGE))) {
+    if (breaches.length >= MAX_BREACHES) break;
+    for (const { id, log, script, tariff, settled } of page) {
       const { outcome, price, talkSecs } = resultOf(factsOf(log), script, tariff);
       if (
         !settled ||

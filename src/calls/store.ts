@@ -25,7 +25,7 @@ export interface Call {
   log: CallLog;
 }
 
-const ms = (column: string): string => `round(extract(epoch FROM ${column}) * 1000)`;
+const ms = (column: string): string => `(date_part('epoch', ${column}) * 1000)::bigint`;
 
 const SELECT_CALLS = `
   SELECT id, tenant_id AS "tenantId", campaign_id AS "campaignId", line, phone, caller_id AS "callerId",
@@ -62,6 +62,15 @@ export async function loadCall(db: Db, id: string): Promise<Call> {
 
 export function loadCalls(db: Db, ids: string[]): Promise<Call[]> {
   return rows(db, `${SELECT_CALLS} WHERE id = ANY ($1)`, [ids]);
+}
+
+/** The next settled calls, by id, whose logs are still whole. */
+export function loadSettledCalls(db: Db, afterId: string, limit: number): Promise<Call[]> {
+  return rows(
+    db,
+    `${SELECT_CALLS} WHERE id > $1 AND settled_at IS NOT NULL AND NOT sealed ORDER BY id LIMIT $2`,
+    [afterId, limit],
+  );
 }
 
 export function situationOf({ log, script, callerId }: Call, timing: Timing): Situation {

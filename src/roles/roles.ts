@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import express from 'express';
 import { startWorker } from '../../worker';
 import { createApi } from '../api/api';
@@ -38,6 +39,8 @@ export function checkCarrierSettings(settings: Settings, roles: Role[]): void {
 /** Runs any of the roles in this process, on one set of connections. */
 export function startRoles(settings: Settings, roles: Role[]): Promise<Running> {
   checkCarrierSettings(settings, roles);
+  // On a large machine V8 lets a heap grow fourfold between collections, which one long import or export fills.
+  setFlagsFromString('--heap-growing-percent=50');
   return startTogether(async (keep) => {
     const log = createLog(settings.RINGTRUE_LOG_LEVEL);
     const native = roles.includes('worker') ? await connectWorker(settings, log) : undefined;
