@@ -10,7 +10,7 @@ CREATE INDEX campaigns_by_time ON campaigns (single, created_at, id) WHERE state
 CREATE INDEX campaigns_by_tenant ON campaigns (tenant_id, single, created_at, id) WHERE state <> 'draft';
 CREATE INDEX campaigns_drafts ON campaigns (created_at) WHERE state = 'draft';
 
--- The most that one attempt can cost, at the rates of the import.
+-- The most that all its attempts and its text can cost, at the rates of the import.
 ALTER TABLE contacts ADD COLUMN worst_price bigint NOT NULL DEFAULT 0;
 CREATE INDEX contacts_done ON contacts (campaign_id, outcome, line) WHERE state = 'done';
 

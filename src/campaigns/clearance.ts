@@ -1,6 +1,7 @@
 import type { TableRow } from '../contacts/rows';
 import { type Rate, worstCase } from '../ledger/pricing';
 import { ratesFor } from '../ledger/rates';
+import { partsOf } from '../messages/parts';
 import { oneRow, rows, type Tx } from '../platform/db';
 import type { Micros } from '../platform/money';
 import type { Timing } from '../platform/timing';
@@ -8,12 +9,13 @@ import { onDoNotCall } from '../tenants/do-not-call';
 import { transferRates } from './drafts';
 import type { Verdict } from './judge';
 import { memoized } from './memoized';
-import { scriptFor } from './scripting';
+import { scriptFor, valuesOf } from './scripting';
 import type { Campaign } from './store';
+import { fill } from './template';
 
 export interface JudgedRow extends TableRow {
   verdict: Verdict;
-  /** The most that one attempt can cost. */
+  /** The most that all of its attempts and its text can cost. */
   worstPrice?: Micros;
 }
 
@@ -38,6 +40,16 @@ export async function openClearance(
   );
   const sizesOf = (cells: string[]): string =>
     spoken.map((index) => `${cells[index]?.length}:${cells[index]?.replace(/\D/g, '').length}`).join();
+  const partsOfShape = memoized(partsOf);
+  function textParts(cells: string[]): number {
+    if (!definition.text_unreached) return 0;
+    // Plain letters and digits all take the same room, so most rows share a count.
+    const text = fill(definition.text_unreached, valuesOf(columns, cells));
+    return partsOfShape(text.replace(/[A-Za-z0-9 ]/g, 'a'));
+  }
+  const worstPriceOf = (main: Rate, cells: string[]): Micros =>
+    worstCase({ main, transfers }, limitSecs(sizesOf(cells), cells)) * definition.retry.max_attempts +
+    main.perSms * textParts(cells);
 
   return async (batch) => {
     const phones = batch.flatMap(({ verdict }) => (verdict.outcome ? [] : verdict.phone));
@@ -49,7 +61,7 @@ export async function openClearance(
       const main = rateOf(phone);
       if (optedOut.has(phone)) row.verdict = { phone, outcome: 'suppressed', reason: OPTED_OUT };
       else if (!main) row.verdict = { phone, outcome: 'suppressed', reason: UNRATED };
-      else row.worstPrice = worstCase({ main, transfers }, limitSecs(sizesOf(row.cells), row.cells));
+      else row.worstPrice = worstPriceOf(main, row.cells);
     }
   };
 }

@@ -30,7 +30,7 @@ export interface Plan extends Forecast {
   optedOut: ContactResult[];
   samples: Sample[];
   endAt: Date | null;
-  /** If every attempt were answered and ran to its time limit. */
+  /** If every attempt ran to its time limit, and everyone got the text for the unreached too. */
   mostCost: Micros;
   obstacle: string | undefined;
   warnings: string[];
@@ -79,9 +79,9 @@ export async function planOf({ db, settings }: Context, draft: Campaign): Promis
     optedOut: await listResults(db, id, { outcomes: ['suppressed'], reason: OPTED_OUT }, LISTED_ROWS),
     samples,
     endAt: campaign.endAt,
-    mostCost: price * definition.retry.max_attempts,
+    mostCost: price,
     obstacle: obstacleTo(campaign, forecast),
-    warnings: await fundsWarnings(db, draft.tenantId, price),
+    warnings: await fundsWarnings(db, draft.tenantId, price / definition.retry.max_attempts),
     earlier: await findStarted(db, draft.identity),
   };
 }

@@ -58,6 +58,15 @@ describe('the plan', () => {
     expect(dialsTo(phone(0))).toBe(0);
   });
 
+  test('counts the text for the unreached in the most that it can cost, by its parts', async () => {
+    const file = `name,phone\nAda,${phone(0)}\nŁucja,${phone(1)}\n`;
+    const costWith = async (more) =>
+      Number((await planOf(rig, await draft(rig, file, { retry: { max_attempts: 2 }, ...more }))).most_cost);
+    // The Ł makes it Unicode, and so two parts. Each costs 0.004.
+    const withText = await costWith({ text_unreached: `{{name}}, ${'the water is off. '.repeat(5)}` });
+    expect(withText - (await costWith({}))).toBeCloseTo(3 * 0.004, 6);
+  });
+
   test('takes a country once it is allowed by name', async () => {
     const id = await draft(rig, ['+14165550101', '+442079460123'], { allow_countries: ['ca'] });
     expect(await planOf(rig, id)).toMatchObject({ to_call: 1, refused: [{ phone: '+442079460123' }] });

@@ -34,7 +34,9 @@ const campaignPlan = z.object({
   first_dial_at: time.nullable(),
   finish_at: time.nullable().describe('An estimate for one attempt at everyone, with the channels to itself'),
   end_at: time.nullable(),
-  most_cost: z.string().describe('If every attempt were answered and ran to its time limit'),
+  most_cost: z
+    .string()
+    .describe('If every attempt ran to its time limit, and everyone got `text_unreached` too'),
   obstacle: z.string().nullable().describe('Why a start is refused unless forced'),
   warnings: z.array(z.string()),
   earlier: campaignSummary.nullable().describe('The same campaign, if it has been started before'),
