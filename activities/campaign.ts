@@ -1,5 +1,5 @@
 import { ApplicationFailure } from '@temporalio/common';
-import { dispatch, type Lull } from '../src/campaigns/dispatch';
+import { dispatcher, type Lull } from '../src/campaigns/dispatch';
 import { type Change, changeCampaign, startCampaign } from '../src/campaigns/lifecycle';
 import { getCampaign } from '../src/campaigns/store';
 import type { Context } from '../src/context';
@@ -12,11 +12,12 @@ export interface CampaignActivities {
 }
 
 export function campaignActivities(context: Context): CampaignActivities {
+  const dispatch = dispatcher(context);
   return {
     dispatch: (campaignId) =>
       withHeartbeat(async (cancelled) => {
         await startIfDraft(context, campaignId);
-        return dispatch(context, campaignId, cancelled);
+        return dispatch(campaignId, cancelled);
       }),
     applyChange: (campaignId, change) =>
       changeCampaign(context, campaignId, change).catch((err: unknown) => {

@@ -3,6 +3,7 @@ import { Argument, Command } from 'commander';
 import { print, say } from '../src/cli/output';
 import { startTogether } from '../src/platform/cleanup';
 import { errorMessage } from '../src/platform/errors';
+import { crowds } from './benchmarks/crowds';
 import { dials, transitions } from './benchmarks/dials';
 import { live, verdict } from './benchmarks/live-calls';
 import { flood, messages } from './benchmarks/messages';
@@ -28,6 +29,7 @@ const USUAL = {
   acknowledgement,
   transitions,
   dials,
+  crowds,
   verdict,
   live,
   messages,

@@ -29,7 +29,7 @@ export interface Ringtrue extends Dialer {
   /** Of every process, or of those in one role. */
   pids(role?: Role): number[];
   /** Gives the campaign's id. */
-  call(count: number, message: string, definition?: object): Promise<string>;
+  call(count: number, message: string, definition?: object, firstPhone?: number): Promise<string>;
 }
 
 export interface Setup extends CarrierPlan {
@@ -105,13 +105,13 @@ export async function startRingtrue(lab: Lab, setup: Setup): Promise<Ringtrue> {
     webhookUrl: webhookUrls[0] ?? '',
     receivers: inRole('relay').map(({ pid }) => pid),
     pids: (role) => inRole(role).map(({ pid }) => pid),
-    async call(count, message, definition = {}) {
+    async call(count, message, definition = {}, firstPhone = 0) {
       const body = { ...CAMPAIGN, key: randomUUID(), message: `${message}{{lap}}`, ...definition };
       const { id } = await api.send<{ id: string }>('POST', '/campaigns', body);
       // A number that comes round again has another message, or it would be a duplicate.
       const lines = Array.from(
         { length: count },
-        (_none, n) => `${nthPhone(n)},${Math.floor(n / FICTIONAL_NUMBERS)}\n`,
+        (_none, n) => `${nthPhone(firstPhone + n)},${Math.floor(n / FICTIONAL_NUMBERS)}\n`,
       );
       await api.send('PUT', `/campaigns/${id}/contacts`, Readable.from([`phone,lap\n${lines.join('')}`]));
       await api.send('POST', `/campaigns/${id}/start`, {});

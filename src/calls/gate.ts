@@ -75,5 +75,5 @@ export async function openGate({ db, notices, log }: Context, disproved: GateCau
   const mended = Object.keys(GATE_CAUSES).filter((cause) => !cause.includes('limit'));
   for (const subject of mended) await clearAlert(db, { kind: 'dialing_held', subject });
   log.info({ cause: opened.cause }, 'dialing goes on');
-  notices.publish();
+  notices.publish({ about: 'anything' });
 }

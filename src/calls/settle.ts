@@ -1,5 +1,5 @@
 import { updateContact } from '../campaigns/contact-progress';
-import { getCampaign } from '../campaigns/store';
+import { getCampaign, hastenSingleCall } from '../campaigns/store';
 import type { Context } from '../context';
 import { chargeCall, correctCharge } from '../ledger/call-charges';
 import { rows, transaction, type Tx } from '../platform/db';
@@ -13,6 +13,7 @@ import { type Call, loadCall } from './store';
 export interface Settlement {
   change: 'still_live' | 'settled' | 'corrected' | 'none';
   outcome?: CallOutcome;
+  campaignId: string | null;
 }
 
 /**
@@ -29,7 +30,7 @@ export async function settleCall(context: Context, callId: string): Promise<Sett
   }
   if (settlement.change === 'settled' || settlement.change === 'corrected') {
     context.log.info({ callId, outcome: settlement.outcome }, `call ${settlement.change}`);
-    context.notices.publish();
+    context.notices.publish({ about: 'call', campaignId: settlement.campaignId });
   }
   return settlement;
 }
@@ -38,10 +39,10 @@ async function settle(tx: Tx, callId: string, lateEventsMs: number): Promise<Set
   // The lock comes before the read, so an event is either in this log or finds the call settled.
   await rows(tx, 'SELECT FROM calls WHERE id = $1 FOR UPDATE', [callId]);
   const call = await loadCall(tx, callId);
-  const { settled: before, tenantId } = call;
-  if (before && call.sealed) return { change: 'none', outcome: before.outcome };
+  const { settled: before, tenantId, campaignId } = call;
+  if (before && call.sealed) return { change: 'none', outcome: before.outcome, campaignId };
   const facts = factsOf(call.log);
-  if (!before && !isOver(facts)) return { change: 'still_live' };
+  if (!before && !isOver(facts)) return { change: 'still_live', campaignId };
 
   const result = resultOf(facts, call.script, call.tariff);
   const settledAt = before?.at ?? Date.now();
@@ -50,6 +51,7 @@ async function settle(tx: Tx, callId: string, lateEventsMs: number): Promise<Set
     const failure = playbackFailureOf(call, facts);
     // Admission locks a campaign before its contacts, and so must this.
     if (failure) await getCampaign(tx, failure.campaignId, { locked: true });
+    if (before && campaignId) await hastenSingleCall(tx, campaignId);
     await updateContact(tx, call, { ...result, settledAt: new Date(settledAt), doubtUntil });
     // In the commit that frees the channel, so that nobody else is rung in its place.
     if (failure) await pauseForPlayback(tx, failure);
@@ -62,7 +64,11 @@ async function settle(tx: Tx, callId: string, lateEventsMs: number): Promise<Set
   const revised = !before || REVISABLE.some((field) => result[field] !== before[field]);
   const revision = (before?.revision ?? 0) + Number(revised);
   await writeResult(tx, call, facts, result, { settledAt: new Date(settledAt), doubtUntil, revision });
-  return { change: !before ? 'settled' : revised ? 'corrected' : 'none', outcome: result.outcome };
+  return {
+    change: !before ? 'settled' : revised ? 'corrected' : 'none',
+    outcome: result.outcome,
+    campaignId,
+  };
 }
 
 const REVISABLE = ['placed', 'outcome', 'key', 'answer', 'talkSecs', 'price'] as const;

@@ -2,6 +2,7 @@ import type { Context } from '../context';
 import { startLoop, type Stoppable } from '../platform/loop';
 import { tidyAudio } from './audio';
 import { clearPauseAlerts } from './self-pause';
+import { startSingleQueue } from './single-queue';
 import { textUnreached } from './unreached';
 import { startCampaignUpkeep } from './upkeep';
 
@@ -9,6 +10,7 @@ export function startCampaignChores(context: Context): Stoppable {
   const { db, log, settings } = context;
   const { watchMs, reconcileMs } = settings.timing;
   const loops = [
+    startSingleQueue(context),
     startCampaignUpkeep(context),
     startLoop({ name: 'texting those not reached', everyMs: watchMs, log }, () => textUnreached(context)),
     startLoop({ name: 'clearing the alerts of pauses', everyMs: watchMs, log }, () => clearPauseAlerts(db)),

@@ -1,10 +1,9 @@
-import { startCallWorkflow } from '../calls/workflow-control';
+import { Mutex } from 'async-mutex';
 import type { Context } from '../context';
-import { rows } from '../platform/db';
 import { pause } from '../platform/loop';
-import { countWorkers } from '../platform/workers';
-import { admit } from './admission/admit';
+import type { Notice } from '../platform/notices';
 import type { CampaignState } from './store';
+import { callStarter, crowdPauseMs, POLL_MS, takeTurn, undialedCalls, waitsForPeople } from './turns';
 import type { Wait } from './waits';
 
 export interface Lull {
@@ -13,66 +12,85 @@ export interface Lull {
   wait?: Wait | undefined;
 }
 
-/** Notices only hurry things up: Postgres is looked at this often whatever happens. */
-const POLL_MS = 1000;
-/** A wait this long is handed to a durable timer. */
-const LULL_MS = 15_000;
-const RECOUNT_MS = 5000;
-
 /** Admits contacts and starts their workflows as channels free up, until the campaign has nothing to do for a while. */
-export async function dispatch(context: Context, campaignId: string, cancelled: AbortSignal): Promise<Lull> {
-  const start = starter(context);
-  await start(await undialedCalls(context, campaignId));
+export type Dispatch = (campaignId: string, cancelled: AbortSignal) => Promise<Lull>;
 
-  let noticed = new AbortController();
-  const unsubscribe = context.notices.subscribe(() => noticed.abort());
-  try {
-    for (;;) {
-      cancelled.throwIfAborted();
-      context.draining.signal.throwIfAborted();
-      noticed = new AbortController();
-      const { callIds, state, wait, over = false } = await admit(context, campaignId);
-      await start(callIds);
-      if (over) context.notices.publish();
-      if (over || isLull(state, wait)) return { state, over, wait };
-      // A channel that frees up does not shorten a wait for the dial rate.
-      if (wait)
-        await pause(
-          Math.min(POLL_MS, (wait.until ?? Infinity) - Date.now()),
-          wait.for === 'pace' ? undefined : noticed.signal,
-        );
-    }
-  } finally {
-    unsubscribe();
-  }
+/** A campaign that this worker is dialing. */
+export interface Seat {
+  campaignId: string;
+  wait?: Wait | undefined;
+  noticed: AbortController;
 }
 
-/** An eager start saves a state transition but keeps the call on this worker, so it is only for a worker that is alone. */
-function starter(context: Context): (callIds: string[]) => Promise<void> {
-  let counted = { at: 0, alone: true };
-  return async (callIds) => {
-    if (callIds.length > 0 && Date.now() - counted.at > RECOUNT_MS) {
-      counted = { at: Date.now(), alone: (await countWorkers(context.temporal, context.installation)) <= 1 };
+/** A wait this long is handed to a durable timer. */
+const LULL_MS = 15_000;
+
+/**
+ * Whom a notice wakes, of seats in the order of their last turns. A call's end wakes its own campaign and one that
+ * waits for a channel, whose turn tells if the channel is another's.
+ */
+export function seatsToWake(seats: Seat[], notice: Notice): Seat[] {
+  if (notice.about === 'anything') return seats;
+  const hungry = ({ wait, noticed }: Seat): boolean =>
+    (wait?.for === 'channels' || wait?.for === 'holds') && !noticed.signal.aborted;
+  const longest = notice.about === 'call' && seats.find(hungry);
+  return seats.filter((seat) => seat === longest || seat.campaignId === notice.campaignId);
+}
+
+/** In a crowd, a campaign looks less often with each turn that has come to nothing. */
+export function pauseMs(waitMs: number, idleTurns: number, seats: number): number {
+  const usual = Math.min(POLL_MS, waitMs);
+  return Math.max(usual, Math.min(crowdPauseMs(seats), usual * 2 ** Math.min(idleTurns, 10)));
+}
+
+export function dispatcher(context: Context): Dispatch {
+  const start = callStarter(context);
+  const seats = new Set<Seat>();
+  // Turns wait for one another here, and not on connections that live calls need.
+  const oneAtATime = new Mutex();
+  context.notices.subscribe((notice) => {
+    for (const { noticed } of seatsToWake([...seats], notice)) noticed.abort();
+  });
+
+  async function dial(seat: Seat, cancelled: AbortSignal): Promise<Lull> {
+    for (let idleTurns = 0; ;) {
+      const {
+        callIds,
+        state,
+        wait,
+        over = false,
+      } = await oneAtATime.runExclusive(() => {
+        cancelled.throwIfAborted();
+        context.draining.signal.throwIfAborted();
+        seats.delete(seat);
+        seats.add(Object.assign(seat, { noticed: new AbortController() }));
+        return takeTurn(context, seat.campaignId);
+      });
+      seat.wait = wait;
+      await start(callIds);
+      if (over || isLull(state, wait)) return { state, over, wait };
+      idleTurns = callIds.length > 0 ? 0 : idleTurns + 1;
+      if (!wait) continue;
+      // A channel that frees up does not shorten a wait for the dial rate.
+      await pause(
+        pauseMs((wait.until ?? Infinity) - Date.now(), idleTurns, seats.size),
+        wait.for === 'pace' ? undefined : seat.noticed.signal,
+      );
     }
-    await Promise.all(callIds.map((id) => startCallWorkflow(context, id, { eager: counted.alone })));
+  }
+
+  return async (campaignId, cancelled) => {
+    await start(await undialedCalls(context, 'campaign_id = $1', campaignId));
+    const seat: Seat = { campaignId, noticed: new AbortController() };
+    return dial(seat, cancelled).finally(() => seats.delete(seat));
   };
 }
 
 function isLull(state: CampaignState, wait: Wait | undefined): boolean {
   if (!wait || state === 'running') return false;
-  if (wait.for === 'resume' || wait.for === 'funds' || wait.for === 'tenant') return true;
   return (
-    (wait.for === 'start' || wait.for === 'calling_hours' || wait.for === 'retry') &&
-    (wait.until ?? 0) > Date.now() + LULL_MS
+    waitsForPeople(wait) ||
+    ((wait.for === 'start' || wait.for === 'calling_hours' || wait.for === 'retry') &&
+      (wait.until ?? 0) > Date.now() + LULL_MS)
   );
-}
-
-/** An earlier dispatcher may have died between admitting calls and starting their workflows. */
-async function undialedCalls({ db }: Context, campaignId: string): Promise<string[]> {
-  const calls = await rows<{ id: string }>(
-    db,
-    'SELECT id FROM calls WHERE campaign_id = $1 AND settled_at IS NULL AND dialed_at IS NULL',
-    [campaignId],
-  );
-  return calls.map(({ id }) => id);
 }

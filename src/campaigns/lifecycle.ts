@@ -67,7 +67,7 @@ export async function changePace(context: Context, id: string, pace: Pace): Prom
       dials_per_second,
     ]);
   });
-  context.notices.publish();
+  context.notices.publish({ about: 'campaign', campaignId: id });
 }
 
 export type Change = 'pause' | 'resume' | 'cancel';
@@ -96,15 +96,16 @@ export async function changeCampaign(context: Context, id: string, change: Chang
       [id, to],
     );
   });
-  context.notices.publish();
+  context.notices.publish({ about: 'campaign', campaignId: id });
 }
 
 /** Has a campaign look at Postgres again, starting its workflow if need be. If Temporal is away, reconciliation does it later. */
 export async function wakeCampaign(
-  { db, temporal, installation, log }: Context,
+  { db, temporal, installation, log, notices }: Context,
   campaignId: string,
 ): Promise<void> {
-  const { tenantId } = await getCampaign(db, campaignId);
+  const { tenantId, single } = await getCampaign(db, campaignId);
+  if (single) return notices.publish({ about: 'campaign', campaignId });
   await withSearchAttributes(temporal, { tenantId, campaignId }, (typedSearchAttributes) =>
     temporal.workflow.signalWithStart('campaign', {
       workflowId: campaignWorkflowId(campaignId),

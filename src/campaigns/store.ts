@@ -33,6 +33,8 @@ export interface Campaign {
   /** The campaign whose outcomes it was made from. */
   sourceId: string | null;
   identity: string | null;
+  /** It stands for one call made through the API. */
+  single: boolean;
   createdAt: Date;
   startedAt: Date | null;
   /** Set once every contact is closed and no call is live, whether it finished or was cancelled. */
@@ -43,7 +45,8 @@ const SELECT_CAMPAIGNS = `
   SELECT id, tenant_id AS "tenantId", name, state, waiting_for AS "waitingFor", waiting_until AS "waitingUntil",
     definition, max_channels AS "maxChannels", dials_per_second AS "dialsPerSecond", start_at AS "startAt",
     end_at AS "endAt", columns, phone_index AS "phoneIndex", zone_groups AS "zoneGroups", key,
-    source_id AS "sourceId", identity, created_at AS "createdAt", started_at AS "startedAt", finished_at AS "finishedAt"
+    source_id AS "sourceId", identity, single, created_at AS "createdAt",
+    started_at AS "startedAt", finished_at AS "finishedAt"
   FROM campaigns`;
 
 export async function getCampaign(db: Db, id: string, { locked = false } = {}): Promise<Campaign> {
@@ -62,6 +65,15 @@ export function findStarted(db: Db, identity: string | null): Promise<Campaign |
     db,
     `${SELECT_CAMPAIGNS} WHERE identity = $1 AND state <> 'draft' ORDER BY started_at DESC LIMIT 1`,
     [identity],
+  );
+}
+
+/** Ends a single call's wait for a time, so that its contact is looked at again. */
+export async function hastenSingleCall(db: Db, id: string): Promise<void> {
+  await rows(
+    db,
+    'UPDATE campaigns SET waiting_until = now() WHERE id = $1 AND single AND waiting_until > now()',
+    [id],
   );
 }
 

@@ -1,9 +1,8 @@
 import type { Context } from '../context';
-import { rows } from '../platform/db';
+import { rows, tenantsIn } from '../platform/db';
 import { startLoop, type Stoppable } from '../platform/loop';
 import { claimTexts } from './claim';
 import { recordReplies } from './delivery';
-import { tenantsIn } from './store';
 import { wakeNeglectedInboxes } from './waking';
 
 const POLL_MS = 250;

@@ -28,12 +28,3 @@ export interface Message {
 export const MESSAGE = `id, seq, tenant_id AS "tenantId", unowned, from_phone AS "from", to_phone AS "to", text, media, parts,
   carrier_cost AS "carrierCost", carrier_replied AS "carrierReplied", received_at AS "receivedAt", intent,
   reviewed_at AS "reviewedAt", handled_at AS "handledAt", twin_of AS "twinOf", keyword, price`;
-
-/** A SQL query for the tenants that have rows in `source`, a table and its WHERE. It costs one probe a tenant, however long their queues. */
-export const tenantsIn = (source: string): string =>
-  `WITH RECURSIVE found AS (
-     SELECT min(tenant_id) AS tenant FROM ${source}
-     UNION ALL
-     SELECT (SELECT min(tenant_id) FROM ${source} AND tenant_id > tenant) FROM found WHERE tenant IS NOT NULL
-   )
-   SELECT tenant FROM found WHERE tenant IS NOT NULL`;

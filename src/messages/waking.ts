@@ -1,10 +1,9 @@
 import type { Context } from '../context';
 import { type Batcher, batcher } from '../platform/batch';
-import { rows } from '../platform/db';
+import { rows, tenantsIn } from '../platform/db';
 import { pause } from '../platform/loop';
 import { withSearchAttributes } from '../platform/search-attributes';
 import { inboxWorkflowId, taskQueueOf, WAKE_SIGNAL } from '../platform/workflow-names';
-import { tenantsIn } from './store';
 
 /** The least time between one process's signals to one inbox. A flood then costs Temporal no more than a trickle. */
 const SIGNAL_GAP_MS = 200;

@@ -78,3 +78,12 @@ export function asJson(value: unknown): string {
   if (!/\\u(0000|d[89a-f])/.test(json)) return json;
   return JSON.stringify(value, (_key, item: unknown) => (typeof item === 'string' ? storable(item) : item));
 }
+
+/** A SQL query for the tenants that have rows in `source`, a table and its WHERE. It costs one probe a tenant, however long their queues. */
+export const tenantsIn = (source: string): string =>
+  `WITH RECURSIVE found AS (
+     SELECT min(tenant_id) AS tenant FROM ${source}
+     UNION ALL
+     SELECT (SELECT min(tenant_id) FROM ${source} AND tenant_id > tenant) FROM found WHERE tenant IS NOT NULL
+   )
+   SELECT tenant FROM found WHERE tenant IS NOT NULL`;

@@ -71,7 +71,8 @@ export async function restartCalls(context: Context): Promise<number> {
   });
 }
 
-const NEEDS_WORKFLOW = `finished_at IS NULL AND (state IN ('scheduled', 'running', 'waiting', 'cancelled') OR (state = 'paused' AND end_at < now()))`;
+const NEEDS_WORKFLOW = `NOT single AND finished_at IS NULL
+  AND (state IN ('scheduled', 'running', 'waiting', 'cancelled') OR (state = 'paused' AND end_at < now()))`;
 
 export async function restartCampaigns(context: Context): Promise<number> {
   const { db } = context;

@@ -40,7 +40,7 @@ export async function updateTenant(context: Context, id: string, given: TenantSe
     await writeSettings(tx, id, given);
     if (given.low_balance !== undefined) await rearmLowBalance(tx, id);
   });
-  context.notices.publish();
+  context.notices.publish({ about: 'anything' });
 }
 
 export function assignNumbers({ db }: Context, id: string, numbers: string[]): Promise<void> {

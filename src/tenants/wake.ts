@@ -6,8 +6,9 @@ import { rows } from '../platform/db';
 export async function wakeTenant(context: Context, tenantId: string): Promise<void> {
   const campaigns = await rows<{ id: string }>(
     context.db,
-    `SELECT id FROM campaigns WHERE state IN ('running', 'waiting') AND tenant_id = $1`,
+    `SELECT id FROM campaigns WHERE state IN ('running', 'waiting') AND tenant_id = $1 AND NOT single`,
     [tenantId],
   );
+  context.notices.publish({ about: 'anything' });
   await Promise.all(campaigns.map(({ id }) => wakeCampaign(context, id)));
 }

@@ -1,5 +1,5 @@
 import { admit } from '../../src/campaigns/admission/admit';
-import { dispatch } from '../../src/campaigns/dispatch';
+import { dispatcher } from '../../src/campaigns/dispatch';
 import { QUIRKS } from '../../src/simulator/quirks';
 import { losing } from '../support/events';
 import { phone, phones } from '../support/phones';
@@ -65,7 +65,7 @@ test('8 dispatchers over 200 contacts make 200 dials to 200 numbers', () =>
     async (rig) => {
       const id = await rig.start(phones(200));
       await Promise.all(
-        Array.from({ length: 7 }, () => dispatch(rig.context, id, new AbortController().signal)),
+        Array.from({ length: 7 }, () => dispatcher(rig.context)(id, new AbortController().signal)),
       );
       expect(rig.simulator.record.legs.map((leg) => leg.to).sort()).toEqual(phones(200).sort());
       expect(rig.simulator.record.peakLive).toBeLessThanOrEqual(10);

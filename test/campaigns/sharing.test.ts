@@ -3,7 +3,7 @@ import { channelShare, channelsOf } from '../../src/campaigns/admission/sharing'
 
 const claimant = (campaignId, more = {}) => ({
   ...{ campaignId, tenantId: 'a', live: 0, reserved: 0, maxChannels: null, tenantMaxChannels: null },
-  ...{ urgent: false, wantsChannels: true, lastAdmittedAt: 0, ...more },
+  ...{ urgent: false, wantsChannels: true, lastAdmittedAt: 0, tenantLastAdmittedAt: 0, ...more },
 });
 
 test('a freed channel goes to whoever has fewest, by tenant first, and an urgent campaign leads its own tenant only', () => {
@@ -12,12 +12,14 @@ test('a freed channel goes to whoever has fewest, by tenant first, and an urgent
     claimant('urgent', { urgent: true }),
     claimant('other', { tenantId: 'b' }),
   ];
-  expect(['long', 'urgent', 'other'].map((id) => channelShare(claimants, 10, id, 100))).toEqual([0, 2, 5]);
+  expect(['long', 'urgent', 'other'].map((id) => channelShare(claimants, 10, id, 100).calls)).toEqual([
+    0, 2, 5,
+  ]);
 });
 
 test('a campaign that needs two channels at once is not starved by those that need one', () => {
   const claimants = [claimant('plain', { live: 4 }), claimant('transfers', { reserved: 1 })];
-  expect(channelShare(claimants, 5, 'plain', 100)).toBe(0);
+  expect(channelShare(claimants, 5, 'plain', 100).calls).toBe(0);
 });
 
 test('in whatever order campaigns take their shares, no limit is passed', () => {
@@ -38,7 +40,7 @@ test('in whatever order campaigns take their shares, no limit is passed', () => 
           claimant(`c${n}`, { ...one, tenantMaxChannels: one.tenantId === 'a' ? limitOfA : null }),
         );
         for (const one of [...claimants, ...claimants])
-          one.live += channelShare(claimants, accountLimit, one.campaignId, 100);
+          one.live += channelShare(claimants, accountLimit, one.campaignId, 100).calls;
         const inUse = (some) => some.reduce((sum, one) => sum + channelsOf(one), 0);
         expect(inUse(claimants)).toBeLessThanOrEqual(accountLimit);
         expect(inUse(claimants.filter(({ tenantId }) => tenantId === 'a'))).toBeLessThanOrEqual(
@@ -49,4 +51,10 @@ test('in whatever order campaigns take their shares, no limit is passed', () => 
     ),
     { seed: 1, numRuns: 500 },
   );
+});
+
+test('a campaign that is refused a free channel learns whose it is', () => {
+  const claimants = [claimant('long', { live: 4 }), claimant('older'), claimant('newer')];
+  expect(channelShare(claimants, 5, 'long', 100)).toEqual({ calls: 0, nextUp: 'older' });
+  expect(channelShare(claimants, 4, 'long', 100)).toEqual({ calls: 0 });
 });

@@ -64,6 +64,9 @@ export async function openTenant({ api }) {
   await api.send('PUT', '/keywords/HOURS', { reply: 'We are open from 9 to 5.' }, { tenant: TENANT });
 }
 
+const SINGLE_CALLS = 20;
+const FIRST_SINGLE = 1400;
+
 export async function startCampaigns({ api }, contacts) {
   const uploaded = await api.send('POST', '/media', Readable.from([wav(4)]), { tenant: TENANT });
   let first = 0;
@@ -86,6 +89,17 @@ export async function startCampaigns({ api }, contacts) {
       Readable.from([`phone,name\n${numbers.map((number) => `${number},Jo\n`).join('')}`]),
     );
     await api.send('POST', `/campaigns/${id}/start`, {});
+  }
+  // A second apart, so that they meet the faults too.
+  for (const [n, to] of phones(SINGLE_CALLS, FIRST_SINGLE).entries()) {
+    const call = {
+      tenant: TENANT,
+      from: TENANT_NUMBER,
+      message: 'Your order is ready.',
+      calling_hours: 'any',
+      retry,
+    };
+    await api.send('POST', '/calls', { ...call, to, start_at: new Date(Date.now() + n * 1000) });
   }
 }
 

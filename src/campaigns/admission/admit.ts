@@ -17,6 +17,8 @@ export interface Admission {
   wait?: Wait | undefined;
   /** Nothing is left to do, ever. */
   over?: boolean;
+  /** A channel is free, and is this other campaign's to take. */
+  nextUp?: string | undefined;
 }
 
 type Turn = Omit<Admission, 'state'> & { live?: number };
@@ -36,12 +38,12 @@ export async function admit({ db, settings }: Context, campaignId: string): Prom
     if (state === 'paused' && !ended)
       return { callIds: [], state, wait: { for: 'resume', until: campaign.endAt?.getTime() } };
 
-    const { live, ...turn } = await takeTurn(tx, campaign, settings, now);
+    const { live, ...turn } = await decideTurn(tx, campaign, settings, now);
     return { ...turn, state: await recordTurn(tx, campaign, { ...turn, live }) };
   });
 }
 
-async function takeTurn(tx: Tx, campaign: Campaign, settings: Settings, now: number): Promise<Turn> {
+async function decideTurn(tx: Tx, campaign: Campaign, settings: Settings, now: number): Promise<Turn> {
   const queues = (await readQueues(tx, campaign)).map((queue) => ({
     ...queue,
     ...prospectOf(campaign, queue, now),
@@ -79,7 +81,7 @@ async function takeTurn(tx: Tx, campaign: Campaign, settings: Settings, now: num
     room.limit === 'channels'
       ? { for: 'channels' }
       : { for: room.limit === 'gate' && gate ? gate.cause : 'pace', until: room.until };
-  if (size === 0) return { callIds: [], live, wait: full };
+  if (size === 0) return { callIds: [], live, wait: full, nextUp: room.nextUp };
 
   const closesAt = new Map(open.map((queue) => [queue.zones, queue.closesAt]));
   const { callIds, passedOver, short } = await startCalls(

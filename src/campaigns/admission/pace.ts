@@ -5,6 +5,8 @@ import type { Campaign } from '../store';
 
 export const PACE_POLL_MS = 100;
 const SPREAD_OVER_POLLS = 8;
+/** A crowd takes a few dozen turns a second, and they must add up to the rate. */
+const MOST_PARTS = 32;
 /** How far ahead of the dials admission may run, and how long a person may be kept waiting before it stops. */
 const AHEAD_MS = 300;
 const LAG_MS = 250;
@@ -46,7 +48,7 @@ export async function paceFor(
   const load = await readLoad(tx, now);
   const rate = provenRate(load, allowed);
   return Math.min(
-    Math.ceil(rate / (dialing > 1 ? dialing * 4 : 1)),
+    Math.ceil(rate / (dialing > 1 ? Math.min(dialing * 4, MOST_PARTS) : 1)),
     // A campaign's own second of dials is spread over that second, or its calls would all be answered at once.
     Math.ceil((campaign.dialsPerSecond ?? Infinity) / SPREAD_OVER_POLLS),
     headroom(load, rate),

@@ -10,10 +10,17 @@ export interface Claimant {
   urgent: boolean;
   wantsChannels: boolean;
   lastAdmittedAt: number;
+  tenantLastAdmittedAt: number;
 }
 
 export const channelsOf = ({ live, reserved }: Pick<Claimant, 'live' | 'reserved'>): number =>
   live > 0 ? live + reserved : 0;
+
+export interface Share {
+  calls: number;
+  /** Another campaign to which a free channel is due. */
+  nextUp?: string | undefined;
+}
 
 /**
  * How many calls a campaign may start now, up to `wanted`. Free channels go one by one to the tenant that has the
@@ -24,12 +31,14 @@ export function channelShare(
   accountLimit: number,
   campaignId: string,
   wanted: number,
-): number {
-  const claims = claimants.map((claimant) => ({ ...claimant }));
+): Share {
+  const claims = claimants
+    .filter((claim) => claim.wantsChannels || claim.campaignId === campaignId)
+    .map((claim) => ({ ...claim }));
   const byTenant = new Map<string, number>();
   const ofTenant = ({ tenantId }: Claimant): number => byTenant.get(tenantId) ?? 0;
-  for (const claim of claims) byTenant.set(claim.tenantId, ofTenant(claim) + channelsOf(claim));
-  let inUse = claims.reduce((sum, claim) => sum + channelsOf(claim), 0);
+  for (const claim of claimants) byTenant.set(claim.tenantId, ofTenant(claim) + channelsOf(claim));
+  let inUse = claimants.reduce((sum, claim) => sum + channelsOf(claim), 0);
 
   const costOf = (claim: Claimant): number => (claim.live > 0 ? 1 : 1 + claim.reserved);
   const tenantLimit = (claim: Claimant): number =>
@@ -41,21 +50,20 @@ export function channelShare(
     channelsOf(a) - channelsOf(b) ||
     a.lastAdmittedAt - b.lastAdmittedAt;
 
-  let share = 0;
-  while (share < wanted) {
-    const hungry = claims
-      .filter((claim) => (claim.wantsChannels || claim.campaignId === campaignId) && underOwnLimit(claim))
-      .sort(firstInTenant);
+  const share: Share = { calls: 0 };
+  while (share.calls < wanted) {
+    const hungry = claims.filter(underOwnLimit).sort(firstInTenant);
     const [next] = hungry
       .filter((claim) => claim === hungry.find(({ tenantId }) => tenantId === claim.tenantId))
       .filter((claim) => ofTenant(claim) + costOf(claim) <= tenantLimit(claim))
-      .sort((a, b) => ofTenant(a) - ofTenant(b) || a.lastAdmittedAt - b.lastAdmittedAt);
+      .sort((a, b) => ofTenant(a) - ofTenant(b) || a.tenantLastAdmittedAt - b.tenantLastAdmittedAt);
     // One that needs several channels at once keeps its turn, or those that need one would starve it.
     if (!next || inUse + costOf(next) > accountLimit) break;
     inUse += costOf(next);
     byTenant.set(next.tenantId, ofTenant(next) + costOf(next));
     next.live++;
-    if (next.campaignId === campaignId) share++;
+    if (next.campaignId === campaignId) share.calls++;
+    else share.nextUp ??= next.campaignId ?? undefined;
   }
   return share;
 }
