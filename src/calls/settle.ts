@@ -1,5 +1,6 @@
 import { updateContact } from '../campaigns/contact-progress';
-import { getCampaign, hastenSingleCall } from '../campaigns/store';
+import { hastenSingleCall } from '../campaigns/single-waits';
+import { getCampaign } from '../campaigns/store';
 import type { Context } from '../context';
 import { chargeCall, correctCharge } from '../ledger/call-charges';
 import { rows, transaction, type Tx } from '../platform/db';
@@ -47,11 +48,13 @@ async function settle(tx: Tx, callId: string, lateEventsMs: number): Promise<Set
   const result = resultOf(facts, call.script, call.tariff);
   const settledAt = before?.at ?? Date.now();
   const doubtUntil = result.inDoubt ? new Date(settledAt + lateEventsMs) : null;
-  if (result.outcome !== before?.outcome || result.placed !== before.placed) {
+  const changed = result.outcome !== before?.outcome || result.placed !== before.placed;
+  if (before && campaignId && (changed || result.inDoubt !== before.inDoubt))
+    await hastenSingleCall(tx, campaignId);
+  if (changed) {
     const failure = playbackFailureOf(call, facts);
     // Admission locks a campaign before its contacts, and so must this.
     if (failure) await getCampaign(tx, failure.campaignId, { locked: true });
-    if (before && campaignId) await hastenSingleCall(tx, campaignId);
     await updateContact(tx, call, { ...result, settledAt: new Date(settledAt), doubtUntil });
     // In the commit that frees the channel, so that nobody else is rung in its place.
     if (failure) await pauseForPlayback(tx, failure);

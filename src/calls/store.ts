@@ -21,7 +21,7 @@ export interface Call {
   probe: boolean;
   sealed: boolean;
   /** Null while the call is live. The price is what was charged. */
-  settled: (Omit<Result, 'inDoubt'> & { at: number; revision: number; carrierCost: Micros | null }) | null;
+  settled: (Result & { at: number; revision: number; carrierCost: Micros | null }) | null;
   log: CallLog;
 }
 
@@ -32,7 +32,7 @@ const SELECT_CALLS = `
     script, tariff, probe, sealed,
     CASE WHEN settled_at IS NOT NULL THEN json_build_object('at', ${ms('settled_at')}, 'revision', revision,
       'placed', placed, 'outcome', outcome, 'reason', reason, 'key', key, 'answer', answer, 'talkSecs', talk_secs,
-      'price', price, 'carrierCost', carrier_cost) END AS settled,
+      'price', price, 'carrierCost', carrier_cost, 'inDoubt', doubt_until IS NOT NULL) END AS settled,
     json_build_object(
       'controlId', control_id,
       'events', ARRAY(

@@ -3,7 +3,7 @@ import type { Context } from '../context';
 import { pause } from '../platform/loop';
 import type { Notice } from '../platform/notices';
 import type { CampaignState } from './store';
-import { callStarter, crowdPauseMs, POLL_MS, takeTurn, undialedCalls, waitsForPeople } from './turns';
+import { callStarter, crowdPauseMs, POLL_MS, takeTurn, undialedCalls } from './turns';
 import type { Wait } from './waits';
 
 export interface Lull {
@@ -88,9 +88,9 @@ export function dispatcher(context: Context): Dispatch {
 
 function isLull(state: CampaignState, wait: Wait | undefined): boolean {
   if (!wait || state === 'running') return false;
+  if (wait.for === 'resume' || wait.for === 'funds' || wait.for === 'tenant') return true;
   return (
-    waitsForPeople(wait) ||
-    ((wait.for === 'start' || wait.for === 'calling_hours' || wait.for === 'retry') &&
-      (wait.until ?? 0) > Date.now() + LULL_MS)
+    (wait.for === 'start' || wait.for === 'calling_hours' || wait.for === 'retry') &&
+    (wait.until ?? 0) > Date.now() + LULL_MS
   );
 }

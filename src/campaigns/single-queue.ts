@@ -2,13 +2,13 @@ import type { Context } from '../context';
 import { type Db, rows, tenantsIn } from '../platform/db';
 import { pause, startLoop, type Stoppable } from '../platform/loop';
 import { PACE_POLL_MS } from './admission/pace';
-import { callStarter, crowdPauseMs, POLL_MS, takeTurn, undialedCalls, waitsForPeople } from './turns';
-import type { Wait } from './waits';
+import { waitsInLine } from './single-waits';
+import { callStarter, crowdPauseMs, POLL_MS, takeTurn, undialedCalls } from './turns';
 
 // Single calls come by the thousand, and a workflow that waited for each would cost more than the calls. So they queue
 // in Postgres, and every worker serves the heads of the queues.
 
-/** Each tenant has two: the calls whose time has come, and those that had a turn and are held for a channel or funds. */
+/** A tenant has a queue of the calls that are held in line, and two of those whose time has come: urgent ones, and the rest. */
 interface Queue {
   name: string;
   held: boolean;
@@ -17,29 +17,26 @@ interface Queue {
 
 const TURNS_PER_ROUND = 8;
 const REST_MS = 30;
-const PEOPLE_MS = 10_000;
-/** Any other wait would hold up those behind it as well. */
-const OWN_WAITS: Wait['for'][] = ['start', 'calling_hours', 'retry', 'resume', 'calls', 'late_events'];
 
-const HELD = 'campaigns WHERE held';
+const HELD = "campaigns WHERE held AND state = 'waiting'";
 const DUE = 'campaigns WHERE turn_at IS NOT NULL';
 
 function readQueues(db: Db): Promise<Queue[]> {
   return rows(
     db,
-    `SELECT held || tenant AS name, held, "campaignIds" FROM (
-       SELECT tenant, true AS held, ARRAY(
+    `SELECT concat(held, is_urgent, tenant) AS name, held, "campaignIds" FROM (
+       SELECT tenant, true AS held, false AS is_urgent, ARRAY(
          SELECT id FROM ${HELD} AND tenant_id = tenant
          -- The order in which free channels are offered.
-         ORDER BY definition @> '{"urgent": true}' DESC, last_admitted_at NULLS FIRST, started_at LIMIT ${TURNS_PER_ROUND}
+         ORDER BY urgent DESC, last_admitted_at NULLS FIRST, started_at LIMIT ${TURNS_PER_ROUND}
        ) AS "campaignIds" FROM (${tenantsIn(HELD)}) tenants
        UNION ALL
-       SELECT tenant, false, ARRAY(
-         SELECT id FROM ${DUE} AND tenant_id = tenant AND turn_at <= $1
+       SELECT tenant, false, is_urgent, ARRAY(
+         SELECT id FROM ${DUE} AND tenant_id = tenant AND urgent = is_urgent AND turn_at <= $1
            AND id COLLATE "C" NOT IN (SELECT campaign_id FROM calls WHERE settled_at IS NULL AND campaign_id IS NOT NULL)
          ORDER BY turn_at LIMIT ${TURNS_PER_ROUND}
-       ) FROM (${tenantsIn(DUE)}) tenants OFFSET 0
-     ) queues WHERE cardinality("campaignIds") > 0 ORDER BY random()`,
+       ) FROM (${tenantsIn(DUE)}) tenants, unnest(ARRAY[true, false]) AS is_urgent OFFSET 0
+     ) queues WHERE cardinality("campaignIds") > 0 ORDER BY is_urgent DESC, held DESC, random()`,
     [new Date()],
   );
 }
@@ -61,12 +58,14 @@ async function serve(context: Context, queues: Queue[], round: Round): Promise<n
     for (const queue of open) {
       const campaignId = queue.campaignIds[nth];
       if (!campaignId || round.stopping.aborted || context.draining.signal.aborted) continue;
-      const { callIds, wait } = await takeTurn(context, campaignId);
-      round.onAdmitted(callIds);
+      const turn = await takeTurn(context, campaignId).catch((err: unknown) =>
+        context.log.warn({ err, campaignId }, 'a single call could not have its turn'),
+      );
+      if (turn) round.onAdmitted(turn.callIds);
+      const wait = turn?.callIds.length === 0 ? turn.wait : undefined;
       if (!queue.held || wait?.for === 'pace') needed.push(Date.now() + PACE_POLL_MS);
-      if (wait && callIds.length === 0 && !OWN_WAITS.includes(wait.for)) {
-        const ms = queue.held && waitsForPeople(wait) ? PEOPLE_MS : crowdPauseMs(queues.length);
-        blockedUntil.set(queue.name, Date.now() + ms);
+      if (!turn || wait?.for === 'pace' || (queue.held && wait && waitsInLine(wait))) {
+        blockedUntil.set(queue.name, Date.now() + (turn ? crowdPauseMs(queues.length) : POLL_MS));
         open.delete(queue);
       } else if (nth === TURNS_PER_ROUND - 1) needed.push(0);
     }
@@ -78,13 +77,9 @@ export function startSingleQueue(context: Context): Stoppable {
   const { db, log, notices, settings } = context;
   const start = callStarter(context);
   const stopping = new AbortController();
-  let blockedUntil = new Map<string, number>();
+  const blockedUntil = new Map<string, number>();
   let noticed = new AbortController();
-  const unsubscribe = notices.subscribe(({ about }) => {
-    // A new map, so that a turn which began before this notice blocks nothing after it.
-    if (about === 'anything') blockedUntil = new Map();
-    noticed.abort();
-  });
+  const unsubscribe = notices.subscribe(() => noticed.abort());
 
   async function admitSome(): Promise<'more'> {
     noticed = new AbortController();

@@ -68,15 +68,6 @@ export function findStarted(db: Db, identity: string | null): Promise<Campaign |
   );
 }
 
-/** Ends a single call's wait for a time, so that its contact is looked at again. */
-export async function hastenSingleCall(db: Db, id: string): Promise<void> {
-  await rows(
-    db,
-    'UPDATE campaigns SET waiting_until = now() WHERE id = $1 AND single AND waiting_until > now()',
-    [id],
-  );
-}
-
 export const isOver = ({ state }: Campaign): boolean => state === 'finished' || state === 'cancelled';
 
 export interface CampaignFilter {

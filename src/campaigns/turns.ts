@@ -3,7 +3,6 @@ import type { Context } from '../context';
 import { rows } from '../platform/db';
 import { countWorkers } from '../platform/workers';
 import { type Admission, admit } from './admission/admit';
-import type { Wait } from './waits';
 
 // What campaigns and single calls share: a turn at admission, and the start of the calls that it admits.
 
@@ -16,10 +15,6 @@ const LONGEST_PAUSE_MS = 3000;
 
 /** The pause that keeps this many waiters to a few dozen fruitless turns a second between them. */
 export const crowdPauseMs = (waiters: number): number => Math.min(LONGEST_PAUSE_MS, waiters * IDLE_TURN_MS);
-
-/** Only a person can end this wait. */
-export const waitsForPeople = ({ for: cause }: Wait): boolean =>
-  cause === 'resume' || cause === 'funds' || cause === 'tenant';
 
 export async function takeTurn(context: Context, campaignId: string): Promise<Admission> {
   const admission = await admit(context, campaignId);

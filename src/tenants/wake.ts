@@ -1,6 +1,8 @@
+import { ADMISSION_LOCK } from '../campaigns/admission/admit';
 import { wakeCampaign } from '../campaigns/lifecycle';
+import { hastenUnfunded } from '../campaigns/single-waits';
 import type { Context } from '../context';
-import { rows } from '../platform/db';
+import { lock, rows, transaction } from '../platform/db';
 
 /** Has a tenant's campaigns look again. Those that are running are woken too: one may be about to go to sleep. */
 export async function wakeTenant(context: Context, tenantId: string): Promise<void> {
@@ -9,6 +11,10 @@ export async function wakeTenant(context: Context, tenantId: string): Promise<vo
     `SELECT id FROM campaigns WHERE state IN ('running', 'waiting') AND tenant_id = $1 AND NOT single`,
     [tenantId],
   );
+  await transaction(context.db, async (tx) => {
+    await lock(tx, ADMISSION_LOCK);
+    await hastenUnfunded(tx, tenantId);
+  });
   context.notices.publish({ about: 'anything' });
   await Promise.all(campaigns.map(({ id }) => wakeCampaign(context, id)));
 }

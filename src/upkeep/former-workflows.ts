@@ -6,6 +6,11 @@ import { campaignWorkflowId, reconcileScheduleId, taskQueueOf } from '../platfor
 // A campaign's workflow id is the same in every copy of its data. While an earlier installation's run holds that id,
 // on a task queue that nobody serves, the campaign cannot go on here.
 
+export interface Former {
+  installations: string[];
+  campaignIds: string[];
+}
+
 const ANSWER_MS = 2000;
 
 const STILL_RUNNING =
@@ -28,24 +33,36 @@ function hasWorker(temporal: Client, workflowId: string): Promise<boolean> {
     );
 }
 
-/** The task queues of other installations on which these campaigns last ran. Throws if one still has a worker. */
-async function formerQueues(temporal: Client, ownQueue: string, campaignIds: string[]): Promise<string[]> {
-  const queues = new Set<string>();
-  for (const id of campaignIds.map(campaignWorkflowId)) {
+/** The task queues of other installations, each with one of its workflows. */
+async function formerQueues(
+  temporal: Client,
+  ownQueue: string,
+  former: Former,
+): Promise<Map<string, string>> {
+  const queues = new Map<string, string>();
+  for (const id of former.campaignIds.map(campaignWorkflowId)) {
     const run = await promptly(temporal, () => temporal.workflow.getHandle(id).describe()).catch(unlessGone);
-    if (!run || run.taskQueue === ownQueue || queues.has(run.taskQueue)) continue;
-    if (await hasWorker(temporal, id)) throw new Error(STILL_RUNNING);
-    queues.add(run.taskQueue);
+    if (run && run.taskQueue !== ownQueue) queues.set(run.taskQueue, id);
   }
-  return [...queues];
+  // One that was making only single calls has no campaign workflow to be found by.
+  for (const queue of former.installations.map(taskQueueOf).filter((name) => !queues.has(name))) {
+    for await (const { workflowId } of temporal.workflow.list({
+      query: `TaskQueue = '${queue}'`,
+      pageSize: 1,
+    })) {
+      queues.set(queue, workflowId);
+      break;
+    }
+  }
+  return queues;
 }
 
-/** Ends what earlier installations left running in this namespace, with their reconciliation Schedules. */
-export async function retireWorkflows(
-  { temporal, installation }: Context,
-  campaignIds: string[],
-): Promise<void> {
-  for (const queue of await formerQueues(temporal, taskQueueOf(installation), campaignIds)) {
+/** Ends what earlier installations left running in this namespace, with their Schedules. Throws if one still has a worker. */
+export async function retireWorkflows({ temporal, installation }: Context, former: Former): Promise<void> {
+  const queues = await formerQueues(temporal, taskQueueOf(installation), former);
+  for (const workflowId of queues.values())
+    if (await hasWorker(temporal, workflowId)) throw new Error(STILL_RUNNING);
+  for (const queue of queues.keys()) {
     const schedule = temporal.schedule.getHandle(reconcileScheduleId(queue.slice(taskQueueOf('').length)));
     await promptly(temporal, () => schedule.delete()).catch(unlessGone);
     const query = `TaskQueue = '${queue}' AND ExecutionStatus = 'Running'`;

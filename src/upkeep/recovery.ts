@@ -56,8 +56,14 @@ async function catchUp(
   context: Context,
   { restoredAt, unknownSince, disabledEndpoints, asked }: Restore,
 ): Promise<CatchUp> {
-  const unfinished = `SELECT id FROM campaigns WHERE finished_at IS NULL AND state <> 'draft'`;
-  await retireWorkflows(context, await idsOf(context, unfinished));
+  const unfinished = `SELECT id FROM campaigns WHERE finished_at IS NULL AND state <> 'draft' AND NOT single`;
+  await retireWorkflows(context, {
+    installations: await idsOf(
+      context,
+      'SELECT former_installation AS id FROM restores WHERE caught_up_at IS NULL',
+    ),
+    campaignIds: await idsOf(context, unfinished),
+  });
 
   let events = 0;
   let unread: string | null = null;

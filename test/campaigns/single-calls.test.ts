@@ -1,6 +1,6 @@
 import { audit } from '../../src/audit/audit';
 import { admit } from '../../src/campaigns/admission/admit';
-import { newTenant } from '../billing/support';
+import { newTenant, RATE_HEADER } from '../billing/support';
 import { webhook } from '../support/events';
 import { CALLER_ID, phone, phones } from '../support/phones';
 import { LISTENER, withRig } from '../support/rig';
@@ -83,6 +83,19 @@ test('a call that waits for its start or for funds holds up no other', () =>
     expect(await outcomeOf(rig, unfunded)).toBe('delivered');
     expect(await standing(rig, later)).toEqual({ state: 'scheduled', waiting_for: 'start' });
     expect(rung(rig)).toEqual([phone(2), phone(1)]);
+  }));
+
+test('a call that the balance cannot cover does not hold up a cheaper one behind it', () =>
+  withRig({ ...ONE_CHANNEL, env: { ...ONE_CHANNEL.env, RINGTRUE_ACTIVATION_USD: '0' } }, async (rig) => {
+    const free = await occupy(rig);
+    const tenant = await newTenant(rig, { balance: '1' });
+    await tenant.importRates(`${RATE_HEADER}\n1,0.01,60,60,0\n${phone(0).slice(1)},50,60,60,0\n`);
+    const own = { tenant: tenant.id, from: tenant.number };
+    const [dear, cheap] = [await call(rig, phone(0), own), await call(rig, phone(1), own)];
+    await waitsFor(rig, cheap, 'channels');
+    await free();
+    expect(await outcomeOf(rig, cheap)).toBe('delivered');
+    await waitsFor(rig, dear, 'funds');
   }));
 
 test('a busy number is rung again when its retry is due', () =>

@@ -4,6 +4,7 @@ import { lock, oneRow, rows, transaction, type Tx } from '../../platform/db';
 import type { Settings } from '../../platform/settings';
 import { getTenant } from '../../tenants/tenants';
 import { nextWindow } from '../hours';
+import { recheckAt, waitsInLine } from '../single-waits';
 import { type Campaign, type CampaignState, getCampaign } from '../store';
 import type { Wait } from '../waits';
 import { closeQueue, type Queue, readQueues } from './queue';
@@ -166,7 +167,7 @@ async function recordTurn(
     `UPDATE campaigns SET state = $2, waiting_for = $3, waiting_until = $4,
        wants_channels_until = CASE WHEN $5 THEN now() + interval '${WANT_LEASE_SECS} seconds' END,
        last_admitted_at = CASE WHEN $6 THEN clock_timestamp() ELSE last_admitted_at END,
-       finished_at = CASE WHEN $7 THEN now() END
+       finished_at = CASE WHEN $7 THEN now() END, recheck_at = $8, held = $9
      WHERE id = $1`,
     [
       campaign.id,
@@ -176,6 +177,7 @@ async function recordTurn(
       wait?.for === 'channels',
       callIds.length > 0,
       over ?? false,
+      ...(campaign.single && held ? [recheckAt(held, Date.now()), waitsInLine(held)] : [null, false]),
     ],
   );
   return state;

@@ -60,7 +60,7 @@ export async function readClaimants(tx: Tx, asking?: string): Promise<Claimant[]
        FROM tenants WHERE id IN (SELECT tenant_id FROM claims)
      )
      SELECT campaign_id AS "campaignId", claims.tenant_id AS "tenantId", calls AS live, c.max_channels AS "maxChannels",
-       t.max_channels AS "tenantMaxChannels", coalesce((definition ->> 'urgent')::boolean, false) AS urgent,
+       t.max_channels AS "tenantMaxChannels", coalesce(urgent, false) AS urgent,
        json_build_object('keys', coalesce(definition -> 'keys', '{}'), 'max_transfers', definition -> 'max_transfers') AS transfers,
        coalesce(wants_channels_until > now() AND c.state IN ('running', 'waiting') AND NOT (single AND calls > 0), false) AS "wantsChannels",
        coalesce(extract(epoch FROM c.last_admitted_at) * 1000, 0) AS "lastAdmittedAt",
