@@ -6,6 +6,7 @@ import type { SeenLeg } from '../rig/carrier-process';
 import { startLab } from '../rig/lab';
 import { megabytesOf, waitFor } from '../rig/processes';
 import { type Ringtrue, startRingtrue } from '../rig/ringtrue';
+import { timeGet } from '../wide/timing';
 
 const callees = [{ ringSecs: 1, verdictSecs: 1.5 }];
 
@@ -76,6 +77,8 @@ export const live: Benchmark = async (run) => {
   const legs = await ringtrue.carrier.ask('legsSince', 0);
   const { verdictMs } = timingAt(1);
   const late = legs.filter(({ answeredAt, spokenAt = Infinity }) => spokenAt - (answeredAt ?? 0) > verdictMs);
+  const pages = [];
+  for (const path of ['/overview', '/status', '/calls?stuck=true']) pages.push(await timeGet(ringtrue, path));
   const dialSecs = ((legs.at(-1)?.startedAt ?? NaN) - (legs[0]?.startedAt ?? NaN)) / 1000;
   return [
     { measure: 'Dials, set to 20, with replies that take 300 ms', unit: '/s', value: legs.length / dialSecs },
@@ -103,5 +106,6 @@ export const live: Benchmark = async (run) => {
       unit: 'MB',
       value: await megabytesOf(ringtrue.pids('worker')),
     },
+    ...pages,
   ];
 };

@@ -5,6 +5,7 @@ import { megabytesOf } from '../rig/processes';
 import { startRingtrue } from '../rig/ringtrue';
 import { timeChanges } from '../wide/changes';
 import { timeCommands } from '../wide/commands';
+import { timeConsole } from '../wide/console';
 import { admissionMs, draft, OPTED_OUT } from '../wide/long-list';
 import { timeAudit, timeExports, timeRequests } from '../wide/requests';
 import { seed } from '../wide/seed';
@@ -23,6 +24,7 @@ export const wide: Benchmark = async (run) => {
   const subjects = await makeSubjects(lab, ringtrue);
   const timeAll = async (round: string): Promise<Figure[]> => [
     ...(await timeRequests(ringtrue, subjects)),
+    ...(await timeConsole(ringtrue, subjects)),
     ...(await timeExports(ringtrue, subjects)),
     ...(await timeAudit(ringtrue)),
     ...(await timeChanges(lab, ringtrue, subjects, round)),

@@ -1,9 +1,9 @@
 import { finished } from 'node:stream/promises';
 import type { AuditReport } from '../../src/api/routes/audit';
-import { type Figure, median } from '../figures';
+import type { Figure } from '../figures';
 import { nthPhone, type Ringtrue } from '../rig/ringtrue';
 import { filled, type Subjects } from './subjects';
-import { PROMPT_MS, timed, timedInBulk } from './timing';
+import { timedInBulk, timeGet } from './timing';
 
 interface OpenApi {
   paths: Record<string, Record<string, { responses: { 200: { content: object } } }>>;
@@ -26,22 +26,6 @@ const FILTERS = {
 };
 const FILTERED = Object.entries(FILTERS).flatMap(([path, each]) => each.map((filter) => `${path}?${filter}`));
 
-const SHELL = ['/me', '/tenants?limit=1000'];
-const PAGES = {
-  overview: ['/overview', '/status'],
-  campaigns: ['/campaigns'],
-  campaign: ['/campaigns/{id}', '/campaigns/{id}/progress', '/campaigns/{id}/contacts'],
-  calls: ['/calls'],
-  call: ['/calls/{id}'],
-  inbox: ['/messages'],
-  'do-not-call': ['/do-not-call'],
-  balance: ['/tenants/{id}', '/tenants/{id}/ledger'],
-  activity: ['/alerts', '/repairs', '/events/unmatched', '/actions'],
-};
-
-const TRIES = 3;
-const SLOW_MS = 1000;
-
 /** Each route, like "GET /calls/{id}", with the type of its reply. */
 export async function routesOf({
   endpoint,
@@ -61,21 +45,11 @@ async function getRoutes(ringtrue: Ringtrue, wanted: string): Promise<string[]> 
   );
 }
 
-/** Every GET route that answers with JSON, the filters of the long lists, and what each console page asks for at once. */
+/** Every GET route that answers with JSON, and the filters of the long lists. */
 export async function timeRequests(ringtrue: Ringtrue, subjects: Subjects): Promise<Figure[]> {
-  async function figure(measure: string, paths: string[]): Promise<Figure> {
-    const times: number[] = [];
-    while (times.length < TRIES && times.every((ms) => ms < SLOW_MS))
-      times.push(
-        await timed(() => Promise.all(paths.map((path) => ringtrue.api.get(filled(path, subjects))))),
-      );
-    return { measure, unit: 'ms', value: times.includes(NaN) ? NaN : median(times), atMost: PROMPT_MS };
-  }
   const figures: Figure[] = [];
   for (const path of [...(await getRoutes(ringtrue, 'application/json')), ...FILTERED])
-    if (path !== '/audit') figures.push(await figure(`GET ${path}`, [path]));
-  for (const [page, paths] of Object.entries(PAGES))
-    figures.push(await figure(`Console: ${page}`, [...SHELL, ...paths]));
+    if (path !== '/audit') figures.push(await timeGet(ringtrue, filled(path, subjects), path));
   return figures;
 }
 

@@ -1,12 +1,13 @@
 import { say } from '../../src/cli/output';
 import { errorMessage } from '../../src/platform/errors';
-import type { Figure } from '../figures';
+import { type Figure, median } from '../figures';
 import { megabytesOf, waitFor } from '../rig/processes';
 import type { Ringtrue } from '../rig/ringtrue';
 
 /** The target for a page, a list or one change. */
 export const PROMPT_MS = 100;
 const FLAT_MEGABYTES = 100;
+const TRIES = 5;
 
 /** A failure is told and gives NaN, so that one broken route does not cost the rest of a long run. */
 export async function timed(work: () => Promise<unknown>): Promise<number> {
@@ -19,6 +20,13 @@ export async function timed(work: () => Promise<unknown>): Promise<number> {
     process.exitCode = 1;
     return NaN;
   }
+}
+
+export async function timeGet({ api }: Ringtrue, path: string, shownAs = path): Promise<Figure> {
+  const times: number[] = [];
+  while (times.length < TRIES) times.push(await timed(() => api.get(path)));
+  const value = times.includes(NaN) ? NaN : median(times);
+  return { measure: `GET ${shownAs}`, unit: 'ms', value, atMost: PROMPT_MS };
 }
 
 /** The time of a request that goes through many rows, and how far the API's memory rose meanwhile. */

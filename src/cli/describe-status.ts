@@ -41,11 +41,19 @@ function reconciliationLine(
 }
 
 export function describeStatus(status: Status): string {
-  const { channels, channel_limit: limit, obstacles, webhooks, reconciliation, alerts } = status;
+  const {
+    channels,
+    live_calls: live,
+    channel_limit: limit,
+    obstacles,
+    webhooks,
+    reconciliation,
+    alerts,
+  } = status;
   const now = Date.parse(status.now);
   const sections = [
     [
-      channels.length > 0 ? `${channels.length} of ${limit} channels are in use.` : 'Nothing is dialing.',
+      live > 0 ? `${live} of ${limit} channels are in use.` : 'Nothing is dialing.',
       ...obstacles.map(
         ({ message, until }) => `- ${plain(message)}${until ? ` Next try ${fromNow(until, now)}.` : ''}`,
       ),

@@ -1,9 +1,10 @@
 import type { CallOutcome } from '../calls/outcomes';
 import { loadCalls, situationOf } from '../calls/store';
 import type { Context } from '../context';
-import { firstRow } from '../platform/db';
+import { type Db, firstRow, rows } from '../platform/db';
 import { Refusal } from '../platform/errors';
 import type { Micros } from '../platform/money';
+import { pages } from '../platform/pages';
 import { numbersMeantBy } from './phone-search';
 import { type Progress, progressOf } from './progress';
 import { search, type Slice } from './search';
@@ -58,6 +59,8 @@ const SELECT_CALLS = `
 // There are no more live calls than channels, so they are fetched first whatever the statistics say.
 const LIVE_CALLS = '(SELECT * FROM calls WHERE settled_at IS NULL OFFSET 0) calls';
 
+const LOGS_AT_ONCE = 100;
+
 export async function viewCall(context: Context, id: string): Promise<CallView> {
   const row = await firstRow<CallRow>(context.db, `${SELECT_CALLS} calls WHERE id = $1`, [id]);
   const [call] = await withProgress(context, row ? [row] : []);
@@ -65,9 +68,10 @@ export async function viewCall(context: Context, id: string): Promise<CallView> 
   return call;
 }
 
-/** Newest first. Without a slice, all of them. */
-export async function listCalls(context: Context, filter: CallFilter, slice?: Slice): Promise<CallView[]> {
+/** Newest first. */
+export async function listCalls(context: Context, filter: CallFilter, slice: Slice): Promise<CallView[]> {
   const { tenantId, phone, campaign, outcome, live, stuck } = filter;
+  const stuckIds = stuck ? await findStuck(context, tenantId) : undefined;
   // The range and the order keep a campaign on its own index. With `=`, Postgres reads all the calls made since it.
   const found = await search<CallRow>(
     context.db,
@@ -76,19 +80,51 @@ export async function listCalls(context: Context, filter: CallFilter, slice?: Sl
        AND ($3::text IS NULL OR (campaign_id BETWEEN $3 AND $3 AND direction = 'outbound')) AND ($4::text IS NULL OR outcome = $4)
        AND ($5::boolean IS NOT FALSE OR settled_at IS NOT NULL)
        AND ($6::text IS NULL OR (admitted_at, id) < (SELECT admitted_at, id FROM calls WHERE id = $6))
+       AND ($8::text[] IS NULL OR id = ANY ($8))
      ORDER BY ${campaign ? 'campaign_id DESC,' : ''} admitted_at DESC, id DESC LIMIT $7`,
-    [
-      tenantId,
-      phone && numbersMeantBy(phone),
-      campaign,
-      outcome,
-      live,
-      slice?.after,
-      stuck ? null : slice?.limit,
-    ],
+    [tenantId, phone && numbersMeantBy(phone), campaign, outcome, live, slice.after, slice.limit, stuckIds],
   );
-  const calls = await withProgress(context, found);
-  return stuck ? calls.filter(({ progress }) => progress?.stuck).slice(0, slice?.limit) : calls;
+  return withProgress(context, found);
+}
+
+/** How many calls are live, and the oldest of them. They come first, so that a call keeps its place. */
+export async function oldestLive(
+  context: Context,
+  tenantId: string | null,
+  limit: number,
+): Promise<{ live: number; oldest: CallView[] }> {
+  const live = await liveCalls(context.db, tenantId);
+  const found = await rows<CallRow>(
+    context.db,
+    `${SELECT_CALLS} calls WHERE id = ANY ($1) ORDER BY admitted_at, id`,
+    [[...live.keys()].slice(0, limit)],
+  );
+  return { live: live.size, oldest: await withProgress(context, found) };
+}
+
+/** Only a call's log tells, so this reads that of every live call. */
+export async function findStuck({ db, settings }: Context, tenantId: string | null): Promise<string[]> {
+  const live = await liveCalls(db, tenantId);
+  const unread = [...live.keys()];
+  const stuck: string[] = [];
+  for await (const page of pages(LOGS_AT_ONCE, () => loadCalls(db, unread.splice(0, LOGS_AT_ONCE))))
+    for (const call of page)
+      if (
+        !call.settled &&
+        progressOf(situationOf(call, settings.timing), call.log, live.get(call.id) ?? 0).stuck
+      )
+        stuck.push(call.id);
+  return stuck;
+}
+
+/** When each was admitted, by id, oldest first. */
+async function liveCalls(db: Db, tenantId: string | null): Promise<Map<string, number>> {
+  const found = await rows<{ id: string; at: Date }>(
+    db,
+    `SELECT id, admitted_at AS at FROM ${LIVE_CALLS} WHERE $1::text IS NULL OR tenant_id = $1 ORDER BY admitted_at, id`,
+    [tenantId],
+  );
+  return new Map(found.map(({ id, at }) => [id, at.getTime()]));
 }
 
 async function withProgress({ db, settings }: Context, found: CallRow[]): Promise<CallView[]> {

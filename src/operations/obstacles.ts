@@ -25,13 +25,16 @@ export function waitOf({ state, waitingFor }: Pick<Campaign, 'state' | 'waitingF
 }
 
 /** Why nothing is dialing, or no more than this. What holds up everything comes first. */
-export function obstaclesTo({ limit, calls, gate, campaigns }: Dialing, workers: Workers): Obstacle[] {
+export function obstaclesTo(
+  { limit, live, gate, campaigns }: Dialing,
+  workers: Workers,
+  stuck: number,
+): Obstacle[] {
   const obstacles = [...WORKER_TROUBLES[workers]];
   if (gate) {
     const message = `Dialing is held back. ${GATE_CAUSES[gate.cause]}`;
     obstacles.push({ cause: gate.cause, message, until: gate.nextProbeAt });
   }
-  const stuck = calls.filter(({ progress }) => progress?.stuck).length;
   if (stuck > 0) {
     const message = `Stuck calls hold ${stuck} of ${limit} channels. See "ringtrue calls list --stuck".`;
     obstacles.push({ cause: 'stuck_calls', message });
@@ -42,7 +45,7 @@ export function obstaclesTo({ limit, calls, gate, campaigns }: Dialing, workers:
     const message = `${campaign.name}: ${WAITS[cause]}`;
     obstacles.push({ cause, message, campaignId: campaign.id, until: campaign.waitingUntil });
   }
-  if (campaigns.length === 0 && calls.length === 0) {
+  if (campaigns.length === 0 && live === 0) {
     const message = 'No campaign is open. Start one with "ringtrue campaign start FILE".';
     obstacles.push({ cause: 'no_campaign', message });
   }

@@ -4,7 +4,7 @@ import type { Wait } from '../campaigns/waits';
 import type { Context } from '../context';
 import { type Db, rows } from '../platform/db';
 import { getTenant } from '../tenants/tenants';
-import { type CallView, listCalls } from './calls';
+import { type CallView, oldestLive } from './calls';
 import { type LastReconciliation, lastReconciliation, listAlerts, type StoredAlert } from './records';
 import { readWebhookHealth, type WebhookHealth } from './webhook-health';
 
@@ -20,8 +20,8 @@ export interface OpenCampaign {
 /** What is being dialed, for one tenant or for all. */
 export interface Dialing {
   limit: number;
-  /** The oldest first, so that a call keeps its place. */
-  calls: CallView[];
+  live: number;
+  oldest: CallView[];
   gate: Gate | undefined;
   campaigns: OpenCampaign[];
 }
@@ -39,13 +39,13 @@ const MISSED_RECONCILIATIONS = 3;
 export async function readDialing(context: Context, tenantId: string | null): Promise<Dialing> {
   const { db, settings } = context;
   const [calls, gate, campaigns, tenant] = await Promise.all([
-    listCalls(context, { tenantId, live: true }),
+    oldestLive(context, tenantId, MOST_SHOWN),
     readGate(db),
     openCampaigns(db, tenantId),
     tenantId ? getTenant(db, tenantId) : undefined,
   ]);
   const limit = Math.min(settings.RINGTRUE_MAX_CHANNELS, tenant?.maxChannels ?? Infinity);
-  return { limit, calls: calls.toReversed(), gate, campaigns };
+  return { limit, ...calls, gate, campaigns };
 }
 
 export async function readUpkeep({ db, settings }: Context): Promise<Upkeep> {

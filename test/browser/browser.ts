@@ -1,22 +1,13 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import { type Browser, type BrowserContext, chromium, type Locator } from 'playwright-core';
+import type { Browser, BrowserContext, Locator } from 'playwright-core';
+import { launchChromium } from '../support/chromium';
 import { until } from '../support/wait';
 
 let browser: Browser;
 const contexts: BrowserContext[] = [];
 const complaints: string[] = [];
 
-function findChromium() {
-  const found = ['chromium', 'chromium-browser', 'google-chrome']
-    .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
-    .find(existsSync);
-  if (!found) throw new Error('There is no Chromium on PATH. On Debian: apt-get install chromium');
-  return found;
-}
-
 beforeAll(async () => {
-  browser = await chromium.launch({ executablePath: findChromium() });
+  browser = await launchChromium();
 });
 afterAll(() => browser?.close());
 afterEach(async () => {

@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import { audit } from '../../src/audit/audit';
 import { listen } from '../../src/platform/http';
 import { readSettings } from '../../src/platform/settings';
+import { taskQueueOf } from '../../src/platform/workflow-names';
 import { startRoles } from '../../src/roles/roles';
 import { cli, folderWith } from '../support/cli';
 import { newDatabase, runSql } from '../support/database';
 import { CALLER_ID, phone, phones } from '../support/phones';
-import { dropSchedule, LISTENER, startRig } from '../support/rig';
+import { dropSchedule, LISTENER, startRig, withRig } from '../support/rig';
 import { until } from '../support/wait';
 
 // One story: a backup is made in the middle of a campaign, the original goes on for a while, and is then lost.
@@ -171,3 +172,28 @@ test('a backup goes into a new home, and is made from one that is stopped', asyn
   expect(await cli(['restore', file], {}, cwd)).toMatchObject({ code: 0 });
   expect(await cli(['backup', 'again.dump'], {}, cwd)).toMatchObject({ code: 0 });
 });
+
+test('a copy cannot take over from a running original that has only single calls either', () =>
+  withRig({}, async (original) => {
+    const call = { from: CALLER_ID, to: phone(70), message: 'Later.', start_at: '2999-01-01T00:00:00Z' };
+    await original.api.send('POST', '/calls', call);
+    const query = `TaskQueue = '${taskQueueOf(original.context.installation)}'`;
+    await until(
+      async () => (await original.context.temporal.workflow.count(query)).count > 0,
+      'a reconciliation',
+    );
+    const dump = join(folderWith(), 'singles.dump');
+    expect(await cli(['backup', dump], original.env)).toMatchObject({ code: 0 });
+
+    const env = { ...original.env, DATABASE_URL: await newDatabase({ migrated: false }) };
+    expect(await cli(['restore', dump], env)).toMatchObject({ code: 0 });
+    const copy = await startRoles(readSettings(env), ['worker']);
+    try {
+      expect((await cli(['catch-up', '--force'], env)).stderr).toMatch(
+        /still running in this Temporal namespace/,
+      );
+    } finally {
+      await copy.stop();
+      await dropSchedule(copy.context.installation);
+    }
+  }));

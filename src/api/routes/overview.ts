@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { GATE_CAUSES } from '../../calls/gate';
 import { obstaclesTo } from '../../operations/obstacles';
+import { findStuck } from '../../operations/calls';
 import { type Dialing, readDialing, readUpkeep, type Upkeep } from '../../operations/overview';
 import { WEBHOOK_STATES, webhookStateOf } from '../../operations/webhook-health';
 import { findWorkers } from '../../operations/workers';
@@ -36,7 +37,8 @@ const reconciliationReport = z.object({
 const overview = z.object({
   now: time.describe("The server's clock, to measure the other times against"),
   channel_limit: z.int(),
-  channels: z.array(callSummary).describe('The live calls, oldest first'),
+  live_calls: z.int(),
+  channels: z.array(callSummary).describe('The oldest 100 live calls'),
   gate: z
     .object({ cause: z.string(), why: z.string(), closed_at: time, next_probe_at: time })
     .nullable()
@@ -50,6 +52,7 @@ const overview = z.object({
 });
 
 const status = overview.extend({
+  stuck_calls: z.int(),
   obstacles: z
     .array(
       z.object({
@@ -83,11 +86,12 @@ function showReconciliation({ reconciliation }: Upkeep): ReconciliationReport {
   return { last_run_at: iso(lastRunAt), last_success_at: iso(lastSuccessAt), overdue, report };
 }
 
-function showOverview({ limit, calls, gate, campaigns }: Dialing, upkeep: Upkeep | null): Overview {
+function showOverview({ limit, live, oldest, gate, campaigns }: Dialing, upkeep: Upkeep | null): Overview {
   return {
     now: new Date().toISOString(),
     channel_limit: limit,
-    channels: calls.map(showCall),
+    live_calls: live,
+    channels: oldest.map(showCall),
     gate: gate
       ? {
           cause: gate.cause,
@@ -127,16 +131,24 @@ export const overviewRoutes = [
     query: z.object({ tenant: tenantField }),
     reply: status,
     async handle({ context, key, query }) {
-      const workers = await findWorkers(context);
-      const dialing = await readDialing(context, tenantFilter(key, query.tenant));
+      const tenantId = tenantFilter(key, query.tenant);
+      const [workers, stuck, dialing, upkeep] = await Promise.all([
+        findWorkers(context),
+        findStuck(context, tenantId),
+        readDialing(context, tenantId),
+        key.tenantId ? null : readUpkeep(context),
+      ]);
       return {
-        ...showOverview(dialing, key.tenantId ? null : await readUpkeep(context)),
-        obstacles: obstaclesTo(dialing, workers).map(({ cause, message, campaignId = null, until }) => ({
-          cause,
-          message,
-          campaign: campaignId,
-          until: iso(until),
-        })),
+        ...showOverview(dialing, upkeep),
+        stuck_calls: stuck.length,
+        obstacles: obstaclesTo(dialing, workers, stuck.length).map(
+          ({ cause, message, campaignId = null, until }) => ({
+            cause,
+            message,
+            campaign: campaignId,
+            until: iso(until),
+          }),
+        ),
       };
     },
   }),

@@ -6,10 +6,9 @@ import { Notice } from '../../ui/states';
 const WORKER_TROUBLES = ['no_worker', 'temporal'];
 
 /** What holds up every campaign. Only the status asks Temporal, so it is read apart and less often. */
-export function Obstacles({ overview: { gate, channels } }: { overview: Overview }) {
-  const obstacles = useGet<Status>('/status').data?.obstacles ?? [];
+export function Obstacles({ overview: { gate } }: { overview: Overview }) {
+  const { obstacles = [], stuck_calls: stuck = 0 } = useGet<Status>('/status').data ?? {};
   const trouble = obstacles.find(({ cause }) => WORKER_TROUBLES.includes(cause));
-  const stuck = channels.filter(({ progress }) => progress?.stuck).length;
   return (
     <>
       {trouble && (
