@@ -17,6 +17,8 @@ const PAGES = [
   '/activity',
 ];
 const TRIES = 5;
+/** For the browser to finish with the first page, as it would while someone reads it. */
+const SETTLE_MS = 300;
 
 /** Runs in the page: follows a link, and gives the time until nothing is loading and the result has been laid out. */
 const following = (path: string): string => `new Promise((resolve) => {
@@ -43,6 +45,7 @@ export async function timeConsole({ endpoint }: Ringtrue, subjects: Subjects): P
       while (times.length < TRIES) {
         await page.goto(`${endpoint.url}/calls/no/such/page`);
         await page.locator('main .empty').waitFor();
+        await page.waitForTimeout(SETTLE_MS);
         times.push(await page.evaluate<number>(following(filled(path, subjects))));
       }
       figures.push({ measure: `Console: ${path}`, unit: 'ms', value: median(times), atMost: PROMPT_MS });

@@ -1,7 +1,10 @@
-import { render } from 'preact';
+import { options, render } from 'preact';
 import { watchForSignInLink } from './data/session';
 import { App } from './shell/app';
 import './styles/index.css';
+
+// A page asks for its data in effects, which would otherwise wait for a frame to be painted first.
+options.requestAnimationFrame = (runEffects) => setTimeout(runEffects);
 
 watchForSignInLink();
 render(<App />, document.body);

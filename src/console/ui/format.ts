@@ -1,5 +1,10 @@
 const DAY_AND_TIME = { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' } as const;
 
+// Making a format takes far longer than using it.
+const withoutYear = new Intl.DateTimeFormat(undefined, DAY_AND_TIME);
+const withYear = new Intl.DateTimeFormat(undefined, { ...DAY_AND_TIME, year: 'numeric' });
+const timeOfDay = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
+
 export const count = (value: number): string => value.toLocaleString();
 
 export const counted = (value: number, one: string, many = `${one}s`): string =>
@@ -19,15 +24,14 @@ export const usd = (amount: string): string => dollars.format(amount as `${numbe
 
 export function dayAndTime(time: string | number): string {
   const date = new Date(time);
-  const year = date.getFullYear() === new Date().getFullYear() ? undefined : 'numeric';
-  return date.toLocaleString(undefined, { ...DAY_AND_TIME, year });
+  return (date.getFullYear() === new Date().getFullYear() ? withoutYear : withYear).format(date);
 }
 
 /** Today needs no date. */
 export function when(time: string): string {
   const date = new Date(time);
   const isToday = date.toDateString() === new Date().toDateString();
-  return isToday ? date.toLocaleTimeString(undefined, { timeStyle: 'short' }) : dayAndTime(time);
+  return isToday ? timeOfDay.format(date) : dayAndTime(time);
 }
 
 export const exactTime = (time: string): string =>

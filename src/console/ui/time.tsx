@@ -1,11 +1,10 @@
 import { dayAndTime } from './format';
 
+const inFull = new Intl.DateTimeFormat(undefined, { dateStyle: 'full', timeStyle: 'long' });
+
 export function Time({ at }: { at: string }) {
   return (
-    <time
-      dateTime={at}
-      title={new Date(at).toLocaleString(undefined, { dateStyle: 'full', timeStyle: 'long' })}
-    >
+    <time dateTime={at} title={inFull.format(new Date(at))}>
       {dayAndTime(at)}
     </time>
   );
