@@ -2,6 +2,7 @@ import { Mutex } from 'async-mutex';
 import type { Context } from '../context';
 import { pause } from '../platform/loop';
 import type { Notice } from '../platform/notices';
+import type { Admission } from './admission/admit';
 import type { CampaignState } from './store';
 import { callStarter, crowdPauseMs, POLL_MS, takeTurn, undialedCalls } from './turns';
 import type { Wait } from './waits';
@@ -53,19 +54,16 @@ export function dispatcher(context: Context): Dispatch {
   });
 
   async function dial(seat: Seat, cancelled: AbortSignal): Promise<Lull> {
+    function turn(): Promise<Admission> {
+      cancelled.throwIfAborted();
+      context.draining.signal.throwIfAborted();
+      seat.noticed = new AbortController();
+      seats.delete(seat);
+      seats.add(seat);
+      return takeTurn(context, seat.campaignId);
+    }
     for (let idleTurns = 0; ;) {
-      const {
-        callIds,
-        state,
-        wait,
-        over = false,
-      } = await oneAtATime.runExclusive(() => {
-        cancelled.throwIfAborted();
-        context.draining.signal.throwIfAborted();
-        seats.delete(seat);
-        seats.add(Object.assign(seat, { noticed: new AbortController() }));
-        return takeTurn(context, seat.campaignId);
-      });
+      const { callIds, state, wait, over = false } = await oneAtATime.runExclusive(turn);
       seat.wait = wait;
       await start(callIds);
       if (over || isLull(state, wait)) return { state, over, wait };

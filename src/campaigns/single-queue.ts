@@ -64,7 +64,8 @@ async function serve(context: Context, queues: Queue[], round: Round): Promise<n
       if (turn) round.onAdmitted(turn.callIds);
       const wait = turn?.callIds.length === 0 ? turn.wait : undefined;
       if (!queue.held || wait?.for === 'pace') needed.push(Date.now() + PACE_POLL_MS);
-      if (!turn || wait?.for === 'pace' || (queue.held && wait && waitsInLine(wait))) {
+      const holdsUpTheRest = !turn || wait?.for === 'pace' || (queue.held && wait && waitsInLine(wait));
+      if (holdsUpTheRest) {
         blockedUntil.set(queue.name, Date.now() + (turn ? crowdPauseMs(queues.length) : POLL_MS));
         open.delete(queue);
       } else if (nth === TURNS_PER_ROUND - 1) needed.push(0);

@@ -58,9 +58,7 @@ export async function localTemporal(
         `${key}=${JSON.stringify(value)}`,
       ]),
     ],
-    options: {
-      env: { PATH: process.env.PATH, HOME: folder, TEMPORAL_VERSION_CHECK_DISABLED: 'true' },
-    },
+    options: { env: { PATH: process.env.PATH, HOME: folder, TEMPORAL_VERSION_CHECK_DISABLED: 'true' } },
     async probe() {
       const reply = await fetch(`http://127.0.0.1:${ports.http}/api/v1/namespaces/default`, {
         signal: AbortSignal.timeout(2000),

@@ -1,5 +1,5 @@
 import type { CallOutcome } from '../calls/outcomes';
-import { loadCalls, situationOf } from '../calls/store';
+import { type Call, loadCalls, situationOf } from '../calls/store';
 import type { Context } from '../context';
 import { type Db, firstRow, rows } from '../platform/db';
 import { Refusal } from '../platform/errors';
@@ -106,14 +106,11 @@ export async function oldestLive(
 export async function findStuck({ db, settings }: Context, tenantId: string | null): Promise<string[]> {
   const live = await liveCalls(db, tenantId);
   const unread = [...live.keys()];
+  const isStuck = (call: Call): unknown =>
+    !call.settled && progressOf(situationOf(call, settings.timing), call.log, live.get(call.id) ?? 0).stuck;
   const stuck: string[] = [];
   for await (const page of pages(LOGS_AT_ONCE, () => loadCalls(db, unread.splice(0, LOGS_AT_ONCE))))
-    for (const call of page)
-      if (
-        !call.settled &&
-        progressOf(situationOf(call, settings.timing), call.log, live.get(call.id) ?? 0).stuck
-      )
-        stuck.push(call.id);
+    stuck.push(...page.filter(isStuck).map(({ id }) => id));
   return stuck;
 }
 
