@@ -174,13 +174,18 @@ async function recordTurn(
       state,
       held?.for,
       held?.until ? new Date(held.until) : null,
-      wait?.for === 'channels',
+      wait?.for === 'channels' || (!over && keepsItsClaim(campaign, wait)),
       callIds.length > 0,
       over ?? false,
       ...(campaign.single && held ? [recheckAt(held, Date.now()), waitsInLine(held)] : [null, false]),
     ],
   );
   return state;
+}
+
+/** An urgent campaign gives no channel away between two turns, or while it waits for the account's dial rate. */
+function keepsItsClaim({ definition, dialsPerSecond }: Campaign, wait: Wait | undefined): boolean {
+  return definition.urgent && (!wait || (wait.for === 'pace' && !dialsPerSecond));
 }
 
 async function hasLiveCalls(tx: Tx, campaignId: string): Promise<boolean> {
