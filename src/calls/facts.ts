@@ -34,6 +34,8 @@ export interface Facts {
   answerer: Answerer | null;
   verdictSeenAt: number | null;
   greetingEnded: boolean;
+  /** The steps whose speech the events show to have started. */
+  begun: string[];
   /** How each step's speech ended, where the events say. */
   speeches: Partial<Record<string, SpeechEnd>>;
   /** The steps that no longer listen for a key. */
@@ -94,6 +96,7 @@ export function factsOf(log: CallLog): Facts {
     answerer: verdict?.answerer ?? (greeting ? 'machine' : null),
     verdictSeenAt: (verdict ?? greeting)?.seenAt ?? null,
     greetingEnded: greeting !== undefined,
+    begun: [...new Set(ofKind(main, 'speech_started').flatMap(({ step }) => step ?? []))],
     speeches: speechesOf(main),
     gathered: [...new Set(ofKind(main, 'gather_ended').flatMap(({ step }) => step ?? []))],
     keys: keysOf(main),

@@ -90,6 +90,9 @@ function answered(facts: Facts, script: Script): Verdict {
   if (end === 'failed') return ['failed', 'the audio could not be played'];
   if (mayHaveRun(sent)) {
     const cut = end === 'cut' || endedEarly(facts, script);
+    // Neither a reply nor an event shows that any of it was left.
+    if (cut && machine && !end && sent.result !== 'accepted' && !facts.begun.includes(step))
+      return ['machine'];
     return cut ? ['partial'] : ['unknown', 'the carrier has not said whether the message played to its end'];
   }
   const refusal = commands[step];

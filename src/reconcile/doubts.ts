@@ -35,6 +35,8 @@ export async function reviewDoubts(context: Context, budget: number): Promise<vo
 async function review(context: Context, call: Call): Promise<void> {
   const { db, settings } = context;
   const { main, transfer, commands } = factsOf(call.log);
+  // Whoever found that died before the correction below.
+  if (main.findings.no_trace) await settleCall(context, call.id);
   const ageMs = Date.now() - (call.settled?.at ?? 0);
   await recordFinding(db, call.id, { kind: 'inquired', leg: 'main' });
   if (transfer.placed !== 'no') await recoverLeg(context, call.id, 'transfer', transfer.controlId);

@@ -135,3 +135,29 @@ test('a key pressed before the message is not its answer, and the transfer that 
   const { result } = readingOf({ controlId: 'v3:a', events, commands: [], findings: [] }, 30_000);
   expect(result).toMatchObject({ key: '2', answer: null, price: (20 + 10) * 1000 + 500 + 100_000 });
 });
+
+test('a voicemail of unknown fate counts as partly left only if an event shows its start', () => {
+  const event = (at, what) => ({ id: `event-${at}`, leg: 'main', at, seenAt: at, step: 'dial', ...what });
+  const sent = (step, at, result) => ({
+    step,
+    sends: 1,
+    firstSentAt: at,
+    lastSentAt: at,
+    result,
+    error: null,
+  });
+  const events = [
+    event(1000, { kind: 'answered' }),
+    event(2000, { kind: 'verdict', answerer: 'machine' }),
+    event(9000, { kind: 'hangup', cause: 'time_limit', byCallee: false }),
+  ];
+  const commands = [sent('dial', 500, 'accepted'), sent('voicemail', 3000, 'unsure')];
+  const resultWith = (...more) =>
+    resultOf(
+      factsOf({ controlId: 'v3:a', events: [...events, ...more], commands, findings: [] }),
+      script,
+      tariff,
+    );
+  expect(resultWith()).toMatchObject({ outcome: 'machine', inDoubt: true });
+  expect(resultWith(event(4000, { kind: 'speech_started', step: 'voicemail' })).outcome).toBe('partial');
+});
