@@ -2,34 +2,22 @@ import js from '@eslint/js';
 import { createNodeResolver, importX } from 'eslint-plugin-import-x';
 import globals from 'globals';
 import ts from 'typescript-eslint';
+import { LAYERS } from './scripts/lint/layers.mjs';
+import { tableOwners } from './scripts/lint/table-owners.mjs';
 
 const src = (...names) => names.map((name) => `./src/${name}`);
 const waysIn = src('relay', 'api', 'cli', 'console', 'roles');
-const areas = src(
-  'alerts',
-  'audit',
-  'calls',
-  'campaigns',
-  'contacts',
-  'events',
-  'ledger',
-  'messages',
-  'notifications',
-  'operations',
-  'upkeep',
-  'reconcile',
-  'tenants',
-);
+const layers = src(...Object.keys(LAYERS));
 const temporalCode = ['./workflows', './activities'];
 
 const directions = [
-  { target: areas, from: [...waysIn, ...src('local', 'simulator'), './activities'] },
-  { target: src('telnyx', 'local'), from: [...waysIn, ...areas, ...temporalCode, ...src('simulator')] },
-  {
-    target: src('platform'),
-    from: [...waysIn, ...areas, ...temporalCode, ...src('telnyx', 'local', 'simulator')],
-  },
-  { target: src('simulator'), from: [...waysIn, ...areas, ...temporalCode, ...src('telnyx', 'local')] },
+  ...layers.map((target, index) => ({
+    target,
+    from: [...layers.slice(index + 1), ...waysIn, ...temporalCode, ...src('local', 'simulator')],
+  })),
+  { target: src('local', 'simulator'), from: [...layers.slice(1), ...waysIn, ...temporalCode] },
+  { target: src('local'), from: src('simulator') },
+  { target: src('simulator'), from: src('local') },
   { target: [...src('relay', 'api'), ...temporalCode], from: src('cli', 'local', 'simulator', 'roles') },
 ];
 
@@ -91,6 +79,11 @@ export default ts.config(
         { patterns: [{ regex: '^telnyx(/|$)', message: 'Wire shapes end in src/telnyx.' }] },
       ],
     },
+  },
+  {
+    files: ['worker.ts', '{src,activities}/**/*.ts'],
+    plugins: { ringtrue: { rules: { 'table-owners': tableOwners } } },
+    rules: { 'ringtrue/table-owners': 'error' },
   },
   {
     files: ['workflows/**/*.ts'],

@@ -1,10 +1,10 @@
-import { dialCall } from '../src/calls/dial';
-import { inquire } from '../src/calls/inquire';
-import type { Move } from '../src/calls/moves';
-import { nextMove } from '../src/calls/next-move';
-import type { CallOutcome } from '../src/calls/outcomes';
+import { dialCall } from '../src/scheduler/dial';
+import { inquire } from '../src/reconcile/inquire';
+import type { Move } from '../src/conversation/moves';
+import { nextMove } from '../src/conversation/next-move';
+import type { CallOutcome } from '../src/conversation/outcomes';
 import { sendCommand } from '../src/calls/send';
-import { settleCall } from '../src/calls/settle';
+import { settleCall } from '../src/scheduler/settle';
 import { type Call, loadCall, recordFinding, situationOf } from '../src/calls/store';
 import type { Context } from '../src/context';
 import { checkCarrierHealth } from '../src/reconcile/carrier-health';

@@ -1,5 +1,5 @@
 import { ApplicationFailure } from '@temporalio/common';
-import { dispatcher, type Lull } from '../src/campaigns/dispatch';
+import { dispatcher, type Lull } from '../src/scheduler/dispatch';
 import { type Change, changeCampaign, startCampaign } from '../src/campaigns/lifecycle';
 import { getCampaign } from '../src/campaigns/store';
 import type { Context } from '../src/context';

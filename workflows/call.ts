@@ -9,7 +9,7 @@ import {
   setHandler,
 } from '@temporalio/workflow';
 import type { CallActivities, Next } from '../activities/call';
-import type { CallOutcome } from '../src/calls/outcomes';
+import type { CallOutcome } from '../src/conversation/outcomes';
 import { type News, NEWS_SIGNAL } from '../src/platform/workflow-names';
 
 const newsSignal = defineSignal<[News]>(NEWS_SIGNAL);

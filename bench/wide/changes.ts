@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import { raiseAlert } from '../../src/alerts/alerts';
+import { raiseAlert } from '../../src/platform/alerts';
 import { wav } from '../../test/support/audio';
 import type { Figure } from '../figures';
 import type { Lab } from '../rig/lab';

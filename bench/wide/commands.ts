@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { raiseAlert } from '../../src/alerts/alerts';
+import { raiseAlert } from '../../src/platform/alerts';
 import type { Figure } from '../figures';
 import type { Lab } from '../rig/lab';
 import { CLI, isolated } from '../rig/processes';

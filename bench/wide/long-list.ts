@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import { WEEKDAYS } from '../../src/campaigns/hours';
+import { WEEKDAYS } from '../../src/permission/hours';
 import { rows } from '../../src/platform/db';
 import { median } from '../figures';
 import type { Lab } from '../rig/lab';

@@ -1,6 +1,6 @@
 import { Router } from 'express';
-import { installationMetrics } from '../alerts/gauges';
-import { readiness } from '../alerts/readiness';
+import { installationMetrics } from '../operations/monitoring/gauges';
+import { readiness } from '../operations/monitoring/readiness';
 import type { Context } from '../context';
 
 /** For supervisors and Prometheus. These need no key, and tell nothing about any tenant. */

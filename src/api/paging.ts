@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Slice } from '../operations/search';
+import type { Slice } from '../platform/search';
 
 export const pageQuery = {
   limit: z.coerce.number().int().min(1).max(1000).default(100),

@@ -1,8 +1,8 @@
 import { type Db, firstRow, rows } from '../platform/db';
 import type { Reply } from '../telnyx/commands';
 import type { LegIds } from '../telnyx/events';
-import type { Command } from './log';
-import type { Step } from './script';
+import type { Command } from '../conversation/log';
+import type { Step } from '../conversation/script';
 import { type Call, isLive } from './store';
 
 // The rows of our commands. Each function also updates the loaded call, which saves reading its log again.

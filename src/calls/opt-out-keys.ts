@@ -1,5 +1,5 @@
 import { type Db, firstRow } from '../platform/db';
-import { recordOptOut } from '../tenants/do-not-call';
+import { recordOptOut } from '../permission/do-not-call';
 
 export interface Press {
   callId: string;

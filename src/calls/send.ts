@@ -1,10 +1,10 @@
-import { raiseAlert } from '../alerts/alerts';
+import { raiseAlert } from '../platform/alerts';
 import type { Context } from '../context';
 import { lock, rows, transaction } from '../platform/db';
 import type { Action } from '../telnyx/commands';
 import { claimSend, recordReply, type Send } from './commands';
-import { factsOf } from './facts';
-import type { Step } from './script';
+import { factsOf } from '../conversation/facts';
+import type { Step } from '../conversation/script';
 import { type Call, loadCalls } from './store';
 
 /** Sends one command on a call that is up. Returns false if it sent nothing, and the call must be loaded again. */

@@ -1,13 +1,13 @@
-import type { Tariff } from '../ledger/pricing';
+import type { Tariff } from '../conversation/pricing';
 import { type Db, firstRow, rows } from '../platform/db';
 import { Refusal } from '../platform/errors';
 import type { Micros } from '../platform/money';
 import type { Timing } from '../platform/timing';
-import { factsOf } from './facts';
-import type { CallLog, Finding } from './log';
-import type { Situation } from './moves';
-import type { Result } from './result';
-import type { Script } from './script';
+import { factsOf } from '../conversation/facts';
+import type { CallLog, Finding } from '../conversation/log';
+import type { Situation } from '../conversation/moves';
+import type { Result } from '../conversation/result';
+import type { Script } from '../conversation/script';
 
 export interface Call {
   id: string;
@@ -32,7 +32,7 @@ const SELECT_CALLS = `
     script, tariff, probe, sealed,
     CASE WHEN settled_at IS NOT NULL THEN json_build_object('at', ${ms('settled_at')}, 'revision', revision,
       'placed', placed, 'outcome', outcome, 'reason', reason, 'key', key, 'answer', answer, 'talkSecs', talk_secs,
-      'price', price, 'carrierCost', carrier_cost, 'inDoubt', doubt_until IS NOT NULL) END AS settled,
+      'price', price, 'carrierCost', carrier_cost, 'provisional', doubt_until IS NOT NULL) END AS settled,
     json_build_object(
       'controlId', control_id,
       'events', ARRAY(

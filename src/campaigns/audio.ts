@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Readable } from 'node:stream';
-import { CALLBACK_DAYS, MAX_AUDIO_SECS } from '../calls/script';
+import { CALLBACK_DAYS, MAX_AUDIO_SECS } from '../conversation/script';
 import type { Context } from '../context';
 import { firstRow, rows, transaction } from '../platform/db';
 import { Refusal } from '../platform/errors';

@@ -23,7 +23,7 @@ export async function updateContact(
   );
   const calls = await rows<Attempt & { id: string; live: boolean }>(
     tx,
-    `SELECT id, settled_at IS NULL AS live, placed, outcome, reason, settled_at AS "settledAt", doubt_until AS "doubtUntil"
+    `SELECT id, settled_at IS NULL AS live, placed, outcome, reason, settled_at AS "settledAt", doubt_until AS "provisionalUntil"
      FROM calls WHERE campaign_id = $1 AND line = $2 ORDER BY admitted_at`,
     [campaignId, line],
   );

@@ -1,10 +1,10 @@
 import { type CountryCode, isSupportedCountry } from 'libphonenumber-js/max';
 import { z } from 'zod';
-import { isEncoding } from '../contacts/csv';
-import { zoneNamed } from '../contacts/zones';
-import { callDefinition } from './call-definition';
-import { DURATION } from './durations';
-import { type WeeklyHours, WEEKDAYS } from './hours';
+import { isEncoding } from '../spreadsheets/csv';
+import { zoneNamed } from '../spreadsheets/zones';
+import { callDefinition } from '../conversation/call-definition';
+import { DURATION } from '../platform/durations';
+import { type WeeklyHours, WEEKDAYS } from '../permission/hours';
 import { isMoment, needsZone } from './schedule';
 
 const text = (pattern: RegExp, mend: string): z.ZodString => z.string(mend).regex(pattern, mend);

@@ -1,4 +1,4 @@
-import { transferTargets } from '../calls/script';
+import { transferTargets } from '../conversation/script';
 import type { Context } from '../context';
 import { ratesFor } from '../ledger/rates';
 import { asJson, type Db, lock, rows, storable, transaction, type Tx } from '../platform/db';
@@ -6,7 +6,7 @@ import { Refusal } from '../platform/errors';
 import { randomId } from '../platform/ids';
 import type { Settings } from '../platform/settings';
 import { checkCallerIds, getTenant } from '../tenants/tenants';
-import { reservedChannels } from './call-definition';
+import { reservedChannels } from '../conversation/call-definition';
 import { type Definition, mistakesIn } from './definition';
 import { scheduleOf } from './schedule';
 import { type Campaign, getCampaign } from './store';

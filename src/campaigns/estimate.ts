@@ -1,5 +1,5 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
-import { nextWindow, type WeeklyHours, type Window } from './hours';
+import { nextWindow, type WeeklyHours, type Window } from '../permission/hours';
 
 /** Contacts who share their calling hours, and when those are open in their first week. */
 export interface Group {

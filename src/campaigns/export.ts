@@ -1,5 +1,5 @@
-import type { Outcome } from '../calls/outcomes';
-import { distinctNames, EXPORT_START } from '../contacts/columns';
+import type { Outcome } from '../conversation/outcomes';
+import { distinctNames, EXPORT_START } from '../spreadsheets/columns';
 import type { Db } from '../platform/db';
 import { formatUsd } from '../platform/money';
 import { type AttemptResult, type ContactResult, listAttempts, resultPages } from './results';

@@ -1,11 +1,11 @@
-import { speechSecs } from '../calls/script';
+import { speechSecs } from '../conversation/script';
 import { type Db, firstRow, oneRow, rows } from '../platform/db';
 import type { Settings } from '../platform/settings';
-import { reservedChannels } from './call-definition';
+import { reservedChannels } from '../conversation/call-definition';
 import { hoursOf } from './definition';
 import { channelsOf } from './drafts';
 import { fewestChannels, groupsFor, lastDialAt } from './estimate';
-import { scriptFor } from './scripting';
+import { scriptFor } from '../conversation/scripting';
 import type { Campaign } from './store';
 import { WITH_TALLIES } from './tallies';
 

@@ -1,4 +1,4 @@
-import type { CallOutcome } from '../calls/outcomes';
+import type { CallOutcome } from '../conversation/outcomes';
 import { type Db, oneRow, rows } from '../platform/db';
 import type { Micros } from '../platform/money';
 import { WITH_TALLIES } from './tallies';

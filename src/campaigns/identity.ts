@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { asJson } from '../platform/db';
-import { callDefinition } from './call-definition';
+import { callDefinition } from '../conversation/call-definition';
 import type { Campaign } from './store';
 
 /** Changing these changes nothing that is heard. Any other field of the call, a future one too, makes a new campaign. */

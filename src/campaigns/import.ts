@@ -2,14 +2,14 @@ import type { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { Semaphore } from 'async-mutex';
 import { from as copyFrom } from 'pg-copy-streams';
-import { type ContactList, readList } from '../contacts/list';
+import { type ContactList, readList } from '../spreadsheets/list';
 import type { Context } from '../context';
 import { noteGrowth, rows, storable, transaction, type Tx } from '../platform/db';
 import type { Timing } from '../platform/timing';
-import { type JudgedRow, openClearance } from './clearance';
+import { type ValidatedRow, openImportChecks } from './import-checks';
 import { dropContacts, lockDraft } from './drafts';
 import { identityOf } from './identity';
-import { type Judge, judgeFor } from './judge';
+import { type RowValidator, rowValidatorFor } from './row-validator';
 import type { Campaign } from './store';
 import { keepTallies } from './tallies';
 
@@ -47,15 +47,15 @@ export async function fillDraft(
 
 /** Returns the number of rows. */
 async function storeList(tx: Tx, draft: Campaign, list: ContactList, timing: Timing): Promise<number> {
-  const judge = judgeFor(draft.definition, list);
-  const clear = await openClearance(tx, draft, { ...list, spoken: judge.spoken }, timing);
+  const validator = rowValidatorFor(draft.definition, list);
+  const clear = await openImportChecks(tx, draft, { ...list, spoken: validator.spoken }, timing);
   await dropContacts(tx, draft.id);
 
   const zoneGroups = new Set<string>();
   let stored = 0;
   let storing: Promise<void> | undefined;
   try {
-    for await (const batch of judgedBatches(list, judge)) {
+    for await (const batch of validatedBatches(list, validator)) {
       await storing;
       await clear(batch);
       stored += batch.length;
@@ -75,17 +75,17 @@ async function storeList(tx: Tx, draft: Campaign, list: ContactList, timing: Tim
       list.columns.map(storable),
       list.phoneIndex,
       [...zoneGroups],
-      identityOf(draft, judge.fingerprint()),
+      identityOf(draft, validator.fingerprint()),
     ],
   );
   return stored;
 }
 
-async function* judgedBatches(list: ContactList, judge: Judge): AsyncGenerator<JudgedRow[]> {
-  let batch: JudgedRow[] = [];
+async function* validatedBatches(list: ContactList, validator: RowValidator): AsyncGenerator<ValidatedRow[]> {
+  let batch: ValidatedRow[] = [];
   let chars = 0;
   for await (const row of list.rows) {
-    batch.push({ line: row.line, cells: row.cells, verdict: judge.verdictOn(row) });
+    batch.push({ line: row.line, cells: row.cells, verdict: validator.verdictOn(row) });
     for (const cell of row.cells) chars += cell.length + 1;
     if (batch.length < BATCH_ROWS && chars < BATCH_CHARS) continue;
     yield batch;
@@ -94,7 +94,7 @@ async function* judgedBatches(list: ContactList, judge: Judge): AsyncGenerator<J
   if (batch.length > 0) yield batch;
 }
 
-async function copyContacts(tx: Tx, campaignId: string, batch: JudgedRow[]): Promise<void> {
+async function copyContacts(tx: Tx, campaignId: string, batch: ValidatedRow[]): Promise<void> {
   const quoted = (text: string | undefined): string =>
     text === undefined ? '' : `"${text.replaceAll('"', '""')}"`;
   const lines = batch.map(({ line, cells, verdict, worstPrice = 0 }) => {

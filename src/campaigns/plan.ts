@@ -1,4 +1,4 @@
-import type { Outcome } from '../calls/outcomes';
+import type { Outcome } from '../conversation/outcomes';
 import type { Context } from '../context';
 import { readFunds } from '../ledger/postings';
 import { type Db, oneRow, rows } from '../platform/db';
@@ -6,11 +6,11 @@ import { Refusal } from '../platform/errors';
 import { formatUsd, type Micros } from '../platform/money';
 import type { Speech } from '../telnyx/commands';
 import { getTenant } from '../tenants/tenants';
-import { OPTED_OUT } from './clearance';
+import { OPTED_OUT } from './import-checks';
 import { type Forecast, forecastOf, obstacleTo } from './forecast';
 import { type ContactResult, listResults } from './results';
 import { scheduleOf } from './schedule';
-import { scriptFor } from './scripting';
+import { scriptFor } from '../conversation/scripting';
 import { type Campaign, findStarted } from './store';
 import { WITH_TALLIES } from './tallies';
 

@@ -1,5 +1,5 @@
-import type { Outcome } from '../calls/outcomes';
-import type { TableRow } from '../contacts/rows';
+import type { Outcome } from '../conversation/outcomes';
+import type { TableRow } from '../spreadsheets/rows';
 import type { Context } from '../context';
 import type { Db } from '../platform/db';
 import { Refusal } from '../platform/errors';

@@ -1,4 +1,4 @@
-import type { CallOutcome, Outcome } from '../calls/outcomes';
+import type { CallOutcome, Outcome } from '../conversation/outcomes';
 import { type Db, rows } from '../platform/db';
 import type { Micros } from '../platform/money';
 import { pages } from '../platform/pages';

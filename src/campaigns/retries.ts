@@ -1,13 +1,13 @@
-import { CALL_OUTCOMES, type CallOutcome } from '../calls/outcomes';
+import { CALL_OUTCOMES, type CallOutcome } from '../conversation/outcomes';
 import type { Definition } from './definition';
-import { durationMs } from './durations';
+import { durationMs } from '../platform/durations';
 
 export interface Attempt {
   placed: boolean;
   outcome: CallOutcome;
   reason: string | null;
   settledAt: Date;
-  doubtUntil: Date | null;
+  provisionalUntil: Date | null;
 }
 
 export interface Standing {
@@ -33,7 +33,9 @@ export function standingAfter(attempts: Attempt[], { max_attempts, after }: Defi
   if (conclusive || !wait || counted.length >= max_attempts) return { dueAt: null, outcome, reason };
   // An event that is still missing might show that the contact was reached.
   return {
-    dueAt: new Date(Math.max(last.settledAt.getTime() + durationMs(wait), last.doubtUntil?.getTime() ?? 0)),
+    dueAt: new Date(
+      Math.max(last.settledAt.getTime() + durationMs(wait), last.provisionalUntil?.getTime() ?? 0),
+    ),
     outcome,
     reason,
   };

@@ -1,5 +1,5 @@
 import { DateTime } from 'luxon';
-import { durationMs } from './durations';
+import { durationMs } from '../platform/durations';
 
 const CLOCK = '([01]?\\d|2[0-3]):[0-5]\\d(:[0-5]\\d(\\.\\d+)?)?';
 const RELATIVE = /^\+\d{1,5}(\.\d+)?[smhd]$/;

@@ -1,4 +1,4 @@
-import { clearAlert, raiseAlert } from '../alerts/alerts';
+import { clearAlert, raiseAlert } from '../platform/alerts';
 import { type Db, firstRow, rows, type Tx } from '../platform/db';
 
 // A fault of one campaign, which its next call would meet too, pauses it rather than burning through its list.

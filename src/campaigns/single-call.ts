@@ -1,4 +1,4 @@
-import type { TableRow } from '../contacts/rows';
+import type { TableRow } from '../spreadsheets/rows';
 import type { Context } from '../context';
 import { Refusal } from '../platform/errors';
 import { randomId } from '../platform/ids';
@@ -7,7 +7,7 @@ import { createDraft, orDiscard } from './drafts';
 import { fillDraft } from './import';
 import { type Start, startCampaign } from './lifecycle';
 import { listResults } from './results';
-import { columnKey } from './template';
+import { columnKey } from '../conversation/template';
 
 export interface SingleCall {
   to: string;

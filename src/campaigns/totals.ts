@@ -1,4 +1,4 @@
-import type { Outcome } from '../calls/outcomes';
+import type { Outcome } from '../conversation/outcomes';
 import { type Db, oneRow } from '../platform/db';
 import type { Micros } from '../platform/money';
 import { WITH_TALLIES } from './tallies';

@@ -2,10 +2,10 @@ import type { Context } from '../context';
 import { queueTexts, type TextToSend } from '../messages/outgoing';
 import { type Db, rows, transaction, type Tx } from '../platform/db';
 import { hoursOf } from './definition';
-import { nextWindow } from './hours';
-import { callerIdFor, valuesOf } from './scripting';
+import { nextWindow } from '../permission/hours';
+import { callerIdFor, valuesOf } from '../conversation/scripting';
 import { type Campaign, getCampaign } from './store';
-import { fill } from './template';
+import { fill } from '../conversation/template';
 
 interface Unreached {
   campaignId: string;
@@ -15,7 +15,7 @@ interface Unreached {
   zones: string;
   /** False if a late event has since shown otherwise, or has earned them another call. */
   unreached: boolean;
-  doubtUntil: Date | null;
+  provisionalUntil: Date | null;
 }
 
 const BATCH = 200;
@@ -24,7 +24,7 @@ const BATCH = 200;
 function sendAt(contact: Unreached, campaign: Campaign, now: number, recheckMs: number): number | undefined {
   const { definition, state, endAt } = campaign;
   if (!contact.unreached || state === 'cancelled') return undefined;
-  const from = Math.max(state === 'paused' ? now + recheckMs : now, contact.doubtUntil?.getTime() ?? 0);
+  const from = Math.max(state === 'paused' ? now + recheckMs : now, contact.provisionalUntil?.getTime() ?? 0);
   const window = nextWindow(hoursOf(definition), contact.zones, from);
   return window && window.opensAt < (endAt?.getTime() ?? Infinity) ? window.opensAt : undefined;
 }
@@ -79,7 +79,7 @@ function takeDue(tx: Tx, now: number): Promise<Unreached[]> {
        RETURNING campaign_id, line
      )
      SELECT campaign_id AS "campaignId", line, phone, cells, zones, state = 'done' AND is_unreached(outcome) AS unreached,
-       (SELECT max(doubt_until) FROM calls WHERE campaign_id = due.campaign_id AND line = due.line) AS "doubtUntil"
+       (SELECT max(doubt_until) FROM calls WHERE campaign_id = due.campaign_id AND line = due.line) AS "provisionalUntil"
      FROM due JOIN contacts USING (campaign_id, line)`,
     [new Date(now)],
   );

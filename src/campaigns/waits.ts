@@ -1,4 +1,4 @@
-import { GATE_CAUSES } from '../calls/gate';
+import { GATE_CAUSES } from '../calls/circuit-breaker';
 
 /** Every reason for which a campaign may not be dialing, as its operator is told it. */
 export const WAITS = {

@@ -2,9 +2,9 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { UploadedAudio } from '../api/routes/media';
-import { mapPrompts, promptsOf } from '../campaigns/call-definition';
+import { mapPrompts, promptsOf } from '../conversation/call-definition';
 import type { Definition } from '../campaigns/definition';
-import { localAudioOf } from '../campaigns/prompts';
+import { localAudioOf } from '../conversation/prompts';
 import { errorMessage, Refusal } from '../platform/errors';
 import type { ApiClient } from './api-client';
 

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { stringify } from 'csv-stringify/sync';
 import { type Definition, listOptions } from '../campaigns/definition';
-import { judgeFor } from '../campaigns/judge';
-import { distinctNames } from '../contacts/columns';
-import { type ContactList, type ListOptions, readList } from '../contacts/list';
-import { Screen } from '../contacts/screen';
+import { rowValidatorFor } from '../campaigns/row-validator';
+import { distinctNames } from '../spreadsheets/columns';
+import { type ContactList, type ListOptions, readList } from '../spreadsheets/list';
+import { Screen } from '../spreadsheets/screen';
 import { Refusal } from '../platform/errors';
 import { readCampaignFile } from './campaign-file';
 import { EXIT } from './exit-codes';
@@ -51,7 +51,7 @@ async function printCleaned(
   { country }: ListOptions,
   json: boolean,
 ): Promise<void> {
-  const judge = definition ? judgeFor(definition, list) : new Screen(list, country);
+  const judge = definition ? rowValidatorFor(definition, list) : new Screen(list, country);
   const others = [...list.columns.keys()].filter((index) => index !== list.phoneIndex);
   const header = distinctNames(
     ['phone'],

@@ -1,7 +1,7 @@
 import type { Context } from '../context';
 import { callsDialedSince } from '../operations/dialed';
 import { formatUsd } from '../platform/money';
-import { OUTCOMES } from '../calls/outcomes';
+import { OUTCOMES } from '../conversation/outcomes';
 import { judge } from '../simulator/judge';
 import type { CarrierRecord } from '../simulator/record';
 import { table } from './output';

@@ -1,5 +1,5 @@
 import type { CampaignReport, CampaignSummary } from '../api/routes/campaigns';
-import { OUTCOMES } from '../calls/outcomes';
+import { OUTCOMES } from '../conversation/outcomes';
 import type { Layout } from './listing';
 import { type Cell, plain, table } from './output';
 import { localTime, moment } from './times';

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import type { CampaignReport, CampaignStart } from '../api/routes/campaigns';
-import { judgeFor } from '../campaigns/judge';
-import { readList } from '../contacts/list';
+import { rowValidatorFor } from '../campaigns/row-validator';
+import { readList } from '../spreadsheets/list';
 import { Refusal } from '../platform/errors';
 import { type ApiClient, connect } from './api-client';
 import { uploadLocalAudio } from './audio';
@@ -76,7 +76,7 @@ async function firstValues({ definition, contactsPath }: CampaignFile): Promise<
   const file = createReadStream(contactsPath);
   try {
     const list = await readList(file, definition);
-    const judge = judgeFor(definition, list);
+    const judge = rowValidatorFor(definition, list);
     if (judge.spoken.length === 0) return {};
     for await (const row of list.rows) {
       if (!judge.verdictOn(row).outcome)

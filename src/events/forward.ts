@@ -1,5 +1,5 @@
-import { takeCallback } from '../calls/callbacks';
-import { settleCall } from '../calls/settle';
+import { takeCallback } from './callbacks';
+import { settleCall } from '../scheduler/settle';
 import { tellCall } from '../calls/workflow-control';
 import type { Context } from '../context';
 import { applyReports } from '../messages/delivery';

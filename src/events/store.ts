@@ -1,4 +1,4 @@
-import { keyOf } from '../calls/facts';
+import { keyOf } from '../conversation/facts';
 import { honourOptOutKey } from '../calls/opt-out-keys';
 import { isLive } from '../calls/store';
 import type { Context } from '../context';

@@ -1,4 +1,4 @@
-import { ROUNDS } from '../calls/script';
+import { ROUNDS } from '../conversation/script';
 import type { Timing } from '../platform/timing';
 import { type StoredEvent, WAKING } from './store';
 

@@ -1,4 +1,4 @@
-import { clearAlert } from '../alerts/alerts';
+import { clearAlert } from '../platform/alerts';
 import { type Db, rows, type Tx } from '../platform/db';
 import type { Settings } from '../platform/settings';
 

@@ -1,9 +1,9 @@
 import type { Readable } from 'node:stream';
 import { isDeepStrictEqual } from 'node:util';
-import { looseName } from '../contacts/columns';
-import { openSheet, type ReadOptions, type TableRow } from '../contacts/table';
+import { looseName } from '../spreadsheets/columns';
+import { openSheet, type ReadOptions, type TableRow } from '../spreadsheets/table';
 import { errorMessage, Refusal } from '../platform/errors';
-import type { Rate } from './pricing';
+import type { Rate } from '../conversation/pricing';
 import { readPrefix, readPrice, readSecs } from './rate-cells';
 
 export interface PrefixRate extends Rate {

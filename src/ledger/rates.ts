@@ -1,5 +1,5 @@
 import { type Db, rows } from '../platform/db';
-import type { Rate } from './pricing';
+import type { Rate } from '../conversation/pricing';
 
 export const RATE = `per_minute AS "perMinute", first_secs AS "firstSecs", next_secs AS "nextSecs",
   per_call AS "perCall", per_transfer AS "perTransfer", per_sms AS "perSms"`;

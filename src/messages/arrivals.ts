@@ -1,6 +1,6 @@
 import { asJson, rows, type Tx } from '../platform/db';
 import { type InboundText, isE164 } from '../telnyx/message-events';
-import { recordTextedChoices } from '../tenants/do-not-call';
+import { recordTextedChoices } from '../permission/do-not-call';
 import { DEFAULT_TENANT } from '../tenants/tenants';
 import { intentOf } from './wording';
 

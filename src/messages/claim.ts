@@ -3,7 +3,7 @@ import { lockFunds } from '../ledger/postings';
 import { ratesFor } from '../ledger/rates';
 import { oneRow, rows, transaction } from '../platform/db';
 import type { Micros } from '../platform/money';
-import { onDoNotCall } from '../tenants/do-not-call';
+import { onDoNotCall } from '../permission/do-not-call';
 import { DEFAULT_TENANT, getTenant, type Tenant } from '../tenants/tenants';
 import { OUTGOING_TEXT, type OutgoingText, saveTexts } from './outgoing';
 import { MAX_PARTS, partsOf } from './parts';

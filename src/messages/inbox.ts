@@ -6,7 +6,7 @@ import { lock, rows, transaction, type Tx } from '../platform/db';
 import { formatUsd } from '../platform/money';
 import { type Matched, matchKeywords, queueReplies } from './replies';
 import { MESSAGE, type Message } from './store';
-import { findTwins, fingerprintOf } from './twins';
+import { findSuspectedDuplicates, fingerprintOf } from './suspected-duplicates';
 
 const BATCH = 500;
 
@@ -53,7 +53,7 @@ async function assess({ redis }: Context, tx: Tx, tenantId: string, batch: Messa
     at: message.receivedAt,
     fingerprint: fingerprintOf(message),
   }));
-  const twins = await findTwins(tx, redis, tenantId, printed);
+  const twins = await findSuspectedDuplicates(tx, redis, tenantId, printed);
   const matches = await matchKeywords(tx, tenantId, batch);
   const rates = await ratesFor(tx, tenantId, [...new Set(batch.map(({ to }) => to))]);
   return printed.map((message) => {

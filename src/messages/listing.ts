@@ -1,4 +1,4 @@
-import { search, type Slice } from '../operations/search';
+import { search, type Slice } from '../platform/search';
 import { type Db, firstRow, storable } from '../platform/db';
 import { Refusal } from '../platform/errors';
 import { OUTGOING_TEXT, type OutgoingText, type TextState } from './outgoing';

@@ -2,7 +2,7 @@ import type { Pool } from 'pg';
 import { rows, transaction } from '../platform/db';
 import { Refusal } from '../platform/errors';
 import { isE164 } from '../telnyx/message-events';
-import { recordOptOut } from '../tenants/do-not-call';
+import { recordOptOut } from '../permission/do-not-call';
 import type { Message } from './store';
 
 /** Takes a message off the review list. As an opt-out it counts like a STOP of the same time, so a later START stands. */

@@ -1,9 +1,9 @@
-import { clearAlert } from '../alerts/alerts';
+import { clearAlert } from '../platform/alerts';
 import { type Db, firstRow, oneRow, rows } from '../platform/db';
 import { Refusal } from '../platform/errors';
 import { randomId } from '../platform/ids';
 import { ENDPOINT_ALERT } from './endpoints';
-import type { WebhookEvent } from './letters';
+import type { WebhookEvent } from './signed-requests';
 
 export const DELIVERY_STATES = ['pending', 'delivered', 'failed'] as const;
 export type DeliveryState = (typeof DELIVERY_STATES)[number];

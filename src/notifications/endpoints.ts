@@ -1,4 +1,4 @@
-import { clearAlert } from '../alerts/alerts';
+import { clearAlert } from '../platform/alerts';
 import type { Context } from '../context';
 import { type Db, firstRow, lock, oneRow, rows, transaction } from '../platform/db';
 import { Refusal } from '../platform/errors';
@@ -6,7 +6,7 @@ import { randomId } from '../platform/ids';
 import type { Settings } from '../platform/settings';
 import { getTenant } from '../tenants/tenants';
 import { checkPublicHost } from './addresses';
-import { newSecret } from './letters';
+import { newSecret } from './signed-requests';
 import type { WebhookType } from './payloads';
 
 export interface WebhookEndpoint {

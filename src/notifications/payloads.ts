@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CALL_OUTCOMES, OUTCOMES } from '../calls/outcomes';
+import { CALL_OUTCOMES, OUTCOMES } from '../conversation/outcomes';
 
 const time = z.iso.datetime();
 export const attachment = z.object({

@@ -5,7 +5,7 @@ import { finished } from 'node:stream/promises';
 import { errorMessage } from '../platform/errors';
 import { checkPublicHost, publicLookup } from './addresses';
 
-export interface Letter {
+export interface SignedRequest {
   headers: Record<string, string>;
   body: string;
 }
@@ -18,7 +18,7 @@ export interface Answer {
 }
 
 export interface Poster {
-  post(url: string, letter: Letter): Promise<Answer>;
+  post(url: string, signed: SignedRequest): Promise<Answer>;
   /** Also ends the requests that are out. */
   close(): void;
 }
@@ -43,7 +43,7 @@ export function openPoster({
   const options = { keepAlive: true, timeout: IDLE_MS, autoSelectFamily: true, lookup };
   const [plain, secure] = [new http.Agent(options), new https.Agent(options)];
 
-  async function exchange(url: URL, { headers, body }: Letter, signal: AbortSignal): Promise<Answer> {
+  async function exchange(url: URL, { headers, body }: SignedRequest, signal: AbortSignal): Promise<Answer> {
     if (!allowPrivate) checkPublicHost(url);
     const [client, agent] = url.protocol === 'https:' ? [https, secure] : [http, plain];
     const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
@@ -57,9 +57,9 @@ export function openPoster({
   }
 
   return {
-    post(url, letter) {
+    post(url, signed) {
       const deadline = AbortSignal.timeout(timeoutMs);
-      return exchange(new URL(url), letter, deadline).catch((error: unknown) => ({
+      return exchange(new URL(url), signed, deadline).catch((error: unknown) => ({
         error: deadline.aborted ? `no answer within ${timeoutMs / 1000} s` : errorMessage(error),
       }));
     },

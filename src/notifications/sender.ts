@@ -3,10 +3,10 @@ import { storeAlertLevels } from '../ledger/alert-levels';
 import { pause, startLoop, type Stoppable } from '../platform/loop';
 import { retryPauseMs } from './backoff';
 import { changeEndpoint } from './endpoints';
-import { letterOf } from './letters';
+import { signedRequestOf } from './signed-requests';
 import { openPoster, type Poster } from './poster';
 import { type Attempt, busyEndpoints, claim, destinationOf, recordAttempts, recordHealth } from './queue';
-import { tidyDeliveries } from './upkeep';
+import { tidyDeliveries } from './tidy';
 
 const POLL_MS = 200;
 const UPKEEP_MS = 60_000;
@@ -85,7 +85,7 @@ async function sendRound({ db, settings }: Context, poster: Poster, endpointId: 
   const deliveries = await claim(db, endpointId, AT_ONCE, LEASE_MS);
   return Promise.all(
     deliveries.map(async (delivery) => {
-      const answer = await poster.post(url, letterOf(delivery, tenantId, secrets));
+      const answer = await poster.post(url, signedRequestOf(delivery, tenantId, secrets));
       const pauseMs = retryPauseMs(delivery.attempts + 1, answer.retryAfterMs ?? 0, Math.random());
       return { ...answer, id: delivery.id, pauseMs: pauseMs / settings.RINGTRUE_TIME_SCALE };
     }),

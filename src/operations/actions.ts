@@ -1,5 +1,5 @@
 import { asJson, type Db, oneRow, rows } from '../platform/db';
-import { search, type Slice } from './search';
+import { search, type Slice } from '../platform/search';
 
 export const ACTION_RESULTS = ['done', 'refused', 'failed', 'unknown'] as const;
 

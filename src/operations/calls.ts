@@ -1,4 +1,4 @@
-import type { CallOutcome } from '../calls/outcomes';
+import type { CallOutcome } from '../conversation/outcomes';
 import { type Call, loadCalls, situationOf } from '../calls/store';
 import type { Context } from '../context';
 import { type Db, firstRow, rows } from '../platform/db';
@@ -7,7 +7,7 @@ import type { Micros } from '../platform/money';
 import { pages } from '../platform/pages';
 import { numbersMeantBy } from './phone-search';
 import { type Progress, progressOf } from './progress';
-import { search, type Slice } from './search';
+import { search, type Slice } from '../platform/search';
 
 interface CallRow {
   id: string;

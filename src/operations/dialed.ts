@@ -1,5 +1,5 @@
-import type { Script } from '../calls/script';
-import type { Tariff } from '../ledger/pricing';
+import type { Script } from '../conversation/script';
+import type { Tariff } from '../conversation/pricing';
 import { type Db, rows } from '../platform/db';
 import type { Micros } from '../platform/money';
 

@@ -1,4 +1,4 @@
-import { GATE_CAUSES } from '../calls/gate';
+import { GATE_CAUSES } from '../calls/circuit-breaker';
 import type { Campaign } from '../campaigns/store';
 import { type Wait, WAITS } from '../campaigns/waits';
 import type { Dialing } from './overview';

@@ -1,4 +1,4 @@
-import { type Gate, readGate } from '../calls/gate';
+import { type Gate, readGate } from '../calls/circuit-breaker';
 import type { CampaignState } from '../campaigns/store';
 import type { Wait } from '../campaigns/waits';
 import type { Context } from '../context';

@@ -1,5 +1,5 @@
 import { getCountries } from 'libphonenumber-js/max';
-import { readPhone } from '../contacts/phones';
+import { readPhone } from '../spreadsheets/phones';
 import { Refusal } from '../platform/errors';
 
 const FEWEST_DIGITS = 7;

@@ -1,8 +1,8 @@
-import type { Facts } from '../calls/facts';
-import type { CallLog } from '../calls/log';
-import type { Move, Situation } from '../calls/moves';
-import { nextMove } from '../calls/next-move';
-import { SPEECH_STEPS } from '../calls/script';
+import type { Facts } from '../conversation/facts';
+import type { CallLog } from '../conversation/log';
+import type { Move, Situation } from '../conversation/moves';
+import { nextMove } from '../conversation/next-move';
+import { SPEECH_STEPS } from '../conversation/script';
 
 export const CALL_STATES = [
   'queued',

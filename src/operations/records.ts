@@ -1,6 +1,6 @@
 import { type Db, firstRow, oneRow } from '../platform/db';
 import { Refusal } from '../platform/errors';
-import { search, type Slice } from './search';
+import { search, type Slice } from '../platform/search';
 
 // What the installation has noted about itself. Every list is newest first.
 

@@ -1,4 +1,4 @@
-import type { Command, Finding, FindingKind } from '../calls/log';
+import type { Command, Finding, FindingKind } from '../conversation/log';
 import { loadCall } from '../calls/store';
 import { type Db, rows } from '../platform/db';
 import { formatUsd, type Micros } from '../platform/money';

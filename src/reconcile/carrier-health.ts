@@ -1,4 +1,4 @@
-import { closeGate, type Gate, type GateCause, openGate, readGate } from '../calls/gate';
+import { closeGate, type Gate, type GateCause, openGate, readGate } from '../calls/circuit-breaker';
 import type { Context } from '../context';
 import { firstRow, oneRow, rows } from '../platform/db';
 

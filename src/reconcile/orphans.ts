@@ -1,5 +1,5 @@
-import { factsOf, isOver } from '../calls/facts';
-import { settleCall } from '../calls/settle';
+import { factsOf, isOver } from '../conversation/facts';
+import { settleCall } from '../scheduler/settle';
 import { type Call, loadCalls, recordFinding } from '../calls/store';
 import { tellCall } from '../calls/workflow-control';
 import type { Context } from '../context';

@@ -1,4 +1,4 @@
-import { raiseAlert } from '../alerts/alerts';
+import { raiseAlert } from '../platform/alerts';
 import type { Context } from '../context';
 import { asJson, rows } from '../platform/db';
 

@@ -3,7 +3,7 @@ import { oneRow } from '../platform/db';
 import { startLeaderLoop } from '../platform/leader';
 import type { Stoppable } from '../platform/loop';
 import { checkCarrierHealth } from './carrier-health';
-import { reviewDoubts } from './doubts';
+import { reviewProvisionalResults } from './provisional-results';
 import { hangUpGhosts } from './ghosts';
 import { recoverFailed } from './lost-events';
 import { settleEnded, settleOrphans, type Sightings } from './orphans';
@@ -54,7 +54,7 @@ export function startWatcher(context: Context): Stoppable {
     politely(async () => {
       if (await isBusy(context))
         await recoverFailed(context, Date.now() - lateEventsMs, Date.now(), WATCH_BUDGET.deliveryPages);
-      await reviewDoubts(context, WATCH_BUDGET.lookups);
+      await reviewProvisionalResults(context, WATCH_BUDGET.lookups);
     });
 
   // Two loops, so that a slow delivery log never holds a channel.

@@ -1,4 +1,4 @@
-import { ADMISSION_LOCK } from '../campaigns/admission/admit';
+import { ADMISSION_LOCK } from '../scheduler/admission/admit';
 import type { Context } from '../context';
 import { lock, rows, transaction } from '../platform/db';
 import { pause } from '../platform/loop';

@@ -1,5 +1,5 @@
-import { raiseAlert } from '../../src/alerts/alerts';
-import { closeGate } from '../../src/calls/gate';
+import { raiseAlert } from '../../src/platform/alerts';
+import { closeGate } from '../../src/calls/circuit-breaker';
 import { ALL_ROLES } from '../../src/roles/roles';
 import { webhook } from '../support/events';
 import { phone, phones } from '../support/phones';

@@ -1,4 +1,4 @@
-import { raiseAlert } from '../../src/alerts/alerts';
+import { raiseAlert } from '../../src/platform/alerts';
 import { ROUTES } from '../../src/api/routes';
 import { WEBHOOK_TYPES } from '../../src/notifications/payloads';
 import { listen } from '../../src/platform/http';

@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import { parse } from 'csv-parse/sync';
-import { readPhone } from '../../src/contacts/phones';
+import { readPhone } from '../../src/spreadsheets/phones';
 import { sendCsv } from '../../src/api/csv';
 import { answerWithProblem } from '../../src/api/problems';
 import { Refusal } from '../../src/platform/errors';

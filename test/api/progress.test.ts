@@ -1,4 +1,4 @@
-import { factsOf } from '../../src/calls/facts';
+import { factsOf } from '../../src/conversation/facts';
 import { numbersMeantBy } from '../../src/operations/phone-search';
 import { progressOf } from '../../src/operations/progress';
 import { webhookStateOf } from '../../src/operations/webhook-health';

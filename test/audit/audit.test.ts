@@ -1,6 +1,6 @@
 import { Pool } from 'pg';
-import { audit } from '../../src/audit/audit';
-import { RULES } from '../../src/audit/queries';
+import { audit } from '../../src/operations/audit/audit';
+import { RULES } from '../../src/operations/audit/queries';
 import { runSql, services } from '../support/database';
 import { phones } from '../support/phones';
 import { LISTENER, withRig } from '../support/rig';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { admit } from '../../src/campaigns/admission/admit';
+import { admit } from '../../src/scheduler/admission/admit';
 import { pause } from '../../src/platform/loop';
 import { startRig } from '../support/rig';
 

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { settleCall } from '../../src/calls/settle';
+import { settleCall } from '../../src/scheduler/settle';
 import { readFunds } from '../../src/ledger/postings';
 import { formatUsd } from '../../src/platform/money';
 import { phone, phones } from '../support/phones';

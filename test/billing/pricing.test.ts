@@ -1,4 +1,4 @@
-import { priceOf, worstCase } from '../../src/ledger/pricing';
+import { priceOf, worstCase } from '../../src/conversation/pricing';
 
 const rate = (fields) => ({
   perMinute: 7000,

@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import { tidyAudio } from '../../src/campaigns/audio';
-import { callDefinition } from '../../src/campaigns/call-definition';
+import { callDefinition } from '../../src/conversation/call-definition';
 import { uploadLocalAudio } from '../../src/cli/audio';
 import { wav } from '../support/audio';
 import { folderWith } from '../support/cli';

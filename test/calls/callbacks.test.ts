@@ -1,4 +1,4 @@
-import { takeCallback } from '../../src/calls/callbacks';
+import { takeCallback } from '../../src/events/callbacks';
 import { STORED_EVENT, storeRecovered } from '../../src/events/store';
 import { readEvent } from '../../src/telnyx/events';
 import { webhook } from '../support/events';

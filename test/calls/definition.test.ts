@@ -1,7 +1,7 @@
 import { parse } from 'yaml';
-import { speechSecs } from '../../src/calls/script';
-import { callDefinition } from '../../src/campaigns/call-definition';
-import { callerIdFor, placeholdersOf, scriptFor, scriptProblem } from '../../src/campaigns/scripting';
+import { speechSecs } from '../../src/conversation/script';
+import { callDefinition } from '../../src/conversation/call-definition';
+import { callerIdFor, placeholdersOf, scriptFor, scriptProblem } from '../../src/conversation/scripting';
 import { timingAt } from '../../src/platform/timing';
 import { CALLER_ID } from '../support/phones';
 

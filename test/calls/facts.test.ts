@@ -1,10 +1,10 @@
 import fc from 'fast-check';
-import { factsOf } from '../../src/calls/facts';
-import { nextMove } from '../../src/calls/next-move';
-import { resultOf } from '../../src/calls/result';
-import { callDefinition } from '../../src/campaigns/call-definition';
-import { scriptFor } from '../../src/campaigns/scripting';
-import { worstCase } from '../../src/ledger/pricing';
+import { factsOf } from '../../src/conversation/facts';
+import { nextMove } from '../../src/conversation/next-move';
+import { resultOf } from '../../src/conversation/result';
+import { callDefinition } from '../../src/conversation/call-definition';
+import { scriptFor } from '../../src/conversation/scripting';
+import { worstCase } from '../../src/conversation/pricing';
 import { timingAt } from '../../src/platform/timing';
 import { CALLER_ID, phone } from '../support/phones';
 
@@ -158,6 +158,6 @@ test('a voicemail of unknown fate counts as partly left only if an event shows i
       script,
       tariff,
     );
-  expect(resultWith()).toMatchObject({ outcome: 'machine', inDoubt: true });
+  expect(resultWith()).toMatchObject({ outcome: 'machine', provisional: true });
   expect(resultWith(event(4000, { kind: 'speech_started', step: 'voicemail' })).outcome).toBe('partial');
 });

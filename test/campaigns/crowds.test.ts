@@ -1,4 +1,4 @@
-import { pauseMs, seatsToWake } from '../../src/campaigns/dispatch';
+import { pauseMs, seatsToWake } from '../../src/scheduler/dispatch';
 import { phones } from '../support/phones';
 import { withRig } from '../support/rig';
 

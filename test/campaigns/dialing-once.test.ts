@@ -1,5 +1,5 @@
-import { admit } from '../../src/campaigns/admission/admit';
-import { dispatcher } from '../../src/campaigns/dispatch';
+import { admit } from '../../src/scheduler/admission/admit';
+import { dispatcher } from '../../src/scheduler/dispatch';
 import { QUIRKS } from '../../src/simulator/quirks';
 import { losing } from '../support/events';
 import { phone, phones } from '../support/phones';

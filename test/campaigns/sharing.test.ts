@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { channelShare, channelsOf } from '../../src/campaigns/admission/sharing';
+import { channelShare, channelsOf } from '../../src/scheduler/admission/sharing';
 
 const claimant = (campaignId, more = {}) => ({
   ...{ campaignId, tenantId: 'a', live: 0, reserved: 0, maxChannels: null, tenantMaxChannels: null },

@@ -1,5 +1,5 @@
-import { audit } from '../../src/audit/audit';
-import { admit } from '../../src/campaigns/admission/admit';
+import { audit } from '../../src/operations/audit/audit';
+import { admit } from '../../src/scheduler/admission/admit';
 import { newTenant, RATE_HEADER } from '../billing/support';
 import { webhook } from '../support/events';
 import { CALLER_ID, phone, phones } from '../support/phones';

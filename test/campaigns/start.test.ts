@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import { keepUp } from '../../src/campaigns/upkeep';
+import { keepUp } from '../../src/campaigns/tidy';
 import { draft, planOf, start } from './drafts';
 import { CALLER_ID, phone, phones } from '../support/phones';
 import { LISTENER, startRig } from '../support/rig';

@@ -1,8 +1,8 @@
 import { fewestChannels, groupsFor, lastDialAt } from '../../src/campaigns/estimate';
-import { nextWindow, WEEKDAYS } from '../../src/campaigns/hours';
+import { nextWindow, WEEKDAYS } from '../../src/permission/hours';
 import { scheduleOf } from '../../src/campaigns/schedule';
 import { surchargeWarnings } from '../../src/campaigns/totals';
-import { zonesOf } from '../../src/contacts/zones';
+import { zonesOf } from '../../src/spreadsheets/zones';
 
 const OFFICE = { days: WEEKDAYS.slice(0, 5), from: '10:00', to: '17:00', skip: [] };
 const at = Date.parse;

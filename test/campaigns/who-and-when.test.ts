@@ -1,5 +1,5 @@
 import { DateTime } from 'luxon';
-import { WEEKDAYS } from '../../src/campaigns/hours';
+import { WEEKDAYS } from '../../src/permission/hours';
 import { phone, phones } from '../support/phones';
 import { LISTENER, startRig } from '../support/rig';
 import { until } from '../support/wait';

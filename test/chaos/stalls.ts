@@ -1,4 +1,4 @@
-import { nextMove } from '../../src/calls/next-move';
+import { nextMove } from '../../src/conversation/next-move';
 import { loadCalls, situationOf } from '../../src/calls/store';
 import { sleep } from '../support/wait';
 

@@ -1,4 +1,4 @@
-import { audit } from '../../src/audit/audit';
+import { audit } from '../../src/operations/audit/audit';
 import { judge } from '../../src/simulator/judge';
 import { MAX_ATTEMPTS, NEVER_CALL, OPT_OUT_KEY, RATE } from './workload';
 

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { fingerprintOf, pairTwins } from '../../src/messages/twins';
+import { fingerprintOf, pairDuplicates } from '../../src/messages/suspected-duplicates';
 import { intentOf } from '../../src/messages/wording';
 import { readEvent } from '../../src/telnyx/events';
 import { inbound } from './texting';
@@ -52,7 +52,7 @@ describe('twins', () => {
   const print = (id, secs, fingerprint = 'a') => ({ id, fingerprint, at: new Date(secs * 1000) });
 
   test('a twin is nobody’s first, so a text every 50 s is charged every other time', () => {
-    const twins = pairTwins(
+    const twins = pairDuplicates(
       [print('1', 0), print('2', 50), print('3', 100), print('4', 160), print('5', 1, 'b')],
       new Map(),
     );
@@ -63,7 +63,7 @@ describe('twins', () => {
     fc.assert(
       fc.property(fc.array(fc.tuple(fc.nat(300), fc.constantFrom('a', 'b'))), (given) => {
         const prints = given.map(([secs, fingerprint], index) => print(String(index), secs, fingerprint));
-        const twins = pairTwins(prints, new Map());
+        const twins = pairDuplicates(prints, new Map());
         const originals = prints.filter(({ id }) => !twins.has(id));
         for (const one of prints) {
           const near = originals.filter(

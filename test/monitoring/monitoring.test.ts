@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import express from 'express';
-import { raiseAlert } from '../../src/alerts/alerts';
-import { conditionsOf } from '../../src/alerts/conditions';
-import { readVitals } from '../../src/alerts/vitals';
+import { raiseAlert } from '../../src/platform/alerts';
+import { conditionsOf } from '../../src/operations/monitoring/conditions';
+import { readVitals } from '../../src/operations/monitoring/vitals';
 import { listen } from '../../src/platform/http';
 import { packagePath } from '../../src/platform/paths';
 import { losing, webhook } from '../support/events';

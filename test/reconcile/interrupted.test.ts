@@ -1,7 +1,7 @@
-import { audit } from '../../src/audit/audit';
-import { settleCall } from '../../src/calls/settle';
+import { audit } from '../../src/operations/audit/audit';
+import { settleCall } from '../../src/scheduler/settle';
 import { recordFinding } from '../../src/calls/store';
-import { reviewDoubts } from '../../src/reconcile/doubts';
+import { reviewProvisionalResults } from '../../src/reconcile/provisional-results';
 import { admitCalls, startRigWithoutWorker } from '../billing/by-hand';
 import { phone } from '../support/phones';
 
@@ -17,7 +17,7 @@ test('an attempt is given back even if the worker that found no trace of its dia
     await recordFinding(context.db, id, { kind: 'no_trace', leg: 'main' });
     await rig.sql(`UPDATE calls SET settled_at = settled_at - interval '10 s'`);
 
-    await reviewDoubts(context, 1);
+    await reviewProvisionalResults(context, 1);
     expect(await rig.calls()).toMatchObject([{ outcome: 'cancelled', placed: false }]);
     expect(await audit(context.db)).toEqual([]);
   } finally {

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { audit } from '../../src/audit/audit';
+import { audit } from '../../src/operations/audit/audit';
 import { listen } from '../../src/platform/http';
 import { readSettings } from '../../src/platform/settings';
 import { taskQueueOf } from '../../src/platform/workflow-names';

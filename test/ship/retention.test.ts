@@ -1,5 +1,5 @@
-import { audit } from '../../src/audit/audit';
-import { prune, PRUNE_BATCH } from '../../src/upkeep/retention';
+import { audit } from '../../src/operations/audit/audit';
+import { prune, PRUNE_BATCH } from '../../src/maintenance/retention';
 import { CALLER_ID, phone, phones } from '../support/phones';
 import { LISTENER, startRig } from '../support/rig';
 import { until } from '../support/wait';

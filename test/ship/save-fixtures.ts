@@ -13,7 +13,7 @@ import {
   inboxWorkflowId,
   taskQueueOf,
 } from '../../src/platform/workflow-names';
-import { serverMajor } from '../../src/upkeep/dumps';
+import { serverMajor } from '../../src/maintenance/dumps';
 import { losing } from '../support/events';
 import { CALLER_ID, phone, phones } from '../support/phones';
 import { LISTENER, withRig } from '../support/rig';

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { audit } from '../../src/audit/audit';
+import { audit } from '../../src/operations/audit/audit';
 import { packagePath } from '../../src/platform/paths';
 import { migrateDatabase } from '../../src/roles/database';
 import { cli, startCli } from '../support/cli';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { audit } from '../../audit/audit';
+import { audit } from '../../operations/audit/audit';
 import { route } from '../route';
 
 const auditReport = z.object({

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CALL_OUTCOMES } from '../../calls/outcomes';
+import { CALL_OUTCOMES } from '../../conversation/outcomes';
 import { stopCall } from '../../calls/workflow-control';
 import { type CallView, listCalls, viewCall } from '../../operations/calls';
 import { CALL_STATES } from '../../operations/progress';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { OUTCOMES } from '../../calls/outcomes';
+import { OUTCOMES } from '../../conversation/outcomes';
 import { type Definition, definitionSchema } from '../../campaigns/definition';
 import { createDraft, discardDraft } from '../../campaigns/drafts';
 import { importContacts } from '../../campaigns/import';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CALL_OUTCOMES, OUTCOMES } from '../../calls/outcomes';
+import { CALL_OUTCOMES, OUTCOMES } from '../../conversation/outcomes';
 import { exportAttempts, exportRows } from '../../campaigns/export';
 import { forecastOf } from '../../campaigns/forecast';
 import { historyOf } from '../../campaigns/history';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { OUTCOMES } from '../../calls/outcomes';
+import { OUTCOMES } from '../../conversation/outcomes';
 import type { ContactResult } from '../../campaigns/results';
 import { type Campaign, CAMPAIGN_STATES, getCampaign } from '../../campaigns/store';
 import { surchargeWarnings, totalsOf } from '../../campaigns/totals';

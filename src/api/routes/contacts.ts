@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { listOptions } from '../../campaigns/definition';
-import type { ListOptions } from '../../contacts/list';
-import { type Preview, previewList } from '../../contacts/preview';
+import type { ListOptions } from '../../spreadsheets/list';
+import { type Preview, previewList } from '../../spreadsheets/preview';
 import { route } from '../route';
 import { campaignContact } from './campaign-views';
 

@@ -2,9 +2,15 @@ import { type CountryCode, isSupportedCountry } from 'libphonenumber-js/max';
 import { z } from 'zod';
 import { Refusal } from '../../platform/errors';
 import type { ApiKey } from '../../tenants/api-keys';
-import { OPT_OUT_SOURCES } from '../../tenants/do-not-call';
-import { importNumbers } from '../../tenants/do-not-call-import';
-import { addNumbers, type Entry, type List, listEntries, removeNumber } from '../../tenants/do-not-call-list';
+import { OPT_OUT_SOURCES } from '../../permission/do-not-call';
+import { importNumbers } from '../../permission/do-not-call-import';
+import {
+  addNumbers,
+  type Entry,
+  type List,
+  listEntries,
+  removeNumber,
+} from '../../permission/do-not-call-list';
 import { flag, tenantField, time } from '../fields';
 import { numberedPageQuery, pageOf } from '../paging';
 import { actingTenant, type Call, listedTenant, route } from '../route';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { textersMeantBy } from '../../operations/phone-search';
-import type { Slice } from '../../operations/search';
+import type { Slice } from '../../platform/search';
 import { pages } from '../../platform/pages';
 import { type Page, sliceOf, toPage } from '../paging';
 

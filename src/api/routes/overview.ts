@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { GATE_CAUSES } from '../../calls/gate';
+import { GATE_CAUSES } from '../../calls/circuit-breaker';
 import { obstaclesTo } from '../../operations/obstacles';
 import { findStuck } from '../../operations/calls';
 import { type Dialing, readDialing, readUpkeep, type Upkeep } from '../../operations/overview';

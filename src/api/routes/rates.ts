@@ -3,7 +3,7 @@ import { ANY_PREFIX } from '../../ledger/rate-cells';
 import { type PrefixRate, readRateFile } from '../../ledger/rate-file';
 import { listRates, storeRates } from '../../ledger/rate-table';
 import { formatUsd } from '../../platform/money';
-import { wakeTenant } from '../../tenants/wake';
+import { wakeTenant } from '../../scheduler/wake';
 import { flag, usd } from '../fields';
 import { pageOf, pageQuery, toPage } from '../paging';
 import { route } from '../route';

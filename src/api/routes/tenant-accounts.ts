@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { e164 } from '../../campaigns/call-definition';
+import { e164 } from '../../conversation/call-definition';
 import type { Context } from '../../context';
 import { formatUsd, type Micros } from '../../platform/money';
 import { getAccount, listAccounts, type TenantAccount } from '../../tenants/accounts';
-import { assignNumbers, createTenant, resumeTenant, suspendTenant, updateTenant } from '../../tenants/manage';
+import { assignNumbers, createTenant, resumeTenant, suspendTenant, updateTenant } from '../../ledger/manage';
 import { removeNumber } from '../../tenants/numbers';
 import { TENANT_STATES } from '../../tenants/tenants';
 import { time, usd } from '../fields';

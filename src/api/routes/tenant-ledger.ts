@@ -3,7 +3,7 @@ import { POSTING_KINDS } from '../../ledger/postings';
 import { type Entry, listEntries, statementRows } from '../../ledger/statements';
 import { usageOf } from '../../ledger/usage';
 import { formatUsd } from '../../platform/money';
-import { fund, type Funding } from '../../tenants/funding';
+import { fund, type Funding } from '../../ledger/funding';
 import { time, usd } from '../fields';
 import { numberedPageQuery, pageOf, toPage } from '../paging';
 import { type Call, route } from '../route';

@@ -1,13 +1,14 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { Refusal } from '../../platform/errors';
-import type { CatchUp } from '../../upkeep/catch-up';
-import type { Restored } from '../../upkeep/restore';
+import type { CatchUp } from '../../maintenance/catch-up';
+import type { Restored } from '../../maintenance/restore';
 import { requireFile } from '../files';
 import { jsonOption } from '../options';
 import { report, say } from '../output';
 
-const upkeep = (): Promise<typeof import('../../roles/upkeep.js')> => import('../../roles/upkeep.js');
+const upkeep = (): Promise<typeof import('../../roles/maintenance.js')> =>
+  import('../../roles/maintenance.js');
 
 export function addBackupCommands(program: Command): void {
   program

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { CallReport } from '../../api/routes/calls';
-import { CALL_OUTCOMES } from '../../calls/outcomes';
+import { CALL_OUTCOMES } from '../../conversation/outcomes';
 import { connect } from '../api-client';
 import { CALL_COLUMNS, describeCall, liveColumns } from '../describe-call';
 import { limitOption, type ListOptions, printList } from '../listing';

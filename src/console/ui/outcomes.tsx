@@ -1,4 +1,4 @@
-import type { CallOutcome, Outcome } from '../../calls/outcomes';
+import type { CallOutcome, Outcome } from '../../conversation/outcomes';
 import { words } from './format';
 
 const MEANINGS: Record<Outcome, string> = {

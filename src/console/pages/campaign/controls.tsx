@@ -1,7 +1,7 @@
 import { Pause, Play, RotateCw, SlidersHorizontal } from 'lucide-preact';
 import { useLocation } from 'preact-iso/router';
 import type { CampaignReport } from '../../../api/routes/campaigns';
-import type { Outcome } from '../../../calls/outcomes';
+import type { Outcome } from '../../../conversation/outcomes';
 import { send } from '../../data/client';
 import { useAction } from '../../data/hooks';
 import { ActionButton, DownloadButton } from '../../ui/buttons';

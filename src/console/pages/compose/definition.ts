@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { definitionSchema } from '../../../campaigns/definition';
-import type { WEEKDAYS } from '../../../campaigns/hours';
+import type { WEEKDAYS } from '../../../permission/hours';
 import type { Fields } from '../../ui/form';
 import { bareNumber } from '../../ui/format';
 

@@ -1,4 +1,4 @@
-import type { Language } from '../../../campaigns/languages';
+import type { Language } from '../../../conversation/languages';
 import { Field } from '../../ui/form';
 
 const LANGUAGES: Language[] = [

@@ -1,0 +1,92 @@
+import { namesZone } from '../spreadsheets/columns';
+import type { Layout } from '../spreadsheets/list';
+import { countryOf } from '../spreadsheets/phones';
+import type { TableRow } from '../spreadsheets/rows';
+import { type Refused, Screen } from '../spreadsheets/screen';
+import { zoneNamed, zonesOf } from '../spreadsheets/zones';
+import { Refusal } from '../platform/errors';
+import { type Definition, hoursOf } from './definition';
+import { nextWindow } from '../permission/hours';
+import { memoized } from '../platform/memoized';
+import { placeholdersOf, scriptProblem } from '../conversation/scripting';
+import { columnKey } from '../conversation/template';
+
+export type Verdict = Refused | { phone: string; zones: string; outcome?: undefined; reason?: undefined };
+
+export interface RowValidator {
+  verdictOn(row: TableRow): Verdict;
+  /** The columns whose values are spoken. */
+  spoken: number[];
+  fingerprint(): string;
+}
+
+/** Decides which rows of a list a campaign can call, as far as the campaign itself says. */
+export function rowValidatorFor(definition: Definition, layout: Layout): RowValidator {
+  const used = placeholdersOf(definition).map((placeholder) => ({
+    ...placeholder,
+    index: columnIndex(layout.columns, placeholder.name),
+  }));
+  const spoken = [...new Set(used.toSorted((a, b) => (a.name < b.name ? -1 : 1)).map(({ index }) => index))];
+  const screen = new Screen(
+    layout,
+    definition.country,
+    spoken.filter((index) => index !== layout.phoneIndex),
+  );
+  const { country: home, from, allow_countries: allowed = [] } = definition;
+  const countries = new Set([home, ...from.map(countryOf), ...allowed]);
+  const place = placer(definition, layout.columns);
+
+  function verdictOn(row: TableRow): Verdict {
+    const screened = screen.verdictOn(row);
+    if (screened.outcome) return screened;
+    const { phone, country } = screened;
+    const refuse = (reason: string): Refused => ({ phone, outcome: 'suppressed', reason });
+    if (!country) return refuse('a satellite or other worldwide number');
+    if (!countries.has(country))
+      return refuse(`a number in ${country}; add ${country} to allow_countries to call it`);
+    const empty = used.find(({ index, hasDefault }) => !row.cells[index] && !hasDefault);
+    if (empty) return refuse(`the message needs a value for "${empty.name}"`);
+    const problem = scriptProblem(definition, layout.columns, row.cells);
+    if (problem) return refuse(problem);
+    const placed = place(phone, row.cells);
+    return 'zones' in placed ? { phone, zones: placed.zones } : refuse(placed.refusal);
+  }
+  return { verdictOn, spoken, fingerprint: () => screen.fingerprint };
+}
+
+function columnIndex(columns: string[], name: string): number {
+  const keys = columns.map(columnKey);
+  const index = keys.indexOf(name);
+  if (index < 0)
+    throw new Refusal(`The contact file has no column "${name}". Its columns are: ${columns.join(', ')}.`);
+  if (index !== keys.lastIndexOf(name))
+    throw new Refusal(
+      `The contact file has two columns named "${name}". Rename the one that is not to be spoken.`,
+    );
+  return index;
+}
+
+type Placing = { zones: string } | { refusal: string };
+
+/** Gives the zones in which calling hours must be open for a contact. */
+function placer(definition: Definition, columns: string[]): (phone: string, cells: string[]) => Placing {
+  const hours = hoursOf(definition);
+  if (hours === 'any') return () => ({ zones: '' });
+  const zoneIndex = columns.findIndex(namesZone);
+  const byName = memoized((name: string): Placing => {
+    const zones = zoneNamed(name);
+    return zones ? { zones } : { refusal: 'the timezone is not a name like America/New_York' };
+  });
+  const byNumber = memoized((zones: string): Placing =>
+    nextWindow(hours, zones, Date.now())
+      ? { zones }
+      : {
+          refusal:
+            'calling hours are never open in every time zone that this number may be in; give it a timezone',
+        },
+  );
+  return (phone, cells) => {
+    const named = cells[zoneIndex];
+    return named ? byName(named) : byNumber(zonesOf(phone));
+  };
+}

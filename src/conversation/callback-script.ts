@@ -1,0 +1,42 @@
+import type { CallDefinition } from './call-definition';
+import { phrasesIn } from './languages';
+import { speechOf } from './scripting';
+import type { Timing } from '../platform/timing';
+import { type Script, timeLimitFor } from './script';
+
+export type Calling = Pick<CallDefinition, 'caller_name' | 'keys' | 'language' | 'voice' | 'phrases'> & {
+  name: string;
+};
+
+export const USUAL_OPT_OUT_KEY = '9';
+const RING_SECS = 30;
+
+/**
+ * What someone who rings one of our numbers gets, by the campaign that last called them. It holds nothing of the
+ * message or of their row, since a caller id proves nothing.
+ */
+export function callbackScript(
+  campaign: Calling | undefined,
+  forward: string | undefined,
+  timing: Timing,
+): Script {
+  const phrases = { ...phrasesIn(campaign?.language), ...campaign?.phrases };
+  const key =
+    Object.entries(campaign?.keys ?? {}).find(([, { opt_out }]) => opt_out)?.[0] ?? USUAL_OPT_OUT_KEY;
+  const values = new Map([
+    ['caller', campaign?.caller_name ?? campaign?.name],
+    ['key', key],
+  ]);
+  const speech = (phrase: 'callback' | 'opted_out' | 'transfer_failed') =>
+    speechOf(campaign ?? {}, phrases[phrase] ?? '', (name) => values.get(name) ?? '');
+  const script = {
+    inbound: true,
+    forward,
+    ringSecs: RING_SECS,
+    detection: 'none' as const,
+    voicemail: null,
+    message: speech(campaign ? 'callback' : 'transfer_failed'),
+    keys: campaign ? { [key]: { optOut: true, say: speech('opted_out') } } : {},
+  };
+  return { ...script, timeLimitSecs: timeLimitFor(script, timing) };
+}

@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { MAX_AUDIO_SECS } from './script';
+import { templateProblem } from './template';
+
+/** Telnyx's limit for one speech. */
+export const MAX_SPEECH_CHARS = 3000;
+
+const isUrl = (audio: string): boolean => /^https?:\/\//i.test(audio);
+
+export const template = (maxChars: number): z.ZodString =>
+  z
+    .string()
+    .trim()
+    .min(1, 'is empty')
+    .max(maxChars, { error: `is longer than ${maxChars} characters`, abort: false })
+    .superRefine((text, context) => {
+      const message = text.length <= maxChars && templateProblem(text);
+      if (message) context.addIssue({ code: 'custom', message, continue: true });
+    });
+
+const secs = z.number().positive().max(MAX_AUDIO_SECS, `can be ${MAX_AUDIO_SECS} seconds at most`);
+
+const audio = z
+  .string()
+  .trim()
+  .min(1, 'is empty')
+  .refine((source) => !source.includes('{{'), 'cannot take values from the contact file')
+  .refine(
+    (source) => !source.includes('://') || (isUrl(source) && URL.canParse(source)),
+    'must be a file, or a URL that starts with https:// or http://',
+  );
+
+export const PROMPT_FORMS = 'must be text to speak, or {audio: FILE or URL}';
+
+/** Something to say: text, SSML, audio at a URL or in a local file, or audio that has been uploaded. */
+export const prompt = z.preprocess(
+  // Nobody wants a file's name read aloud.
+  (value) =>
+    typeof value === 'string' && /^(https?:\/\/\S+|\S+\.(mp3|wav))$/i.test(value) ? { audio: value } : value,
+  z.union(
+    [
+      template(MAX_SPEECH_CHARS),
+      z.strictObject({ audio, secs: secs.default(120) }),
+      z.strictObject({ media: z.string().regex(/^ringtrue-\w{40}\.(mp3|wav)$/), secs }),
+    ],
+    { error: ({ input }) => (input === undefined ? 'is required' : PROMPT_FORMS) },
+  ),
+);
+
+export type Prompt = z.output<typeof prompt>;
+
+/** The path of a prompt's audio, if that is a file on the operator's machine. */
+export const localAudioOf = (said: Prompt): string | undefined =>
+  typeof said !== 'string' && 'audio' in said && !isUrl(said.audio) ? said.audio : undefined;

@@ -1,0 +1,126 @@
+import { parsePhoneNumberFromString } from 'libphonenumber-js/max';
+import { MAX_CALL_SECS, type Script, secsToPlayOnce, timeLimitFor } from './script';
+import { type Timing, timingAt } from '../platform/timing';
+import type { Speech } from '../telnyx/commands';
+import { type CallDefinition, MAX_TEXT_CHARS, promptsOf } from './call-definition';
+import { phrasesIn, voiceIn } from './languages';
+import { localAudioOf, MAX_SPEECH_CHARS, type Prompt } from './prompts';
+import { columnKey, fill, isSsml, type Placeholder, placeholdersIn } from './template';
+
+// From a campaign's definition and one contact to the script of a call.
+
+export type Values = (column: string) => string;
+
+export function valuesOf(columns: string[], cells: string[]): Values {
+  return (name) => cells[columns.findIndex((column) => columnKey(column) === name)] ?? '';
+}
+
+/** The columns that a campaign takes from its contact file. */
+export function placeholdersOf(definition: CallDefinition): Placeholder[] {
+  return promptsOf(definition)
+    .flatMap(([field, said]) => (typeof said === 'string' && field !== 'phrases.callback' ? said : []))
+    .concat(definition.text_unreached ?? [])
+    .flatMap(placeholdersIn);
+}
+
+export function speechOf(
+  { voice, language }: Pick<CallDefinition, 'voice' | 'language'>,
+  said: Prompt,
+  values: Values,
+): Speech {
+  if (typeof said === 'string')
+    return { text: fill(said, values), ssml: isSsml(said), voice: voice ?? voiceIn(language), language };
+  return 'media' in said
+    ? { mediaName: said.media, secs: said.secs }
+    : { audioUrl: said.audio, secs: said.secs };
+}
+
+/** Unless told to, a message with values is not left, as it may be private; nor one with keys, as none can be pressed. */
+function voicemailOf({ voicemail, message, keys }: CallDefinition): Prompt | false {
+  const plain =
+    Object.keys(keys).length === 0 && (typeof message !== 'string' || placeholdersIn(message).length === 0);
+  const chosen = voicemail ?? plain;
+  return chosen === true ? message : chosen;
+}
+
+function draftScript(definition: CallDefinition, values: Values): Omit<Script, 'timeLimitSecs'> {
+  const optional = (said: Prompt | false | undefined): Speech | undefined =>
+    said ? speechOf(definition, said, values) : undefined;
+  const phrases = { ...phrasesIn(definition.language), ...definition.phrases };
+  const keys = Object.entries(definition.keys).map(([digit, { say, opt_out: optOut, ...action }]) => {
+    const goesOn = action.repeat || action.transfer;
+    const reply = say ?? (!goesOn && (optOut ? phrases.opted_out : phrases.recorded));
+    return [digit, { ...action, optOut, say: optional(reply) }];
+  });
+  return {
+    ringSecs: definition.ring_secs,
+    detection: definition.detection,
+    message: speechOf(definition, definition.message, values),
+    voicemail: optional(voicemailOf(definition)) ?? null,
+    keys: Object.fromEntries(keys) as Script['keys'],
+    reprompt: optional(phrases.reprompt),
+    transferFailed: optional(
+      Object.values(definition.keys).some(({ transfer }) => transfer) && phrases.transfer_failed,
+    ),
+  };
+}
+
+export function scriptFor(
+  definition: CallDefinition,
+  columns: string[],
+  cells: string[],
+  timing: Timing,
+): Script {
+  const script = draftScript(definition, valuesOf(columns, cells));
+  return { ...script, timeLimitSecs: timeLimitFor(script, timing) };
+}
+
+function problemWith(definition: CallDefinition, values: Values): string | undefined {
+  for (const [field, said] of promptsOf(definition)) {
+    if (localAudioOf(said)) return `the audio of ${field} is a local file that was never uploaded`;
+    if (typeof said === 'string' && fill(said, values).length > MAX_SPEECH_CHARS)
+      return `with its values, ${field} is longer than the ${MAX_SPEECH_CHARS} characters that Telnyx speaks`;
+  }
+  if (fill(definition.text_unreached ?? '', values).length > MAX_TEXT_CHARS)
+    return `with its values, text_unreached is longer than ${MAX_TEXT_CHARS} characters`;
+  return secsToPlayOnce(draftScript(definition, values), timingAt(1)) > MAX_CALL_SECS
+    ? `the message may take longer than the ${MAX_CALL_SECS / 60} minutes that a call can last`
+    : undefined;
+}
+
+/** A length of value that fits whatever it holds, if there is one, and the columns that the values come from. */
+function allowanceOf(definition: CallDefinition, columns: string[]) {
+  // A quote grows the most when it is escaped, and a digit takes the longest to say.
+  const fits = (length: number): boolean =>
+    ['', '"', '7'].every((worst) => !problemWith(definition, () => worst.repeat(length)));
+  const names = new Set(placeholdersOf(definition).map(({ name }) => name));
+  const used = columns.flatMap((column, index) => (names.has(columnKey(column)) ? index : []));
+  return { columns, used, length: [400, 200, 100, 50, 25].find(fits) };
+}
+
+const allowances = new WeakMap<CallDefinition, ReturnType<typeof allowanceOf>>();
+
+/** Why this contact's script cannot be played, if it cannot. Most rows cost only a look at the lengths of their values. */
+export function scriptProblem(
+  definition: CallDefinition,
+  columns: string[],
+  cells: string[],
+): string | undefined {
+  let allowance = allowances.get(definition);
+  if (allowance?.columns !== columns)
+    allowances.set(definition, (allowance = allowanceOf(definition, columns)));
+  const { used, length } = allowance;
+  if (length && used.every((index) => (cells[index]?.length ?? 0) <= length)) return undefined;
+  return problemWith(definition, valuesOf(columns, cells));
+}
+
+/** The caller id that shares the contact's area code, else its country, if any does. A contact always gets the same one. */
+export function callerIdFor(from: string[], phone: string): string {
+  const country = `+${parsePhoneNumberFromString(phone)?.countryCallingCode}`;
+  const area = phone.slice(0, country.length + (country === '+1' ? 3 : 2));
+  const choices =
+    [area, country]
+      .map((prefix) => from.filter((id) => id.startsWith(prefix)))
+      .find((ids) => ids.length > 0) ?? from;
+  return choices[Number(phone.slice(-4)) % choices.length] as string;
+}

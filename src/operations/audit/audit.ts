@@ -1,0 +1,61 @@
+import type { Pool } from 'pg';
+import { factsOf } from '../../conversation/facts';
+import { resultOf } from '../../conversation/result';
+import { type Call, loadSettledCalls } from '../../calls/store';
+import { rows, transaction, type Tx } from '../../platform/db';
+import { pages } from '../../platform/pages';
+import { RULES } from './queries';
+
+export interface Breach {
+  promise: number;
+  rule: string;
+  row: string;
+  detail: string;
+}
+
+/** Past this many breaches of one rule, more would tell nobody anything. */
+const MAX_BREACHES = 1000;
+const PAGE = 200;
+
+/** Checks the promises on one snapshot of the stored data. Empty if all hold. */
+export function audit(db: Pool): Promise<Breach[]> {
+  return transaction(db, async (tx) => {
+    await tx.query('SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY');
+    const breaches: Breach[] = [];
+    for (const { promise, name, sql } of RULES) {
+      const found = await rows<Pick<Breach, 'row' | 'detail'>>(tx, `${sql} LIMIT ${MAX_BREACHES}`);
+      breaches.push(...found.map((breach) => ({ promise, rule: name, ...breach })));
+    }
+    return [...breaches, ...(await differFromTheirLogs(tx))];
+  });
+}
+
+/** Works out each settled call again from its log. One with an event still in the outbox is about to be. */
+async function differFromTheirLogs(tx: Tx): Promise<Breach[]> {
+  const pending = await rows<{ id: string }>(
+    tx,
+    'SELECT call_id AS id FROM event_outbox JOIN events USING (key)',
+  );
+  const skipped = new Set(pending.map(({ id }) => id));
+  const breaches: Breach[] = [];
+  for await (const page of pages<Call>(PAGE, (last) => loadSettledCalls(tx, last?.id ?? '', PAGE))) {
+    if (breaches.length >= MAX_BREACHES) break;
+    for (const { id, log, script, tariff, settled } of page) {
+      const { outcome, price, talkSecs } = resultOf(factsOf(log), script, tariff);
+      if (
+        !settled ||
+        skipped.has(id) ||
+        (settled.outcome === outcome && settled.talkSecs === talkSecs && settled.price <= price)
+      )
+        continue;
+      const detail = `stored as ${settled.outcome}, ${settled.talkSecs} s, ${settled.price}; its log gives ${outcome}, ${talkSecs} s, ${price} micro-dollars`;
+      breaches.push({
+        promise: settled.price > price ? 5 : 1,
+        rule: 'result_differs_from_log',
+        row: `call ${id}`,
+        detail,
+      });
+    }
+  }
+  return breaches;
+}

@@ -1,0 +1,16 @@
+import { Readable } from 'node:stream';
+import { readList } from '../../src/spreadsheets/list';
+import { Screen } from '../../src/spreadsheets/screen';
+
+/** Reads a file as `contacts check` does: its columns, and each row with its verdict. */
+export async function read(file, options = {}) {
+  const list = await readList(file instanceof Readable ? file : Readable.from([file]), {
+    country: 'US',
+    ...options,
+  });
+  const screen = new Screen(list, options.country ?? 'US');
+  const rows = [];
+  for await (const { line, cells } of list.rows)
+    rows.push({ line, cells, ...screen.verdictOn({ line, cells }) });
+  return { columns: list.columns, rows };
+}
