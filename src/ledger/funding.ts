@@ -4,7 +4,6 @@ import { lockFunds, post } from './postings';
 import { firstRow, rows, transaction, type Tx } from '../platform/db';
 import { Refusal } from '../platform/errors';
 import { formatUsd, type Micros } from '../platform/money';
-import { wakeTenant } from '../scheduler/wake';
 
 export interface Funding {
   kind: 'top_up' | 'adjustment';
@@ -19,7 +18,7 @@ export interface Funding {
 export async function fund(context: Context, tenantId: string, funding: Funding): Promise<boolean> {
   const { kind, amount, reference, reason } = funding;
   const key = `${kind}:${tenantId}:${reference}`;
-  const applied = await transaction(context.db, async (tx) => {
+  return transaction(context.db, async (tx) => {
     const { available } = await lockFunds(tx, tenantId);
     if (await isRepeat(tx, key, funding)) return false;
     if (amount < 0 && available + amount < 0) {
@@ -35,9 +34,6 @@ export async function fund(context: Context, tenantId: string, funding: Funding)
     await rearmLowBalance(tx, tenantId);
     return true;
   });
-  // Also for a repeat: the first request may have died between its commit and this.
-  await wakeTenant(context, tenantId);
-  return applied;
 }
 
 async function isRepeat(tx: Tx, key: string, { amount, reference }: Funding): Promise<boolean> {

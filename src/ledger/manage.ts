@@ -5,7 +5,6 @@ import { rows, transaction, type Tx } from '../platform/db';
 import { Refusal } from '../platform/errors';
 import type { Micros } from '../platform/money';
 import { addNumbers } from '../tenants/numbers';
-import { wakeTenant } from '../scheduler/wake';
 
 /** What the operator may set, by column. Null takes a setting away, and one that is absent stays as it is. */
 export interface TenantSettings {
@@ -72,5 +71,4 @@ export async function resumeTenant(context: Context, id: string): Promise<void> 
     `UPDATE tenants SET state = CASE WHEN was_active THEN 'active' ELSE 'new' END WHERE id = $1 AND state = 'suspended'`,
     [id],
   );
-  await wakeTenant(context, id);
 }

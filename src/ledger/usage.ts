@@ -1,7 +1,5 @@
 import type { Pool } from 'pg';
-import type { Context } from '../context';
 import { type Db, lock, oneRow, rows, transaction } from '../platform/db';
-import { startLoop, type Stoppable } from '../platform/loop';
 import type { Micros } from '../platform/money';
 import type { Period } from './statements';
 
@@ -21,7 +19,6 @@ const SLOT_MS = 15 * 60_000;
 const SLOT = `interval '${SLOT_MS} ms'`;
 const END_OF_TIME = Date.UTC(10_000, 0);
 const SLOTS_PER_TURN = 20;
-const EVERY_MS = 60_000;
 
 /** The kept count of each whole slot that has not changed, and a new count of the other slots and of the two ends. */
 export function usageOf(db: Db, tenantId: string, period: Period): Promise<PeriodUsage> {
@@ -60,8 +57,4 @@ export function keepUsage(db: Pool): Promise<'more' | 'done'> {
     );
     return slots.length === SLOTS_PER_TURN ? 'more' : 'done';
   });
-}
-
-export function startUsageTallies({ db, log }: Context): Stoppable {
-  return startLoop({ name: 'counting usage', everyMs: EVERY_MS, log }, () => keepUsage(db));
 }

@@ -4,7 +4,6 @@ import type { Context } from '../context';
 import { handleBatch } from '../messages/inbox';
 import { asJson, rows, transaction, type Tx } from '../platform/db';
 import { errorMessage } from '../platform/errors';
-import { startLoop, type Stoppable } from '../platform/loop';
 import type { CatchUp } from './catch-up';
 import { retireWorkflows } from './former-workflows';
 import { foldInMissedCalls } from './missed-calls';
@@ -20,27 +19,24 @@ interface Restore {
   asked: 'read' | 'force' | null;
 }
 
-export function startRecovery(context: Context): Stoppable {
-  const { db, log, settings } = context;
-  return startLoop({ name: 'recovering from a restore', everyMs: settings.timing.watchMs, log }, () =>
-    transaction(db, async (tx) => {
-      // There are several if a copy was itself restored before it had caught up. The lock keeps other workers out.
-      const open = await rows<Restore>(
-        tx,
-        `SELECT restored_at AS "restoredAt", unknown_since AS "unknownSince", disabled_endpoints AS "disabledEndpoints", asked
+export function recoverFromRestore(context: Context): Promise<void> {
+  return transaction(context.db, async (tx) => {
+    // There are several if a copy was itself restored before it had caught up. The lock keeps other workers out.
+    const open = await rows<Restore>(
+      tx,
+      `SELECT restored_at AS "restoredAt", unknown_since AS "unknownSince", disabled_endpoints AS "disabledEndpoints", asked
          FROM restores WHERE caught_up_at IS NULL AND pg_try_advisory_xact_lock(hashtextextended('recovery', 0)) ORDER BY id`,
-      );
-      const [first] = open;
-      if (!first) return;
-      await settleAbandonedCalls(context);
-      if (!first.asked) return;
-      const restore = { ...first, disabledEndpoints: open.flatMap((one) => one.disabledEndpoints) };
-      await catchUp(context, restore).then(
-        (report) => release(tx, restore, report),
-        (error: unknown) => giveUp(context, tx, error),
-      );
-    }),
-  );
+    );
+    const [first] = open;
+    if (!first) return;
+    await settleAbandonedCalls(context);
+    if (!first.asked) return;
+    const restore = { ...first, disabledEndpoints: open.flatMap((one) => one.disabledEndpoints) };
+    await catchUp(context, restore).then(
+      (report) => release(tx, restore, report),
+      (error: unknown) => giveUp(context, tx, error),
+    );
+  });
 }
 
 async function idsOf({ db }: Context, sql: string): Promise<string[]> {

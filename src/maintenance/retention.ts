@@ -1,11 +1,8 @@
 import type { Pool } from 'pg';
 import { isLive } from '../calls/store';
-import type { Context } from '../context';
 import { lock, rows, transaction } from '../platform/db';
-import { startLoop, type Stoppable } from '../platform/loop';
 import type { RepairKind } from '../reconcile/repairs';
 
-const EVERY_MS = 10 * 60_000;
 export const PRUNE_BATCH = 2000;
 
 /** Repairs that come with the traffic. The rare kinds are kept. */
@@ -54,10 +51,4 @@ export async function prune(db: Pool, days: number): Promise<'more' | 'done'> {
     more ||= deleted.length === PRUNE_BATCH;
   }
   return more ? 'more' : 'done';
-}
-
-export function startRetention({ db, log, settings }: Context): Stoppable {
-  return startLoop({ name: 'pruning old logs', everyMs: EVERY_MS, log }, () =>
-    prune(db, settings.RINGTRUE_RETENTION_DAYS),
-  );
 }

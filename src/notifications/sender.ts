@@ -1,15 +1,12 @@
 import type { Context } from '../context';
-import { storeAlertLevels } from '../ledger/alert-levels';
 import { pause, startLoop, type Stoppable } from '../platform/loop';
 import { retryPauseMs } from './backoff';
 import { changeEndpoint } from './endpoints';
 import { signedRequestOf } from './signed-requests';
 import { openPoster, type Poster } from './poster';
 import { type Attempt, busyEndpoints, claim, destinationOf, recordAttempts, recordHealth } from './queue';
-import { tidyDeliveries } from './tidy';
 
 const POLL_MS = 200;
-const UPKEEP_MS = 60_000;
 const TIMEOUT_MS = 15_000;
 const LEASE_MS = 2 * TIMEOUT_MS;
 /** How many requests one worker has out to one endpoint. */
@@ -29,27 +26,20 @@ export function startNotifier(context: Context): Stoppable {
   const stopping = new AbortController();
   const lanes = new Map<string, Promise<void>>();
 
-  const loops = [
-    startLoop({ name: "Sending tenants' webhooks", everyMs: POLL_MS, log }, async () => {
-      for (const id of await busyEndpoints(db)) {
-        if (lanes.has(id)) continue;
-        const lane = drain(context, poster, id, stopping.signal)
-          .catch((err: unknown) =>
-            log.warn({ err, endpointId: id }, 'webhooks could not be sent, and will be tried again'),
-          )
-          .finally(() => lanes.delete(id));
-        lanes.set(id, lane);
-      }
-    }),
-    startLoop({ name: "Tidying tenants' webhooks", everyMs: UPKEEP_MS, log }, async () => {
-      await storeAlertLevels(db, settings);
-      return tidyDeliveries(context);
-    }),
-  ];
-
+  const loop = startLoop({ name: "Sending tenants' webhooks", everyMs: POLL_MS, log }, async () => {
+    for (const id of await busyEndpoints(db)) {
+      if (lanes.has(id)) continue;
+      const lane = drain(context, poster, id, stopping.signal)
+        .catch((err: unknown) =>
+          log.warn({ err, endpointId: id }, 'webhooks could not be sent, and will be tried again'),
+        )
+        .finally(() => lanes.delete(id));
+      lanes.set(id, lane);
+    }
+  });
   return {
     async stop() {
-      await Promise.all(loops.map((loop) => loop.stop()));
+      await loop.stop();
       stopping.abort();
       const force = setTimeout(poster.close, STOP_GRACE_MS);
       await Promise.all(lanes.values());

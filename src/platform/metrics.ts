@@ -1,4 +1,4 @@
-import { Counter, Registry } from 'prom-client';
+import { Counter, Gauge, Registry } from 'prom-client';
 
 /** What this process has seen since it started. */
 export interface Metrics {
@@ -10,6 +10,7 @@ export interface Metrics {
   unmatchedEvents: Counter;
   dials: Counter<'result'>;
   calls: Counter<'outcome'>;
+  jobSuccesses: Gauge<'job'>;
 }
 
 export function createMetrics(): Metrics {
@@ -29,5 +30,11 @@ export function createMetrics(): Metrics {
     unmatchedEvents: counter('events_unmatched', 'Call events that matched no call on arrival'),
     dials: counter('dials', 'Dial requests, by what the carrier answered', 'result'),
     calls: counter('calls', 'Calls settled, by their first outcome', 'outcome'),
+    jobSuccesses: new Gauge({
+      name: 'ringtrue_housekeeping_last_success_timestamp_seconds',
+      help: 'When each housekeeping job last ran to its end in this process',
+      labelNames: ['job'],
+      registers: [registry],
+    }),
   };
 }

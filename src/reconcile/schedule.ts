@@ -1,11 +1,8 @@
 import { ScheduleAlreadyRunning, ScheduleNotFoundError, type ScheduleOptions } from '@temporalio/client';
 import type { Context } from '../context';
-import { startLoop, type Stoppable } from '../platform/loop';
 import { registerSearchAttributes } from '../platform/search-attributes';
 import { promptly } from '../platform/temporal';
 import { reconcileScheduleId, taskQueueOf } from '../platform/workflow-names';
-
-const CHECK_MS = 5000;
 
 function scheduleOf({
   installation,
@@ -29,7 +26,7 @@ function scheduleOf({
 }
 
 /** A Temporal server that comes back empty says nothing, so every worker keeps checking that the Schedule is there. */
-export function keepSchedule(context: Context): Stoppable {
+export function scheduleKeeper(context: Context): () => Promise<unknown> {
   const { temporal, installation, log } = context;
   const scheduleId = reconcileScheduleId(installation);
   const handle = temporal.schedule.getHandle(scheduleId);
@@ -48,7 +45,7 @@ export function keepSchedule(context: Context): Stoppable {
     );
   }
 
-  return startLoop({ name: 'checking the reconciliation schedule', everyMs: CHECK_MS, log }, async () => {
+  return async () => {
     try {
       if (updated) return await promptly(temporal, () => handle.describe());
       // This build's settings apply from now on, and whatever happened while it was away is looked into at once.
@@ -59,5 +56,5 @@ export function keepSchedule(context: Context): Stoppable {
       await create();
     }
     return (updated = true);
-  });
+  };
 }

@@ -17,6 +17,7 @@ import { readPublicKey } from '../telnyx/signature';
 import { BACKGROUND } from './background';
 import { openContext } from './open-context';
 import { connectWorker } from './worker-connection';
+import { storeAlertLevels } from '../ledger/alert-levels';
 
 export type Role = 'relay' | 'api' | 'worker';
 export const ALL_ROLES: Role[] = ['relay', 'api', 'worker'];
@@ -74,6 +75,7 @@ export function startRoles(settings: Settings, roles: Role[]): Promise<Running> 
       keep(await listen(express().use(serveHealth(context)), address));
     }
     if (native) {
+      await storeAlertLevels(context.db, settings);
       keep(await startWorker(context, native));
       for (const start of BACKGROUND) keep(start(context));
     }

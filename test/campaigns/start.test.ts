@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import { keepUp } from '../../src/campaigns/tidy';
+import { tidyCampaigns } from '../../src/campaigns/tidy';
 import { draft, planOf, start } from './drafts';
 import { CALLER_ID, phone, phones } from '../support/phones';
 import { LISTENER, startRig } from '../support/rig';
@@ -168,7 +168,7 @@ describe('drafts', () => {
     await rig.sql(`UPDATE campaigns SET created_at = now() - interval '25 hours' WHERE id = ANY ($1)`, [
       [old, started],
     ]);
-    while (await keepUp(rig.context));
+    while (await tidyCampaigns(rig.context));
     const left = await rig.sql('SELECT campaign_id AS id FROM contacts WHERE campaign_id = ANY ($1)', [
       [old, fresh, started],
     ]);

@@ -10,6 +10,7 @@ import { time, usd } from '../fields';
 import { pageOf, pageQuery, toPage } from '../paging';
 import { type Call, route } from '../route';
 import { amount, tenantIn } from './tenant-fields';
+import { wakeTenant } from '../../scheduler/wake';
 
 export const tenantReport = z.object({
   id: z.string(),
@@ -154,6 +155,10 @@ export const tenantAccountRoutes = [
     summary: "End a tenant's suspension",
     access: 'operator',
     reply: tenantReport,
-    handle: (call) => change(call, (id) => resumeTenant(call.context, id)),
+    handle: (call) =>
+      change(call, async (id) => {
+        await resumeTenant(call.context, id);
+        await wakeTenant(call.context, id);
+      }),
   }),
 ];

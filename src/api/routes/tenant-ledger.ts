@@ -9,6 +9,7 @@ import { numberedPageQuery, pageOf, toPage } from '../paging';
 import { type Call, route } from '../route';
 import { reportOfTenant, tenantReport } from './tenant-accounts';
 import { amount, dayOrTime, oneLine, tenantIn } from './tenant-fields';
+import { wakeTenant } from '../../scheduler/wake';
 
 const fundingReport = tenantReport.extend({ result: z.enum(['applied', 'already_applied']) });
 
@@ -46,6 +47,8 @@ const period = z
 async function applyFunding(call: Call<unknown, unknown>, funding: Funding): Promise<FundingReport> {
   const id = await tenantIn(call);
   const applied = await fund(call.context, id, funding);
+  // Also for a repeat: the first request may have died between its commit and this.
+  await wakeTenant(call.context, id);
   return { ...(await reportOfTenant(call.context, id)), result: applied ? 'applied' : 'already_applied' };
 }
 

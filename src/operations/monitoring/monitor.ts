@@ -1,7 +1,5 @@
 import type { Context } from '../../context';
 import { rows } from '../../platform/db';
-import { startLeaderLoop } from '../../platform/leader';
-import type { Stoppable } from '../../platform/loop';
 import { clearAlert, raiseAlert } from '../../platform/alerts';
 import { conditionsOf } from './conditions';
 import { readVitals } from './vitals';
@@ -10,11 +8,11 @@ const POST_BATCH = 20;
 const POST_TIMEOUT_MS = 5000;
 
 /** Raises and clears the alerts that come from the state of things, and posts every new alert. Needs no Prometheus. */
-export function startMonitor(context: Context): Stoppable {
-  const { db, log, settings } = context;
+export function monitor(context: Context): () => Promise<void> {
+  const { db, settings } = context;
   const { reconcileMs } = settings.timing;
   const startedAt = Date.now();
-  return startLeaderLoop(db, { name: 'monitoring', everyMs: reconcileMs / 6, log }, async () => {
+  return async () => {
     const conditions = conditionsOf(await readVitals(db), { reconcileMs, upMs: Date.now() - startedAt });
     for (const [kind, message] of Object.entries(conditions)) {
       await (message
@@ -23,7 +21,7 @@ export function startMonitor(context: Context): Stoppable {
     }
     await clearQuietAlerts(context);
     await postAlerts(context);
-  });
+  };
 }
 
 /** An alert about things that happen stands for all of them, until an hour has passed without one. */
