@@ -7,6 +7,14 @@ export type OptOutSource = (typeof OPT_OUT_SOURCES)[number];
 export const onDoNotCall = (tenant: string, phone: string): string =>
   `EXISTS (SELECT FROM do_not_call d WHERE d.phone = ${phone} COLLATE "default" AND NOT d.lifted AND (d.tenant_id IS NULL OR d.tenant_id = ${tenant}))`;
 
+/** A SQL condition: the phone sent the tenant a text that may be an opt-out, and nobody has decided yet. */
+export const awaitsReview = (tenant: string, phone: string): string =>
+  `EXISTS (SELECT FROM messages m WHERE m.from_phone = ${phone} COLLATE "C" AND m.tenant_id = ${tenant} AND m.intent = 'unclear' AND m.reviewed_at IS NULL)`;
+
+/** The reasons on a row that is suppressed for either. Only an urgent campaign passes the second. */
+export const ON_DO_NOT_CALL = 'on the do-not-call list';
+export const AWAITS_REVIEW = 'a text from this number may be an opt-out, and waits for review';
+
 export interface OptOut {
   /** Null for the whole installation. */
   tenantId: string | null;
