@@ -2,6 +2,7 @@ import type { Request, RequestHandler } from 'express';
 import { chanceFrom } from './chance';
 import { ApiError } from './errors';
 import { apiFaultOf } from './faults';
+import { rateLimiter } from './rate-limits';
 import type { World } from './world';
 
 export type Endpoint = (
@@ -10,14 +11,17 @@ export type Endpoint = (
 ) => RequestHandler;
 
 /** Makes handlers that check the key, count the request and apply the API faults. */
-export function endpointsOf({ behaviour, record, seed, clock }: World, apiKey: string): Endpoint {
+export function endpointsOf(world: World, apiKey: string): Endpoint {
+  const { behaviour, record, seed, clock } = world;
+  const allowanceOf = rateLimiter(world);
   return (named, handle) => (request, response) => {
     const operation = typeof named === 'string' ? named : named(request);
     const count = (record.requests[operation] = (record.requests[operation] ?? 0) + 1);
     request.body ??= {};
-    const fault =
-      behaviour.apiFault?.(operation, request.body) ??
-      apiFaultOf(behaviour.apiFaults, chanceFrom(seed, operation, count));
+    const fault = behaviour.down
+      ? 'server_error'
+      : (behaviour.apiFault?.(operation, request.body) ??
+        apiFaultOf(behaviour.apiFaults, chanceFrom(seed, operation, count)));
     if (fault === 'timeout') return;
 
     let reply: { status: number; body: unknown };
@@ -30,6 +34,12 @@ export function endpointsOf({ behaviour, record, seed, clock }: World, apiKey: s
       }
       if (fault === 'forbidden') throw new ApiError(403, '10010', 'Authorization failed');
       if (fault === 'server_error') throw new ApiError(503, '10007', 'Unexpected error');
+      const { allowed, headers } = allowanceOf(operation);
+      response.set(headers);
+      if (!allowed) {
+        record.throttled[operation] = (record.throttled[operation] ?? 0) + 1;
+        throw new ApiError(429, '10011', 'Too many requests');
+      }
       reply = { status: 200, body: handle(request) };
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;

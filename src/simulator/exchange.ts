@@ -3,6 +3,7 @@ import { type Callee, calleeFrom, transferTargetFrom } from './callee';
 import { chanceFrom } from './chance';
 import { ApiError, demand, demandBase64, demandE164, demandRange } from './errors';
 import { Leg, type LegPlan } from './leg';
+import { refusalOf, RefusedDial } from './refusals';
 import type { Webhooks } from './webhooks';
 import type { World } from './world';
 
@@ -78,11 +79,11 @@ export class Exchange {
 
   /** Starts a leg: a dial's, or the one that `parent` is transferred to. */
   place(plan: LegPlan, parent?: Leg): Leg {
-    const { behaviour, seed } = this.world;
-    const refusal = !behaviour.funded
-      ? new ApiError(403, '20100', 'Insufficient funds')
-      : this.live >= behaviour.channelLimit && new ApiError(403, '90041', 'Account channel limit exceeded');
-    if (refusal && behaviour.quirks.limitRefusal === 'error') throw refusal;
+    const { behaviour, seed, record } = this.world;
+    const refusal = refusalOf(behaviour, plan, this.live);
+    if (refusal) record.refused.push({ from: plan.from, to: plan.to, code: refusal, at: Date.now() });
+    if (refusal && behaviour.quirks.limitRefusal === 'error')
+      throw new RefusedDial(refusal, behaviour.quirks.refusalBody);
 
     const attempt = (this.attempts.get(plan.to) ?? 0) + 1;
     const label = `${plan.to}|${attempt}`;

@@ -5,6 +5,8 @@ export interface WebhookFaults {
   drop: number;
   /** Of those dropped, the share that is missing from the delivery log too. */
   unlogged: number;
+  /** The share of calls and texts that the delivery log lacks altogether, whether their events arrived or not. */
+  holes: number;
   delay: number;
   delaySecs: number;
   repeat: number;
@@ -16,6 +18,7 @@ export interface WebhookFaults {
 export const NO_WEBHOOK_FAULTS: WebhookFaults = {
   drop: 0,
   unlogged: 0,
+  holes: 0,
   delay: 0,
   delaySecs: 30,
   repeat: 0,

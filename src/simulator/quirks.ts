@@ -5,8 +5,10 @@ export const QUIRKS = {
   /** What a dial with a known `command_id` gets. */
   duplicateDial: ['first_ids', 'no_ids', 'error'],
   refusedDialUsesItsId: [false, true],
-  /** How a channel limit or a lack of funds refuses a dial. */
+  /** Whether a dial is refused in its reply, or accepted and then hung up with SIP 403. */
   limitRefusal: ['error', 'hangup'],
+  /** The body of a refused dial: three that customers have seen, and the one in Telnyx's documents. */
+  refusalBody: ['with_telnyx_error', 'numeric_code', 'detail_only', 'documented'],
   speakEventsInGather: [true, false],
   keysOutsideGather: [false, true],
   /** Whether a speech that a hangup cuts short still gets its `ended` event. */

@@ -108,15 +108,17 @@ export function deliveries({ clock, behaviour }: World, log: Delivery[], query: 
 function showDelivery({
   id,
   event,
+  url,
   status,
   startedAt,
   finishedAt,
   attempts,
 }: Delivery): Telnyx.WebhookDelivery {
   const times = { started_at: iso(startedAt), finished_at: iso(finishedAt) };
-  const tries = Array.from({ length: attempts }, (_none, index) => ({
+  const tries = Array.from({ length: attempts }, (_none, index): Telnyx.Attempt => ({
     ...times,
-    status: index === attempts - 1 ? status : ('failed' as const),
+    http: { request: { url } },
+    status: index === attempts - 1 ? status : 'failed',
   }));
   return { id, record_type: 'webhook_delivery', status, ...times, attempts: tries, webhook: event };
 }

@@ -39,10 +39,14 @@ export interface CarrierRecord {
   legs: LegRecord[];
   /** The legs of those who called in. */
   inbound: LegRecord[];
+  /** The dials and transfers that were refused with a D-code. Nothing rang. */
+  refused: { from: string; to: string; code: string; at: number }[];
   /** The most legs that were ever up, or ringing on our account, at once. */
   peakLive: number;
   /** API requests, by operation. */
   requests: Record<string, number>;
+  /** Those of them that were over the operation's rate limit. */
+  throttled: Record<string, number>;
   webhooks: { made: number; dropped: number; repeated: number; heldBack: number };
 }
 
@@ -50,8 +54,10 @@ export function emptyRecord(): CarrierRecord {
   return {
     legs: [],
     inbound: [],
+    refused: [],
     peakLive: 0,
     requests: {},
+    throttled: {},
     webhooks: { made: 0, dropped: 0, repeated: 0, heldBack: 0 },
   };
 }

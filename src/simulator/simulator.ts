@@ -10,6 +10,7 @@ import { NO_WEBHOOK_FAULTS } from './faults';
 import { addMessaging, type Messaging } from './messaging';
 import { addMedia, type Media } from './media';
 import { addAccount, type Account } from './account';
+import { type Neighbour, neighbourOf } from './neighbour';
 import { defaultQuirks } from './quirks';
 import { activeCalls, callStatus, deliveries, type Query } from './readings';
 import { type CarrierRecord, emptyRecord } from './record';
@@ -39,6 +40,7 @@ export interface Simulator extends Listening {
   account: Account;
   media: Media;
   messaging: Messaging;
+  neighbour: Neighbour;
 }
 
 const CONNECTION_ID = '1000000000000000001';
@@ -54,6 +56,9 @@ export async function startSimulator(options: SimulatorOptions): Promise<Simulat
     channelLimit: Infinity,
     dialsPerSecond: 30,
     funded: true,
+    refusals: [],
+    down: false,
+    rateLimits: {},
     keyRevoked: false,
     everyCallee: {},
     ...options.behaviour,
@@ -122,6 +127,7 @@ export async function startSimulator(options: SimulatorOptions): Promise<Simulat
     account,
     media,
     messaging,
+    neighbour: neighbourOf(webhooks),
     async stop() {
       world.clock.stop();
       webhooks.stop();

@@ -8,6 +8,7 @@ import type { WireEvent, World } from './world';
 export interface Delivery {
   id: string;
   event: WireEvent;
+  url: string | undefined;
   status: 'delivered' | 'failed';
   startedAt: number;
   finishedAt: number;
@@ -21,12 +22,22 @@ export interface Outgoing {
   payload: object;
   occurredAt: string;
   url: string | undefined;
-  /** Names the event to the seed, the same way in every run. */
+  /** Names the event to the seed, the same way in every run: its call or text, a bar, and its type. */
   label: string;
 }
 
 const DEADLINE_MS = 2000;
 const RETRY_AFTER_SECS = [2, 8];
+
+function wireEvent(type: string, payload: object, occurredAt: string): WireEvent {
+  return {
+    record_type: 'event',
+    id: randomUUID(),
+    event_type: type,
+    occurred_at: occurredAt,
+    payload: { ...payload },
+  };
+}
 
 /** Signs and posts webhooks, subject to the faults, and keeps the delivery log. */
 export class Webhooks {
@@ -45,20 +56,17 @@ export class Webhooks {
   /** Returns false if the event vanishes: neither delivered nor logged. */
   emit({ type, payload, occurredAt, url = this.world.behaviour.webhookUrl, label }: Outgoing): boolean {
     const { behaviour, record, clock, seed } = this.world;
-    const event: WireEvent = {
-      record_type: 'event',
-      id: randomUUID(),
-      event_type: type,
-      occurred_at: occurredAt,
-      payload: { ...payload },
-    };
-    const { sendAfterSecs, unlogged } =
-      behaviour.fate?.(event) ?? fateOf(behaviour.webhookFaults, type, chanceFrom(seed, label));
+    const event = wireEvent(type, payload, occurredAt);
+    const [subject] = label.split(`|${type}`);
+    const inHole = chanceFrom(seed, subject)('hole') < behaviour.webhookFaults.holes;
+    const fate = behaviour.fate?.(event) ?? fateOf(behaviour.webhookFaults, type, chanceFrom(seed, label));
+    const { sendAfterSecs } = fate;
+    const unlogged = inHole || fate.unlogged;
     const startedAt = Date.now();
     const finish = (status: Delivery['status'], attempts: number): void =>
       void (
         unlogged ||
-        this.log.push({ id: randomUUID(), event, status, startedAt, finishedAt: Date.now(), attempts })
+        this.log.push({ id: randomUUID(), event, url, status, startedAt, finishedAt: Date.now(), attempts })
       );
 
     record.webhooks.made++;
@@ -76,6 +84,21 @@ export class Webhooks {
       );
     });
     return true;
+  }
+
+  /** Logs an event that another application failed to take. */
+  logFailure(type: string, payload: object, url: string): void {
+    const now = Date.now();
+    const event = wireEvent(type, payload, new Date(now).toISOString());
+    this.log.push({
+      id: randomUUID(),
+      event,
+      url,
+      status: 'failed',
+      startedAt: now,
+      finishedAt: now,
+      attempts: 1,
+    });
   }
 
   private attempt(

@@ -3,6 +3,7 @@ import type { Clock } from './clock';
 import type { ApiFault, ApiFaults, Fate, WebhookFaults } from './faults';
 import type { Quirks } from './quirks';
 import type { CarrierRecord } from './record';
+import type { Refusal } from './refusals';
 
 export interface WireEvent {
   record_type: 'event';
@@ -21,7 +22,13 @@ export interface Behaviour {
   quirks: Quirks;
   channelLimit: number;
   dialsPerSecond: number;
+  /** While it is false, dials are refused with D17. */
   funded: boolean;
+  refusals: Refusal[];
+  /** An outage of the API: every request gets a 503 and has no effect. Calls that are up go on. */
+  down: boolean;
+  /** Requests allowed in a minute, by operation. */
+  rateLimits: Record<string, number>;
   keyRevoked: boolean;
   /** Replaces parts of every callee that the seed picks. */
   everyCallee: Partial<Callee>;
