@@ -1,3 +1,4 @@
+import { together } from './errors';
 import type { Stoppable } from './loop';
 
 export type Keep = <Part extends Stoppable>(part: Part) => Part;
@@ -7,16 +8,15 @@ export async function startTogether<Result extends object>(
   start: (keep: Keep) => Promise<Result>,
 ): Promise<Result & Stoppable> {
   const parts: Stoppable[] = [];
-  async function stopFrom(part: Stoppable | undefined): Promise<void> {
-    if (part) await part.stop().finally(() => stopFrom(parts.pop()));
+  async function stopAll(failures: unknown[]): Promise<void> {
+    for (const part of parts.reverse()) await part.stop().catch((error: unknown) => failures.push(error));
+    if (failures.length > 0) throw together(failures);
   }
   let stopped: Promise<void> | undefined;
-  const stop = (): Promise<void> => (stopped ??= stopFrom(parts.pop()));
   try {
     const result = await start((part) => (parts.push(part), part));
-    return { ...result, stop };
+    return { ...result, stop: () => (stopped ??= stopAll([])) };
   } catch (error) {
-    await stop();
-    throw error;
+    return stopAll([error]) as Promise<never>;
   }
 }
