@@ -13,6 +13,7 @@ export interface Context {
   settings: Settings;
   /** Marks our calls at the carrier, our Redis keys and our task queue. */
   installation: string;
+  /** The connections of one role. The relay, the API and the worker share none. */
   db: Pool;
   /** Settlements queue for a tenant's wallet. Only a few at once may, so that live calls always find a connection. */
   settling: Semaphore;
@@ -22,6 +23,8 @@ export interface Context {
   telnyx: Telnyx;
   log: Log;
   metrics: Metrics;
+  /** Aborted once the process has finished starting. Until then it is not ready. */
+  starting: AbortController;
   /** Aborted when the process is about to stop: it finishes its calls and admits no more. */
   draining: AbortController;
 }

@@ -2,8 +2,8 @@ import type { Pool } from 'pg';
 import { oneRow, rows } from '../platform/db';
 import { Refusal } from '../platform/errors';
 import { pause } from '../platform/loop';
+import { isInUse } from '../platform/sessions';
 import { requireRingtrue } from './dumps';
-import { isInUse } from './restore';
 
 export interface CatchUp {
   /** Events that the backup lacked. */

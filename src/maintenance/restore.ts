@@ -2,8 +2,8 @@ import type { Pool } from 'pg';
 import { raiseAlert } from '../platform/alerts';
 import { oneRow, rows, transaction, type Tx } from '../platform/db';
 import { Refusal } from '../platform/errors';
-import { pause } from '../platform/loop';
 import { migrate } from '../platform/migrate';
+import { isInUse, staysConnected } from '../platform/sessions';
 import { isRealTelnyx, type Settings } from '../platform/settings';
 import { requireRingtrue } from './dumps';
 
@@ -18,34 +18,11 @@ export interface Restored {
 
 export const RESTORE_ALERT = { kind: 'restored', subject: 'installation' };
 
-/** The session of a program that has just ended takes a moment to go. */
-const LEAVING_MS = 2000;
-const SESSION_NAME = 'ringtrue upkeep';
-
-/** A database URL whose sessions are not taken for those of a running Ringtrue. */
-export function maintenanceUrl(url: string): string {
-  const named = new URL(url);
-  named.searchParams.set('application_name', SESSION_NAME);
-  return named.href;
-}
-
-export async function isInUse(db: Pool): Promise<boolean> {
-  const others = await rows(
-    db,
-    `SELECT FROM pg_stat_activity WHERE datname = current_database() AND usename = current_user
-       AND backend_type = 'client backend' AND application_name <> $1`,
-    [SESSION_NAME],
-  );
-  return others.length > 0;
-}
-
 /** Makes a copy of a database an installation of its own, which touches nobody until it has caught up. */
 export async function detachCopy(db: Pool, settings: Settings): Promise<Restored> {
   await requireRingtrue(db);
-  for (const deadline = Date.now() + LEAVING_MS; await isInUse(db); await pause(100)) {
-    if (Date.now() > deadline)
-      throw new Refusal('This database is in use. Stop every relay, API and worker on it first.', 'conflict');
-  }
+  if (await staysConnected(() => isInUse(db)))
+    throw new Refusal('This database is in use. Stop every relay, API and worker on it first.', 'conflict');
   await migrate(db);
   return transaction(db, async (tx) => {
     const count = async (sql: string): Promise<number> => (await rows(tx, `${sql} RETURNING 1`)).length;

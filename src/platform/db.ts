@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
-import { Pool, type PoolClient, types } from 'pg';
+import { type Client, Pool, type PoolClient, types } from 'pg';
+import { keepAlive, setUpSession } from './liveness';
 import type { Log } from './log';
+import { type Purpose, sessionName } from './sessions';
 
 /** The pool, or the connection of one transaction. */
 export type Db = Pool | PoolClient;
@@ -10,11 +12,21 @@ export type Tx = PoolClient;
 types.setTypeParser(types.builtins.INT8, Number);
 types.setTypeParser(types.builtins.NUMERIC, Number);
 
-export function openPool(url: string, log: Log): Pool {
-  const pool = new Pool({ connectionString: url, max: 16, connectionTimeoutMillis: 10_000, keepAlive: true });
+/** Each role has a pool of its own, so that a busy API takes no connection from the relay or from live calls. */
+const POOL_SIZES: Record<Purpose, number> = { relay: 8, api: 12, worker: 16, maintenance: 4 };
+
+export function openPool(url: string, log: Log, purpose: Purpose = 'maintenance'): Pool {
+  const name = sessionName(purpose);
+  const config = { connectionString: url, application_name: name, keepAlive: true };
+  const pool = new Pool({
+    ...config,
+    max: POOL_SIZES[purpose],
+    connectionTimeoutMillis: 10_000,
+    // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits it, though its types do not say so
+    onConnect: (client) => setUpSession(client as Client, name),
+  });
   pool.on('error', (err) => pool.ending || log.warn({ err }, 'an idle Postgres connection was lost'));
-  // A connection lost between two statements emits an error that the next statement reports again.
-  pool.on('connect', (client) => client.on('error', () => undefined));
+  keepAlive(pool, config, log);
   return pool;
 }
 

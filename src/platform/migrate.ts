@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import type { Pool } from 'pg';
 import { errorCode, Refusal } from './errors';
 import { packagePath } from './paths';
+import { isUsedByFirstRelease, staysConnected } from './sessions';
 
 const UNDEFINED_TABLE = '42P01';
 
@@ -27,7 +28,15 @@ export async function pendingMigrations(pool: Pool): Promise<string[]> {
 
 /** Brings the schema up to date. A second process waits for the first and then finds nothing to do. */
 export async function migrate(pool: Pool): Promise<string[]> {
-  if ((await pendingMigrations(pool)).length === 0) return [];
+  const pending = await pendingMigrations(pool);
+  if (pending.length === 0) return [];
+  const isNew = pending.includes('0001_installation');
+  if (!isNew && (await staysConnected(() => isUsedByFirstRelease(pool)))) {
+    throw new Refusal(
+      'Ringtrue 0.1.0, or another program that gives Postgres no name, is connected to this database. 0.1.0 cannot run on the new schema. Stop every old relay, API and worker, and try again. Nothing was changed.',
+      'conflict',
+    );
+  }
   const { runner } = await import('node-pg-migrate');
   const dbClient = await pool.connect();
   try {

@@ -7,7 +7,7 @@ import { createLog } from '../platform/log';
 import { type Environment, readSettings, type Settings } from '../platform/settings';
 import { askToCatchUp, type CatchUp } from '../maintenance/catch-up';
 import { loadDump, saveDump, serverMajor, type Target } from '../maintenance/dumps';
-import { detachCopy, type Restored, maintenanceUrl } from '../maintenance/restore';
+import { detachCopy, type Restored } from '../maintenance/restore';
 import { connectDatabase } from './database';
 
 // Backup and restore work on the database itself, since they are needed when nothing else runs.
@@ -36,7 +36,7 @@ async function withDatabase<Result>(
       keep(await startLocalServices(home, { REDIS_URL: '', TEMPORAL_ADDRESS: '' }, say)).env.DATABASE_URL,
     );
     const db = await connectDatabase(
-      { ...settings, DATABASE_URL: maintenanceUrl(url) },
+      { ...settings, DATABASE_URL: url },
       createLog(settings.RINGTRUE_LOG_LEVEL),
     );
     keep({ stop: () => db.end() });

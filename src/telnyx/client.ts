@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import Sdk from 'telnyx';
 import { required, type Settings } from '../platform/settings';
 import type { Mark } from './client-state';
@@ -38,6 +39,8 @@ export function connectTelnyx(settings: Settings, installation: string): Telnyx 
     // The SDK would repeat a dial or a text by itself.
     maxRetries: 0,
     logLevel: 'off',
+    // Overdue timers fire first, so a process that wakes from a freeze sends nothing whose deadline has passed.
+    fetch: (url, init) => sleep(0).then(() => fetch(url, init)),
   });
   const connectionId = required(settings, 'TELNYX_CONNECTION_ID');
   const route = {

@@ -57,9 +57,7 @@ export async function startCluster(settings) {
   const relays = [relayA, relayB].map((port, n) =>
     roleProcess(home, `relay-${n}`, 'relay', { ...env, RINGTRUE_RELAY_PORT: port }, health[n]),
   );
-  const workers = [0, 1].map((n) =>
-    roleProcess(home, `worker-${n}`, 'worker', { ...env, PGAPPNAME: `worker-${n}` }, health[2 + n]),
-  );
+  const workers = [0, 1].map((n) => roleProcess(home, `worker-${n}`, 'worker', env, health[2 + n]));
   const processes = [...relays, ...workers, roleProcess(home, 'api', 'api', env, health[4])];
   const db = openDb(local.env.DATABASE_URL);
 

@@ -49,7 +49,8 @@ export const PROCESS_FAULTS = {
       `SELECT application_name AS name FROM pg_locks JOIN pg_stat_activity USING (pid)
        WHERE locktype = 'advisory' AND granted AND objid::bigint = hashtextextended('watching channels', 0) & 4294967295`,
     );
-    const worker = workers.find(({ name }) => name === rows[0]?.name) ?? workers[0];
+    const worker =
+      workers.find(({ pid }) => rows[0]?.name.startsWith(`ringtrue worker ${pid()}-`)) ?? workers[0];
     await until(
       async () => (await db.query('SELECT FROM calls WHERE settled_at IS NULL')).rowCount >= run.channels - 3,
       'full channels',

@@ -1,9 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { Client } from 'pg';
 import { audit } from '../../src/operations/audit/audit';
 import { packagePath } from '../../src/platform/paths';
 import { migrateDatabase } from '../../src/roles/database';
 import { cli, startCli } from '../support/cli';
-import { newDatabase, runSql } from '../support/database';
+import { newDatabase, runSql, services } from '../support/database';
 import { phones } from '../support/phones';
 import { LISTENER, withRig } from '../support/rig';
 import { until } from '../support/wait';
@@ -22,6 +23,30 @@ test('an older build refuses a newer schema', async () => {
   const DATABASE_URL = await newDatabase();
   await runSql(DATABASE_URL, `INSERT INTO migrations (name, run_on) VALUES ('9999_future', now())`);
   await expect(migrateDatabase({ DATABASE_URL })).rejects.toThrow(/newer Ringtrue.*9999_future/);
+});
+
+test('nothing migrates while a process of 0.1.0 is connected', async () => {
+  const DATABASE_URL = await newDatabase({ migrated: false });
+  const [dump] = readdirSync(packagePath('test/fixtures/dumps'));
+  await runSql(DATABASE_URL, readFileSync(packagePath('test/fixtures/dumps', dump), 'utf8'));
+  const applied = () => runSql(DATABASE_URL, 'SELECT name FROM migrations');
+  const before = await applied();
+  const old = new Client(DATABASE_URL);
+  await old.connect();
+  try {
+    const carrier = {
+      TELNYX_API_KEY: 'key',
+      TELNYX_CONNECTION_ID: '1',
+      TELNYX_BASE_URL: 'http://127.0.0.1:1/v2',
+    };
+    const env = { ...services, ...carrier, DATABASE_URL };
+    for (const refused of await Promise.all([cli(['migrate'], env), cli(['api'], env)]))
+      expect(refused).toMatchObject({ code: 1, stderr: expect.stringMatching(/0\.1\.0.*Stop every old/) });
+    expect(await applied()).toEqual(before);
+  } finally {
+    await old.end();
+  }
+  expect(await migrateDatabase({ DATABASE_URL })).not.toEqual([]);
 });
 
 test('the only worker, on SIGTERM, finishes its live calls and starts no more', () =>

@@ -3,7 +3,7 @@ import { firstRow } from '../../platform/db';
 import { hint } from '../../platform/redis';
 
 export interface Readiness {
-  /** Postgres is the one service that nothing works without. */
+  /** The process has started, and reaches Postgres: the one service that nothing works without. */
   ready: boolean;
   postgres: boolean;
   redis: boolean;
@@ -14,7 +14,7 @@ export interface Readiness {
 
 const TEMPORAL_MS = 1500;
 
-export async function readiness({ db, redis, temporal }: Context): Promise<Readiness> {
+export async function readiness({ db, redis, temporal, starting }: Context): Promise<Readiness> {
   const [stored, pong, system] = await Promise.all([
     hint(
       firstRow<{ age: number | null }>(
@@ -27,7 +27,7 @@ export async function readiness({ db, redis, temporal }: Context): Promise<Readi
   ]);
   const postgres = stored !== undefined;
   return {
-    ready: postgres,
+    ready: postgres && starting.signal.aborted,
     postgres,
     redis: pong !== undefined,
     temporal: system !== undefined,
