@@ -16,7 +16,7 @@ export const LAYERS = {
   campaigns: ['campaigns', 'contacts', 'media', 'contact_tallies', 'call_tallies', 'stale_tallies'],
   scheduler: [],
   events: ['events', 'event_*'],
-  reconcile: ['repairs', 'reconciliation'],
+  reconcile: ['repairs', 'reconciliation', 'request_budgets'],
   operations: ['actions', 'idempotency_keys'],
   maintenance: ['restores'],
 };

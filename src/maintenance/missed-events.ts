@@ -1,7 +1,8 @@
 import type { Context } from '../context';
 import { storeRecovered } from '../events/store';
 import { asJson, oneRow, rows } from '../platform/db';
-import { CarrierUnreadable } from '../reconcile/repairs';
+import { withoutOthersTexts } from '../reconcile/ownership';
+import { readLogPatiently } from '../reconcile/readings';
 import { readAsItsOwner } from '../telnyx/former-events';
 import type { DeliveryFilter, DeliveryPage } from '../telnyx/records';
 
@@ -11,15 +12,9 @@ import type { DeliveryFilter, DeliveryPage } from '../telnyx/records';
 const LEAST_SLICE_MS = 3_600_000;
 const MOST_SLICES = 100;
 
-async function readPage(
-  { telnyx, draining }: Context,
-  filter: DeliveryFilter,
-  page: number,
-): Promise<DeliveryPage> {
-  draining.signal.throwIfAborted();
-  const read = await telnyx.deliveries(filter, page);
-  if (read.result !== 'read') throw new CarrierUnreadable(read);
-  return read;
+function readPage(context: Context, filter: DeliveryFilter, page: number): Promise<DeliveryPage> {
+  context.draining.signal.throwIfAborted();
+  return readLogPatiently(context, context.draining.signal, filter, page);
 }
 
 /** Stores every event since then, delivered or not, with the call that its mark names. Returns how many were new. */
@@ -31,7 +26,7 @@ export async function storeMissedEvents(context: Context, since: Date): Promise<
     const filter = { startedFrom: new Date(from), startedUntil: new Date(Math.min(now, from + sliceMs)) };
     for (let page = 1, more = true; more; page++) {
       const read = await readPage(context, filter, page);
-      const events = read.events.map(({ body }) => readAsItsOwner(body));
+      const events = (await withoutOthersTexts(context, read.deliveries)).map(({ body }) => readAsItsOwner(body));
       stored += (await storeRecovered(context, events)).length;
       // The relay or reconciliation may have stored some of them already, as a stranger's.
       await rows(
@@ -41,7 +36,7 @@ export async function storeMissedEvents(context: Context, since: Date): Promise<
          WHERE events.key = marked.key AND NOT events.meaning ? 'step'`,
         [asJson(events.flatMap(({ key, mark, meaning }) => (mark ? { ...mark, key, meaning } : [])))],
       );
-      more = read.more;
+      more = page < read.pages;
     }
   }
   return stored;
@@ -55,8 +50,8 @@ export async function checkLogReachesBack(context: Context, restoredAt: Date): P
     [restoredAt],
   );
   if (!last) return;
-  const { events, more } = await readPage(context, { startedUntil: last }, 1);
-  if (events.length === 0 && !more)
+  const { deliveries, pages } = await readPage(context, { startedUntil: last }, 1);
+  if (deliveries.length === 0 && pages <= 1)
     throw new Error(
       `Telnyx's delivery log does not reach back to the backup's last event, of ${last.toISOString()}`,
     );

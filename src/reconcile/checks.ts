@@ -1,14 +1,17 @@
 import { rebuildActiveSet } from '../calls/active-set';
+import { knownCalls } from '../calls/watched';
 import type { Context } from '../context';
 import { sweepOutbox } from '../events/outbox';
+import { callsWithHolds, releaseHolds } from '../ledger/holds';
 import { asJson, rows } from '../platform/db';
+import { catchUpOnDeliveries } from './catch-up';
 import { hangUpGhosts, reportForeignCalls } from './ghosts';
-import { catchUpOnDeliveries } from './lost-events';
 import { settleOrphans } from './orphans';
-import { CarrierUnreadable, recordRepairs } from './repairs';
+import { demandRead, readActiveLegs } from './readings';
+import { recordRepairs } from './repairs';
 import { restartCalls, restartCampaigns } from './workflows';
 
-const CARRIER_BUDGET = 250;
+const MOST_REQUESTS = 120;
 
 /** The comparisons of one reconciliation. Each is safe to run twice, and returns how many repairs it made. */
 export const CHECKS = {
@@ -25,11 +28,10 @@ export type Check = keyof typeof CHECKS;
 export type Report = Partial<Record<Check, { repairs: number } | { error: string }>>;
 
 async function compareWithCarrier(context: Context): Promise<number> {
-  const listing = await context.telnyx.activeLegs();
-  if (listing.result !== 'read') throw new CarrierUnreadable(listing);
+  const listing = demandRead(await readActiveLegs(context, 'now'));
   return (
-    (await settleOrphans(context, listing.legs, new Map(), CARRIER_BUDGET)) +
-    (await hangUpGhosts(context, listing.legs, CARRIER_BUDGET)) +
+    (await settleOrphans(context, listing.legs, new Map(), MOST_REQUESTS)) +
+    (await hangUpGhosts(context, listing.legs, MOST_REQUESTS)) +
     (await reportForeignCalls(context, listing.legs))
   );
 }
@@ -65,11 +67,9 @@ async function forwardLeftovers(context: Context): Promise<number> {
 }
 
 async function releaseStrayHolds(context: Context): Promise<number> {
-  const strays = await rows<{ callId: string; tenantId: string; amount: number }>(
-    context.db,
-    `DELETE FROM ledger_holds WHERE NOT EXISTS (SELECT FROM calls WHERE id = call_id COLLATE "C" AND settled_at IS NULL)
-     RETURNING call_id AS "callId", tenant_id AS "tenantId", amount`,
-  );
+  const held = await callsWithHolds(context.db);
+  const calls = await knownCalls(context.db, held);
+  const strays = await releaseHolds(context.db, held.filter((id) => !calls.get(id)?.live));
   return recordRepairs(
     context,
     strays.map(({ callId, ...evidence }) => ({ kind: 'stray_hold', subject: callId, callId, evidence })),

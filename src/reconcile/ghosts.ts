@@ -1,20 +1,15 @@
+import { knownCalls, knownControlIds } from '../calls/watched';
 import type { Context } from '../context';
-import { rows } from '../platform/db';
 import type { ActiveLeg } from '../telnyx/records';
 import { recordRepairs } from './repairs';
 
 // Calls that are up at the carrier and not live here.
 
 /** Hangs up those that carry this installation's mark. A call's row is written before its dial, so a new one is never mistaken. */
-export async function hangUpGhosts(context: Context, listing: ActiveLeg[], budget: number): Promise<number> {
+export async function hangUpGhosts(context: Context, listing: ActiveLeg[], most: number): Promise<number> {
   const ours = listing.flatMap(({ mark, ...leg }) => (mark ? { ...leg, mark } : []));
   if (ours.length === 0) return 0;
-  const known = await rows<{ id: string; live: boolean; ended: boolean; controlId: string | null }>(
-    context.db,
-    'SELECT id, settled_at IS NULL AS live, ended_at IS NOT NULL AS ended, control_id AS "controlId" FROM calls WHERE id = ANY ($1)',
-    [ours.map(({ mark }) => mark.callId)],
-  );
-  const calls = new Map(known.map((call) => [call.id, call]));
+  const calls = await knownCalls(context.db, ours.map(({ mark }) => mark.callId));
   const suspects = ours.filter(({ mark, controlId }) => {
     const call = calls.get(mark.callId);
     if (!call || mark.leg === 'transfer') return !call?.live;
@@ -22,7 +17,7 @@ export async function hangUpGhosts(context: Context, listing: ActiveLeg[], budge
   });
 
   let repaired = 0;
-  for (const { mark, controlId, durationSecs } of suspects.slice(0, budget)) {
+  for (const { mark, controlId, durationSecs } of suspects.slice(0, most)) {
     // The list may lag. Telnyx accepts a hangup only for a call that is really up.
     const reply = await context.telnyx.act(
       controlId,
@@ -43,12 +38,8 @@ export async function hangUpGhosts(context: Context, listing: ActiveLeg[], budge
 export async function reportForeignCalls(context: Context, listing: ActiveLeg[]): Promise<number> {
   const unmarked = listing.filter(({ mark }) => !mark);
   // A call to us has no mark until we answer it.
-  const ours = await rows<{ id: string }>(
-    context.db,
-    'SELECT control_id AS id FROM calls WHERE control_id = ANY ($1)',
-    [unmarked.map(({ controlId }) => controlId)],
-  );
-  const foreign = unmarked.filter(({ controlId }) => !ours.some(({ id }) => id === controlId));
+  const ours = await knownControlIds(context.db, unmarked.map(({ controlId }) => controlId));
+  const foreign = unmarked.filter(({ controlId }) => !ours.has(controlId));
   return recordRepairs(
     context,
     foreign.map(({ controlId, durationSecs }) => ({

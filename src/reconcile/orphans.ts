@@ -1,40 +1,22 @@
 import { factsOf, isOver } from '../conversation/facts';
 import { settleCall } from '../scheduler/settle';
-import { type Call, loadCalls, recordFinding } from '../calls/store';
+import { type Call, loadCall, loadCalls, recordFinding } from '../calls/store';
+import { type LiveCall, liveCalls } from '../calls/watched';
 import { tellCall } from '../calls/workflow-control';
 import type { Context } from '../context';
-import { rows } from '../platform/db';
+import { allFinished } from '../platform/errors';
 import type { LegName } from '../telnyx/client-state';
 import type { ActiveLeg } from '../telnyx/records';
-import { CarrierUnreadable, recordRepairs } from './repairs';
+import { readStatus } from './readings';
+import { recordRepairs } from './repairs';
 
 // Calls that are live here and have ended at the carrier.
 
 /** What earlier looks saw, by call. It only orders the queue for status requests, so losing it does no harm. */
 export type Sightings = Map<string, { listed: boolean; askedAt: number }>;
 
-interface LiveCall {
-  id: string;
-  named: boolean;
-  transferring: boolean;
-  /** Its log has shown an end for a while, and yet it is live. */
-  overdue: boolean;
-}
-
 /** A hangup webhook that is this late is not just on its way. */
 const graceMs = ({ settings }: Context): number => settings.timing.watchMs / 2;
-
-function liveCalls(context: Context): Promise<LiveCall[]> {
-  return rows(
-    context.db,
-    `SELECT id, control_id IS NOT NULL AS named,
-       EXISTS (SELECT FROM call_commands WHERE call_id = calls.id AND step = 'transfer') AS transferring,
-       EXISTS (SELECT FROM events WHERE call_id = calls.id AND type = 'call.hangup' AND received_at < $1)
-         OR EXISTS (SELECT FROM call_findings WHERE call_id = calls.id AND kind = 'ended') AS overdue
-     FROM calls WHERE settled_at IS NULL`,
-    [new Date(Date.now() - graceMs(context))],
-  );
-}
 
 /** Frees the channel here and now, and only then tells the workflow, which may be slow or gone. */
 async function release(context: Context, callId: string, news: string): Promise<void> {
@@ -46,24 +28,24 @@ async function release(context: Context, callId: string, news: string): Promise<
 
 /** Settles the calls whose own log shows their end. This needs neither Temporal nor the carrier. */
 export async function settleEnded(context: Context): Promise<void> {
-  const overdue = (await liveCalls(context)).filter((call) => call.overdue).map(({ id }) => id);
+  const overdue = (await liveCalls(context.db)).filter(({ endSeenAt }) => endSeenAt && Date.now() - endSeenAt.getTime() > graceMs(context)).map(({ id }) => id);
   const calls = overdue.length > 0 ? await loadCalls(context.db, overdue) : [];
   await Promise.all(
     calls.filter(({ log }) => isOver(factsOf(log))).map(({ id }) => release(context, id, 'settled')),
   );
 }
 
-/** Asks for the status of up to `budget` calls that the listing lacks. Only an end time settles one. */
+/** Asks for the status of up to `most` calls that the listing lacks. Only an end time settles one. */
 export async function settleOrphans(
   context: Context,
   listing: ActiveLeg[],
   sightings: Sightings,
-  budget: number,
+  most: number,
 ): Promise<number> {
   const listed = new Map(
     listing.flatMap(({ mark, controlId }) => (mark ? [[`${mark.callId}/${mark.leg}`, controlId]] : [])),
   );
-  const live = await liveCalls(context);
+  const live = await liveCalls(context.db);
   const isListed = ({ id, transferring }: LiveCall): boolean =>
     listed.has(`${id}/main`) && (!transferring || listed.has(`${id}/transfer`));
 
@@ -82,7 +64,7 @@ export async function settleOrphans(
   const suspects = live
     .filter((call) => !isListed(call))
     .sort((a, b) => urgency(a) - urgency(b))
-    .slice(0, budget);
+    .slice(0, most);
   for (const { id } of suspects)
     sightings.set(id, { listed: sightings.get(id)?.listed ?? false, askedAt: Date.now() });
   const nameless = live.filter((call) => !call.named && isListed(call));
@@ -91,11 +73,10 @@ export async function settleOrphans(
     context.db,
     [...suspects, ...nameless].map(({ id }) => id),
   );
-  const results = await Promise.allSettled(
+  const repairs = await allFinished(
     calls.flatMap((call) => LEGS.map((leg) => examine(context, call, leg, listed.get(`${call.id}/${leg}`)))),
   );
-  for (const result of results) if (result.status === 'rejected') throw result.reason;
-  return results.reduce((sum, result) => sum + (result.status === 'fulfilled' ? result.value : 0), 0);
+  return repairs.reduce((sum, count) => sum + count, 0);
 }
 
 const LEGS: LegName[] = ['main', 'transfer'];
@@ -114,14 +95,15 @@ async function examine(
   }
   if (listedAs || !controlId) return 0;
 
-  const status = await context.telnyx.status(controlId);
-  if (status.result === 'rate_limited') throw new CarrierUnreadable(status);
+  const status = await readStatus(context, controlId);
   if (
     status.result !== 'read' ||
     !status.endedAt ||
     Math.abs(Date.now() - status.endedAt.getTime()) < graceMs(context)
   )
     return 0;
+  // Its hangup may have come while we asked.
+  if (factsOf((await loadCall(context.db, call.id)).log)[leg].hangup) return 0;
   await recordFinding(context.db, call.id, { kind: 'ended', leg, carrierTime: status.endedAt.getTime() });
   await release(context, call.id, `ended-${leg}`);
   return recordRepairs(context, [

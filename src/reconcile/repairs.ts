@@ -51,10 +51,3 @@ export async function recordRepairs({ db, log }: Context, repairs: Repair[]): Pr
   }
   return fresh.length;
 }
-
-/** A reading that failed proves nothing, so whatever depended on it is given up. */
-export class CarrierUnreadable extends Error {
-  constructor(readonly failure: { result: string; error: string }) {
-    super(`Telnyx could not be read: ${failure.error}`);
-  }
-}
