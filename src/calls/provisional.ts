@@ -12,7 +12,11 @@ const READ_TWICE_MS = 15 * 60_000;
  * The provisional results that are due to be looked up: soon after the call's end, just before its wait runs out, and
  * then ever more rarely. Those that a contact still waits for come first, and then those with no outcome.
  */
-export async function dueForReview(db: Db, { watchMs, lateEventsMs }: Timing, limit: number): Promise<string[]> {
+export async function dueForReview(
+  db: Db,
+  { watchMs, lateEventsMs }: Timing,
+  limit: number,
+): Promise<string[]> {
   const due = await rows<{ id: string }>(
     db,
     `SELECT id FROM (

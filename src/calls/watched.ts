@@ -42,7 +42,11 @@ export async function knownCalls(db: Db, ids: string[]): Promise<Map<string, Kno
 }
 
 export async function knownControlIds(db: Db, controlIds: string[]): Promise<Set<string>> {
-  const known = await rows<{ id: string }>(db, 'SELECT control_id AS id FROM calls WHERE control_id = ANY ($1)', [controlIds]);
+  const known = await rows<{ id: string }>(
+    db,
+    'SELECT control_id AS id FROM calls WHERE control_id = ANY ($1)',
+    [controlIds],
+  );
   return new Set(known.map(({ id }) => id));
 }
 

@@ -1,12 +1,13 @@
 import { takeCallback } from './callbacks';
 import { settleCall } from '../scheduler/settle';
+import { type Listener, readListeners } from '../calls/listeners';
 import { tellCall } from '../calls/workflow-control';
 import type { Context } from '../context';
 import { applyReports } from '../messages/delivery';
 import { wakeInboxes } from '../messages/waking';
 import { rows } from '../platform/db';
 import type { StoredEvent } from './store';
-import { type Listener, newsFor } from './waking';
+import { newsFor } from './waking';
 
 /** Is told of the events that have taken effect. */
 type Done = (events: { key: string }[]) => unknown;
@@ -42,14 +43,7 @@ async function forwardToCalls(context: Context, events: StoredEvent[], done: Don
   const byCall = new Map<string | null, StoredEvent[]>();
   for (const event of events) byCall.set(event.callId, [...(byCall.get(event.callId) ?? []), event]);
 
-  // The lock waits for a settlement in progress, which may have read the log before these events were in it.
-  const calls = await rows<Listener & { id: string; live: boolean }>(
-    context.db,
-    `SELECT id, settled_at IS NULL AS live, script ->> 'detection' <> 'none' AS detects, script -> 'keys' <> '{}' AS asks,
-       (SELECT count(*) > 0 FROM events WHERE call_id = calls.id AND meaning ->> 'kind' IN ('verdict', 'greeting_ended')) AS decided
-     FROM calls WHERE id = ANY ($1) FOR KEY SHARE`,
-    [[...byCall.keys()]],
-  );
+  const calls = await readListeners(context.db, [...byCall.keys()]);
   const kept = new Set<StoredEvent>();
   const errors: unknown[] = [];
   await Promise.all(

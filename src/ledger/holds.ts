@@ -6,7 +6,10 @@ export async function callsWithHolds(db: Db): Promise<string[]> {
 }
 
 /** Frees these calls' funds with no charge. Returns the holds that were still there. */
-export function releaseHolds(db: Db, callIds: string[]): Promise<{ callId: string; tenantId: string; amount: Micros }[]> {
+export function releaseHolds(
+  db: Db,
+  callIds: string[],
+): Promise<{ callId: string; tenantId: string; amount: Micros }[]> {
   return rows(
     db,
     'DELETE FROM ledger_holds WHERE call_id = ANY ($1) RETURNING call_id AS "callId", tenant_id AS "tenantId", amount',

@@ -26,7 +26,9 @@ export async function storeMissedEvents(context: Context, since: Date): Promise<
     const filter = { startedFrom: new Date(from), startedUntil: new Date(Math.min(now, from + sliceMs)) };
     for (let page = 1, more = true; more; page++) {
       const read = await readPage(context, filter, page);
-      const events = (await withoutOthersTexts(context, read.deliveries)).map(({ body }) => readAsItsOwner(body));
+      const events = (await withoutOthersTexts(context, read.deliveries)).map(({ body }) =>
+        readAsItsOwner(body),
+      );
       stored += (await storeRecovered(context, events)).length;
       // The relay or reconciliation may have stored some of them already, as a stranger's.
       await rows(

@@ -10,7 +10,7 @@ export const BUDGETS = {
   deliveries: { perMinute: 24, atOnce: 12 },
   /** Whole listings. The watcher needs 30. */
   active_calls: { perMinute: 120, atOnce: 20 },
-  status: { perMinute: 1200, atOnce: 250 },
+  status: { perMinute: 1500, atOnce: 250 },
 };
 
 type Endpoint = keyof typeof BUDGETS;

@@ -32,7 +32,7 @@ async function readOn(context: Context, patience: AbortSignal, cursor: Cursor, e
   const { readTo } = await oneRow<{ readTo: Date }>(db, `SELECT ${cursor} AS "readTo" FROM reconciliation`);
   const settledBy = Date.now() - USUAL_LAG_MS;
   let recovered = 0;
-  for (let [from, until] = [readTo.getTime(), end]; from < end; ) {
+  for (let [from, until] = [readTo.getTime(), end]; from < end;) {
     const read = (page: number): ReturnType<typeof readLogPatiently> =>
       readLogPatiently(context, patience, failedBetween(from, until), page);
     const { deliveries, pages } = await read(1);
@@ -41,8 +41,11 @@ async function readOn(context: Context, patience: AbortSignal, cursor: Cursor, e
       until = from + Math.ceil(((until - from) * PAGES_PER_STRETCH) / pages / 2);
       continue;
     }
-    for (let page = 2; page <= pages; page++) recovered += await recoverOwn(context, (await read(page)).deliveries);
-    await rows(db, `UPDATE reconciliation SET ${cursor} = greatest(${cursor}, $1)`, [new Date(Math.min(until, settledBy))]);
+    for (let page = 2; page <= pages; page++)
+      recovered += await recoverOwn(context, (await read(page)).deliveries);
+    await rows(db, `UPDATE reconciliation SET ${cursor} = greatest(${cursor}, $1)`, [
+      new Date(Math.min(until, settledBy)),
+    ]);
     [from, until] = [until, end];
   }
   return recovered;

@@ -69,7 +69,10 @@ async function forwardLeftovers(context: Context): Promise<number> {
 async function releaseStrayHolds(context: Context): Promise<number> {
   const held = await callsWithHolds(context.db);
   const calls = await knownCalls(context.db, held);
-  const strays = await releaseHolds(context.db, held.filter((id) => !calls.get(id)?.live));
+  const strays = await releaseHolds(
+    context.db,
+    held.filter((id) => !calls.get(id)?.live),
+  );
   return recordRepairs(
     context,
     strays.map(({ callId, ...evidence }) => ({ kind: 'stray_hold', subject: callId, callId, evidence })),

@@ -9,7 +9,10 @@ import { recordRepairs } from './repairs';
 export async function hangUpGhosts(context: Context, listing: ActiveLeg[], most: number): Promise<number> {
   const ours = listing.flatMap(({ mark, ...leg }) => (mark ? { ...leg, mark } : []));
   if (ours.length === 0) return 0;
-  const calls = await knownCalls(context.db, ours.map(({ mark }) => mark.callId));
+  const calls = await knownCalls(
+    context.db,
+    ours.map(({ mark }) => mark.callId),
+  );
   const suspects = ours.filter(({ mark, controlId }) => {
     const call = calls.get(mark.callId);
     if (!call || mark.leg === 'transfer') return !call?.live;
@@ -38,7 +41,10 @@ export async function hangUpGhosts(context: Context, listing: ActiveLeg[], most:
 export async function reportForeignCalls(context: Context, listing: ActiveLeg[]): Promise<number> {
   const unmarked = listing.filter(({ mark }) => !mark);
   // A call to us has no mark until we answer it.
-  const ours = await knownControlIds(context.db, unmarked.map(({ controlId }) => controlId));
+  const ours = await knownControlIds(
+    context.db,
+    unmarked.map(({ controlId }) => controlId),
+  );
   const foreign = unmarked.filter(({ controlId }) => !ours.has(controlId));
   return recordRepairs(
     context,

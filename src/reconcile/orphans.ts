@@ -28,7 +28,9 @@ async function release(context: Context, callId: string, news: string): Promise<
 
 /** Settles the calls whose own log shows their end. This needs neither Temporal nor the carrier. */
 export async function settleEnded(context: Context): Promise<void> {
-  const overdue = (await liveCalls(context.db)).filter(({ endSeenAt }) => endSeenAt && Date.now() - endSeenAt.getTime() > graceMs(context)).map(({ id }) => id);
+  const overdue = (await liveCalls(context.db))
+    .filter(({ endSeenAt }) => endSeenAt && Date.now() - endSeenAt.getTime() > graceMs(context))
+    .map(({ id }) => id);
   const calls = overdue.length > 0 ? await loadCalls(context.db, overdue) : [];
   await Promise.all(
     calls.filter(({ log }) => isOver(factsOf(log))).map(({ id }) => release(context, id, 'settled')),

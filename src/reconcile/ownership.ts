@@ -33,11 +33,19 @@ export async function withoutOthersTexts(
   const unclear = judged.flatMap(({ numbers, sentTo }) => (numbers && sentTo === 'unclear' ? numbers : []));
   const ours = new Set(
     unclear.length > 0
-      ? [...(await numbersWithTexts(db, unclear)), ...(await callerIdsAmong(db, unclear.map((pair) => pair.ours)))]
+      ? [
+          ...(await numbersWithTexts(db, unclear)),
+          ...(await callerIdsAmong(
+            db,
+            unclear.map((pair) => pair.ours),
+          )),
+        ]
       : [],
   );
   return judged
-    .filter(({ numbers, sentTo }) => sentTo === 'us' || (sentTo === 'unclear' && ours.has(numbers?.ours ?? '')))
+    .filter(
+      ({ numbers, sentTo }) => sentTo === 'us' || (sentTo === 'unclear' && ours.has(numbers?.ours ?? '')),
+    )
     .map(({ event }) => event);
 }
 

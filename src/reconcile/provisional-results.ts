@@ -19,14 +19,19 @@ export async function reviewProvisionalResults(context: Context, most: number): 
 async function review(context: Context, call: Call): Promise<boolean> {
   const { db, settings } = context;
   const { main, transfer, commands } = factsOf(call.log);
+  // Whoever found that died before the correction below.
+  if (main.findings.no_trace) return Boolean(await settleCall(context, call.id));
   const askedAt = Date.now();
   const urgency = main.placed === 'maybe' ? 'now' : 'can_wait';
   const logged = await recoverLeg(context, urgency, call.id, 'main', main.controlId);
   if (!logged) return false;
-  if (transfer.placed !== 'no' && !(await recoverLeg(context, 'now', call.id, 'transfer', transfer.controlId)))
+  if (
+    transfer.placed !== 'no' &&
+    !(await recoverLeg(context, 'now', call.id, 'transfer', transfer.controlId))
+  )
     return false;
 
-  if (main.placed !== 'yes' && main.findings.absent && logged.length === 0 && commands.dial) {
+  if (main.placed === 'maybe' && main.findings.absent && logged.length === 0 && commands.dial) {
     if (askedAt >= commands.dial.lastSentAt + settings.timing.lateEventsMs) {
       await recordFinding(db, call.id, { kind: 'no_trace', leg: 'main' });
       await settleCall(context, call.id);

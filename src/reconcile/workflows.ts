@@ -1,5 +1,6 @@
 import { WorkflowNotFoundError } from '@temporalio/client';
 import { isLive, recordFinding } from '../calls/store';
+import { liveCalls } from '../calls/watched';
 import { startCallWorkflow } from '../calls/workflow-control';
 import { changeCampaign, wakeCampaign } from '../campaigns/lifecycle';
 import type { Context } from '../context';
@@ -42,10 +43,8 @@ async function sumOver(ids: { id: string }[], mend: (id: string) => Promise<numb
 
 export async function restartCalls(context: Context): Promise<number> {
   const { db } = context;
-  const live = await rows<{ id: string }>(
-    db,
-    'SELECT id FROM calls WHERE settled_at IS NULL AND admitted_at < $1',
-    [new Date(Date.now() - START_GRACE_MS)],
+  const live = (await liveCalls(db)).filter(
+    ({ admittedAt }) => Date.now() - admittedAt.getTime() > START_GRACE_MS,
   );
   return sumOver(live, async (callId) => {
     const run = await lastRun(context, callWorkflowId(callId));

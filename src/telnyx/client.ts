@@ -29,7 +29,7 @@ export interface Telnyx {
   act(controlId: string, action: Action, mark: Mark, deadline: AbortSignal): Promise<Reply>;
   status(controlId: string): Promise<Reading<{ endedAt: Date | null }>>;
   activeLegs(): Promise<Reading<{ legs: ActiveLeg[] }>>;
-  deliveries(filter: DeliveryFilter, page?: number, size?: number): Promise<Reading<DeliveryPage>>;
+  deliveries(filter: DeliveryFilter, page?: number): Promise<Reading<DeliveryPage>>;
 }
 
 export function connectTelnyx(settings: Settings, installation: string): Telnyx {

@@ -30,7 +30,10 @@ function limitOf(headers: Headers | undefined): RateLimit {
     const value = parseFloat(headers?.get(name) ?? '');
     return value >= 0 ? value : undefined;
   };
-  return { remaining: count('x-ratelimit-remaining'), resetSecs: count('x-ratelimit-reset') ?? count('retry-after') };
+  return {
+    remaining: count('x-ratelimit-remaining'),
+    resetSecs: count('x-ratelimit-reset') ?? count('retry-after'),
+  };
 }
 
 async function read<Data, Value>(
@@ -46,7 +49,10 @@ async function read<Data, Value>(
 }
 
 /** Only an `end_time` proves an end: a ringing call may well be reported as not alive. */
-export function readStatus({ sdk, deadline }: Reader, controlId: string): Promise<Reading<{ endedAt: Date | null }>> {
+export function readStatus(
+  { sdk, deadline }: Reader,
+  controlId: string,
+): Promise<Reading<{ endedAt: Date | null }>> {
   return read(sdk.calls.retrieveStatus(controlId, { signal: deadline() }), ({ data }) => {
     const endedAt = Date.parse(data?.end_time ?? '');
     return { endedAt: endedAt > 0 ? new Date(endedAt) : null };
@@ -128,7 +134,10 @@ export function readDeliveries(
 }
 
 /** The log covers the whole account. Other connections' calls and other webhook versions are left out here. */
-function deliveryOf({ webhook, attempts }: Sdk.WebhookDelivery, { installation, connectionId }: Reader): Delivery[] {
+function deliveryOf(
+  { webhook, attempts }: Sdk.WebhookDelivery,
+  { installation, connectionId }: Reader,
+): Delivery[] {
   if ((webhook?.payload?.connection_id ?? connectionId) !== connectionId) return [];
   const urls = attempts?.flatMap(({ http }) => http?.request?.url ?? []) ?? [];
   try {

@@ -1,4 +1,4 @@
-import { WATCH_BUDGET } from '../../src/reconcile/watcher';
+import { PER_LOOK } from '../../src/reconcile/watcher';
 import { encodeMark } from '../../src/telnyx/client-state';
 import { losing } from '../support/events';
 import { CALLER_ID, phone, phones } from '../support/phones';
@@ -89,16 +89,16 @@ test('ringing calls that are neither listed nor alive are not ended, and are ask
       const before = { ...record.requests };
       await until(() => record.requests.active_calls >= (before.active_calls ?? 0) + 4);
       const looks = record.requests.active_calls - (before.active_calls ?? 0) + 1;
-      expect(record.requests.status - (before.status ?? 0)).toBeLessThanOrEqual(
-        looks * WATCH_BUDGET.statuses,
-      );
+      expect(record.requests.status - (before.status ?? 0)).toBeLessThanOrEqual(looks * PER_LOOK.statuses);
       expect(await live(rig)).toHaveLength(60);
 
+      // Each refusal asks for a pause of one second.
       behaviour.apiFault = () => 'rate_limited';
-      await sleep(1000);
-      const throttled = record.requests.active_calls;
+      const [throttled, since] = [record.requests.active_calls, Date.now()];
       await sleep(3000);
-      expect(record.requests.active_calls - throttled).toBeLessThanOrEqual(2);
+      expect(record.requests.active_calls - throttled).toBeLessThanOrEqual(
+        Math.ceil((Date.now() - since) / 1000),
+      );
     },
   ));
 
@@ -139,26 +139,20 @@ test('an opt-out key whose webhooks were lost is recovered, and the contact is n
     },
   ));
 
-test('an attempt is given back only when an up-to-date delivery log holds no trace of it', () =>
+test('an attempt is not given back while the delivery log cannot be read', () =>
   withRig({ behaviour: { everyCallee: LISTENER } }, async (rig) => {
     const { behaviour, record } = rig.simulator;
-    behaviour.apiFault = (operation) => (operation === 'dial' ? 'server_error' : undefined);
+    behaviour.apiFault = (operation) => (operation === 'active_calls' ? undefined : 'server_error');
     const id = await rig.start([phone(0)], { ring_secs: 5 });
     await until(async () => (await rig.calls())[0]?.settled_at);
     await rig.api.send('POST', `/campaigns/${id}/pause`);
-    await until(() =>
-      rig
-        .sql(
-          `SELECT FROM call_findings JOIN calls ON id = call_id WHERE kind = 'inquired' AND found_at > settled_at`,
-        )
-        .then((rows) => rows.length),
-    );
+    const asked = record.requests.deliveries;
+    await until(() => record.requests.deliveries > asked + 4);
     expect(await rig.calls()).toMatchObject([{ placed: true, outcome: 'unknown' }]);
 
     behaviour.apiFault = undefined;
-    await rig.run([phone(1)]);
     await until(async () => !(await rig.calls())[0].placed, 'the attempt to be given back');
     await rig.api.send('POST', `/campaigns/${id}/resume`);
     expect((await rig.finished(id)).totals).toMatchObject({ dials: 1, outcomes: { delivered: 1 } });
-    expect(record.legs.filter((leg) => leg.to === phone(0))).toHaveLength(1);
+    expect(record.legs).toHaveLength(1);
   }));

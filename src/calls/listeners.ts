@@ -1,0 +1,24 @@
+import { type Db, rows } from '../platform/db';
+
+/** What decides which events a live call needs to hear of. */
+export interface Listener {
+  detects: boolean;
+  /** Its log has a detection verdict. */
+  decided: boolean;
+  /** Its message asks for a key. */
+  asks: boolean;
+}
+
+/** The lock waits for a settlement in progress, which may have read the log before the latest events were in it. */
+export function readListeners(
+  db: Db,
+  callIds: (string | null)[],
+): Promise<(Listener & { id: string; live: boolean })[]> {
+  return rows(
+    db,
+    `SELECT id, settled_at IS NULL AS live, script ->> 'detection' <> 'none' AS detects, script -> 'keys' <> '{}' AS asks,
+       (SELECT count(*) > 0 FROM events WHERE call_id = calls.id AND meaning ->> 'kind' IN ('verdict', 'greeting_ended')) AS decided
+     FROM calls WHERE id = ANY ($1) FOR KEY SHARE`,
+    [callIds],
+  );
+}
