@@ -62,7 +62,11 @@ export function describeStatus(status: Status): string {
       channels.length > 0 && tableOf(channels.slice(0, MOST_CALLS), liveColumns(now)),
       channels.length > MOST_CALLS && 'These are the oldest. "ringtrue calls list --live" has the rest.',
     ],
-    [webhooks && webhooksLine(webhooks, now), reconciliation && reconciliationLine(reconciliation, now)],
+    [
+      webhooks && webhooksLine(webhooks, now),
+      reconciliation && reconciliationLine(reconciliation, now),
+      status.temporal_ui_url && `Temporal UI: ${status.temporal_ui_url}`,
+    ],
     alerts.map(({ id, message, raised_at }) => `Alert ${id}, ${fromNow(raised_at, now)}: ${plain(message)}`),
   ];
   return sections

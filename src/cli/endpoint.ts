@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { runningPid } from '../local/processes';
+import { ownerOf } from '../local/home';
 import { Refusal } from '../platform/errors';
 import type { Stoppable } from '../platform/loop';
 import type { Settings } from '../platform/settings';
@@ -22,9 +22,7 @@ export function announce(home: string, endpoint: Endpoint): Stoppable {
 
 export function announced(home: string): Endpoint | undefined {
   const file = join(home, 'api.json');
-  return runningPid(join(home, 'ringtrue.pid')) && existsSync(file)
-    ? (JSON.parse(readFileSync(file, 'utf8')) as Endpoint)
-    : undefined;
+  return ownerOf(home) && existsSync(file) ? (JSON.parse(readFileSync(file, 'utf8')) as Endpoint) : undefined;
 }
 
 export function findEndpoint({

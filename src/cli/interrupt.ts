@@ -1,4 +1,6 @@
 import { once } from 'node:events';
+import { pause, type Stoppable } from '../platform/loop';
+import { say } from './output';
 
 export interface Interrupts {
   /** Finish what is under way, and stop. */
@@ -26,4 +28,21 @@ export function catchInterrupts(): Interrupts {
 
 export async function whenAborted(signal: AbortSignal): Promise<void> {
   if (!signal.aborted) await once(signal, 'abort');
+}
+
+const STOP_MS = 10_000;
+let abandoned = false;
+
+/** A worker cannot stop cleanly while Temporal or Postgres does not answer. Leaving it loses nothing, as after a crash. */
+export async function stopOrAbandon(part: Stoppable): Promise<void> {
+  const stopped = new AbortController();
+  await Promise.race([part.stop().finally(() => stopped.abort()), pause(STOP_MS, stopped.signal)]);
+  if (stopped.signal.aborted) return;
+  say('Postgres or Temporal does not answer, so Ringtrue stops without waiting for it.');
+  abandoned = true;
+}
+
+/** What was abandoned would keep the process alive. */
+export function exitIfAbandoned(): void {
+  if (abandoned) process.exit();
 }

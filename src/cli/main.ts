@@ -16,6 +16,7 @@ import { addServeCommands } from './commands/serve';
 import { addSetupCommands } from './commands/setup';
 import { addSimulatorCommand } from './commands/simulator';
 import { addTenantCommands } from './commands/tenant';
+import { exitIfAbandoned } from './interrupt';
 import { say } from './output';
 
 // Command files import little and load the rest when they run, so that every command starts quickly.
@@ -42,7 +43,7 @@ async function main(): Promise<void> {
   addMessageCommands(program);
   addTenantCommands(program.commandsGroup('Tenants and access:'));
   addKeyCommands(program);
-  addOperationsCommands(program.commandsGroup('Watching and upkeep:'));
+  addOperationsCommands(program.commandsGroup('Watching and maintenance:'));
   addAuditCommand(program);
   addBackupCommands(program);
   addSimulatorCommand(program.commandsGroup('Testing:'));
@@ -50,7 +51,9 @@ async function main(): Promise<void> {
   await program.parseAsync();
 }
 
-main().catch((error: unknown) => {
-  say(`ringtrue: ${errorMessage(error)}`);
-  process.exitCode ||= 1;
-});
+main()
+  .catch((error: unknown) => {
+    say(`ringtrue: ${errorMessage(error)}`);
+    process.exitCode ||= 1;
+  })
+  .finally(exitIfAbandoned);

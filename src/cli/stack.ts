@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Context } from '../context';
-import { startLocalServices } from '../local/services';
+import { startLocalServices, superviseServices } from '../local/services';
 import { startTogether } from '../platform/cleanup';
+import { createLog } from '../platform/log';
 import type { Stoppable } from '../platform/loop';
 import { type Environment, readSettings } from '../platform/settings';
 import { drainWorker } from '../roles/drain';
@@ -12,8 +13,10 @@ import { type Simulator, startSimulator } from '../simulator/simulator';
 import { WEBHOOK_PATH } from '../telnyx/client';
 import { createApiKey, findApiKey } from '../tenants/api-keys';
 import { announce, type Endpoint, simulatedHome } from './endpoint';
+import { stopOrAbandon } from './interrupt';
 import { randomSeed } from './options';
 import { say } from './output';
+import { signInLink } from './sign-in';
 
 export interface StackOptions {
   simulate?: boolean;
@@ -30,9 +33,6 @@ export interface Stack extends Stoppable {
   /** Admits no more calls, and waits for those that are up unless `impatient` is aborted. */
   drain(impatient: AbortSignal): Promise<void>;
 }
-
-/** The console's link is printed, so the key in it does not last. */
-const SIGN_IN_MS = 12 * 3_600_000;
 
 /** A simulation uses none of the real carrier's settings, services or data. */
 function simulatedEnvironment(env: Environment, simulator: Simulator): Environment {
@@ -66,14 +66,22 @@ export function startStack(given: Environment, options: StackOptions): Promise<S
 
     const local = keep(await startLocalServices(early.RINGTRUE_HOME, early, say));
     const settings = readSettings({ ...env, ...local.env });
-    const { context, relayUrl, apiUrl = '' } = keep(await startRoles(settings, ALL_ROLES));
-    if (simulator) simulator.behaviour.webhookUrl = relayUrl + WEBHOOK_PATH;
-    const endpoint = { url: apiUrl, key: await adminKey(context) };
-    keep(announce(settings.RINGTRUE_HOME, endpoint));
+    keep(superviseServices(local, createLog(settings.RINGTRUE_LOG_LEVEL)));
+    const endpoint = { url: '', key: '' };
+    const running = await startRoles(settings, ALL_ROLES, async ({ context, relayUrl, apiUrl }) => {
+      if (simulator) simulator.behaviour.webhookUrl = relayUrl + WEBHOOK_PATH;
+      Object.assign(endpoint, { url: apiUrl, key: await adminKey(context) });
+      keep(announce(settings.RINGTRUE_HOME, endpoint));
+    });
+    keep({ stop: () => stopOrAbandon(running) });
+    const { context, relayUrl, apiUrl } = running;
 
-    const signIn = await createApiKey(context.db, 'console', null, new Date(Date.now() + SIGN_IN_MS));
+    // Anywhere but on a terminal, these lines may end up in a log.
+    const consoleLink = process.stderr.isTTY
+      ? await signInLink(endpoint)
+      : `${apiUrl} ("ringtrue console" prints a link that signs you in)`;
     const links = [
-      `Console      ${apiUrl}/#key=${signIn.secret}`,
+      `Console      ${consoleLink}`,
       `API          ${apiUrl}/v1`,
       `Webhooks     ${settings.RINGTRUE_PUBLIC_URL ?? relayUrl}${WEBHOOK_PATH}`,
       ...(settings.RINGTRUE_TEMPORAL_UI_URL ? [`Temporal UI  ${settings.RINGTRUE_TEMPORAL_UI_URL}`] : []),

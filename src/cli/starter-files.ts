@@ -38,7 +38,7 @@ REDIS_URL=""
 # Like host:7233
 TEMPORAL_ADDRESS=""
 
-# --- Upkeep
+# --- Maintenance
 
 # Alerts are also posted here.
 RINGTRUE_ALERT_URL=""

@@ -1,6 +1,6 @@
 import { type ChildProcess, execFileSync, spawn, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, existsSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { Refusal } from '../platform/errors';
@@ -37,10 +37,11 @@ export function runningPid(path: string): number | undefined {
 }
 
 /** Ends the process of a pid file: ours, or one that a killed Ringtrue left behind. */
-async function endProcess(pidFile: string): Promise<void> {
+export async function endProcess(pidFile: string): Promise<void> {
   for (const signal of ['SIGINT', 'SIGKILL'] as const) {
     const pid = runningPid(pidFile);
-    if (pid) process.kill(pid, signal);
+    // One that is suspended would not hear the first.
+    if (pid) for (const sent of ['SIGCONT', signal]) process.kill(pid, sent);
     for (const deadline = Date.now() + STOP_MS; runningPid(pidFile) && Date.now() < deadline;)
       await pause(POLL_MS);
   }
@@ -50,6 +51,14 @@ async function endProcess(pidFile: string): Promise<void> {
 /** A killed process that nobody has reaped yet still looks alive to the server that finds its lock. */
 function removeIfOwnerIsDead(lockFile: string): void {
   if (existsSync(lockFile) && !birthOf(parseInt(readFileSync(lockFile, 'utf8')))) rmSync(lockFile);
+}
+
+export async function isFree(port: number): Promise<boolean> {
+  const server = createServer().listen(port, '127.0.0.1');
+  return once(server, 'listening').then(
+    () => once(server.close(), 'close').then(() => true),
+    () => false,
+  );
 }
 
 export async function freePorts(count: number): Promise<number[]> {
@@ -90,6 +99,8 @@ export function serviceOf(daemon: Daemon): Service {
     async start() {
       await endProcess(pidFile);
       if (daemon.lockFile) removeIfOwnerIsDead(daemon.lockFile);
+      // It says why the last run ended.
+      if (existsSync(logFile)) renameSync(logFile, join(daemon.folder, `${daemon.name}.previous.log`));
       const log = openSync(logFile, 'w');
       // In a group of its own, so that Ctrl-C reaches us alone and the services outlive the last calls.
       const child = spawn(daemon.command, daemon.args, {

@@ -1,12 +1,15 @@
-import { mkdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { startTogether } from '../platform/cleanup';
-import { errorMessage, Refusal } from '../platform/errors';
-import type { Stoppable } from '../platform/loop';
+import { allFinished } from '../platform/errors';
+import type { Log } from '../platform/log';
+import { startLoop, type Stoppable } from '../platform/loop';
+import { claimHome } from './home';
 import { localPostgres } from './postgres';
-import { freePorts, runningPid, type Service, writePidFile } from './processes';
+import { freePorts, type Service } from './processes';
 import { localRedis } from './redis';
 import { localTemporal } from './temporal';
+
+export const SERVICE_NAMES = ['postgres', 'redis', 'temporal'] as const;
+const WATCH_MS = 1000;
 
 export interface Addresses {
   DATABASE_URL?: string | undefined;
@@ -18,7 +21,7 @@ export interface Addresses {
 export interface LocalServices extends Stoppable {
   /** The settings that point at the services started here. */
   env: Addresses;
-  services: Partial<Record<'postgres' | 'redis' | 'temporal', Service>>;
+  services: Partial<Record<(typeof SERVICE_NAMES)[number], Service>>;
 }
 
 /** Starts each service that has no address yet, on free loopback ports, with its data under `home`. */
@@ -29,19 +32,16 @@ export function startLocalServices(
 ): Promise<LocalServices> {
   return startTogether(async (keep) => {
     keep(claimHome(home));
-    const [pgPort = 0, redisPort = 0, grpc = 0, http = 0, ui = 0] = await freePorts(5);
+    const [pgPort = 0, redisPort = 0, grpc = 0, http = 0, spare = 0] = await freePorts(5);
     const started: Omit<LocalServices, 'stop'> = { env: {}, services: {} };
-    keep({
-      stop: async () =>
-        void (await Promise.all(Object.values(started.services).map((service) => service.stop()))),
-    });
+    keep({ stop: () => stopAll(Object.values(started.services)) });
 
-    const starts = await Promise.allSettled([
+    await allFinished([
       given.TEMPORAL_ADDRESS ??
-        localTemporal(home, { grpc, http, ui }, say).then((temporal) => {
+        localTemporal(home, { grpc, http, spare }, say).then((temporal) => {
           Object.assign(started.env, {
             TEMPORAL_ADDRESS: temporal.address,
-            RINGTRUE_TEMPORAL_UI_URL: temporal.uiUrl,
+            RINGTRUE_TEMPORAL_UI_URL: given.RINGTRUE_TEMPORAL_UI_URL ?? temporal.uiUrl,
           });
           return (started.services.temporal = temporal).start();
         }),
@@ -56,28 +56,22 @@ export function startLocalServices(
           return (started.services.postgres = postgres).start();
         }),
     ]);
-    for (const start of starts) if (start.status === 'rejected') throw start.reason;
     return started;
   });
 }
 
-/** One Ringtrue to a home, or each would take the other's services for leftovers. */
-function claimHome(home: string): Stoppable {
-  const pidFile = join(home, 'ringtrue.pid');
-  const owner = runningPid(pidFile);
-  if (owner)
-    throw new Refusal(
-      `Ringtrue is already running on ${home} (process ${owner}). Stop it, or set another RINGTRUE_HOME.`,
-      'conflict',
-    );
-  try {
-    mkdirSync(home, { recursive: true, mode: 0o700 });
-    rmSync(pidFile, { force: true });
-    writePidFile(pidFile, process.pid, 'wx');
-  } catch (error) {
-    throw new Refusal(
-      `Cannot use ${home} for local data: ${errorMessage(error)}. Set another RINGTRUE_HOME.`,
-    );
-  }
-  return { stop: async () => rmSync(pidFile, { force: true }) };
+async function stopAll(parts: Stoppable[]): Promise<void> {
+  await allFinished(parts.map((part) => part.stop()));
+}
+
+/** Starts each service again, at the same address, whenever it dies. */
+export function superviseServices({ services }: LocalServices, log: Log): Stoppable {
+  const watches = Object.entries(services).map(([name, service]) =>
+    startLoop({ name: `starting the local ${name} again`, everyMs: WATCH_MS, log }, async () => {
+      if (service.pid()) return;
+      await service.start();
+      log.warn(`the local ${name} had stopped, and is running again; ${name}.previous.log may say why`);
+    }),
+  );
+  return { stop: () => stopAll(watches) };
 }

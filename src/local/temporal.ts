@@ -1,7 +1,8 @@
+import { createHash } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { SEARCH_ATTRIBUTES } from '../platform/search-attributes';
-import { type Service, serviceOf } from './processes';
+import { isFree, type Service, serviceOf } from './processes';
 import { locate } from './programs';
 
 const DYNAMIC_CONFIG = {
@@ -29,8 +30,13 @@ export function locateTemporal(say: (message: string) => void): Promise<string> 
 export interface TemporalPorts {
   grpc: number;
   http: number;
-  ui: number;
+  /** For the UI, if another program has its usual port. */
+  spare: number;
 }
+
+/** Each home has its own, the same at every start. It is below the ports that the system hands out. */
+const usualUiPort = (home: string): number =>
+  18_000 + (createHash('sha256').update(home).digest().readUInt32BE() % 10_000);
 
 export async function localTemporal(
   home: string,
@@ -39,13 +45,14 @@ export async function localTemporal(
 ): Promise<Service & { address: string; uiUrl: string }> {
   const folder = join(home, 'temporal');
   mkdirSync(folder, { recursive: true });
+  const ui = (await isFree(usualUiPort(home))) ? usualUiPort(home) : ports.spare;
   const service = serviceOf({
     name: 'temporal',
     folder: home,
     command: join(await locateTemporal(say), 'temporal'),
     args: [
       ...['server', 'start-dev', '--ip', '127.0.0.1', '--log-level', 'error'],
-      ...['--port', ports.grpc, '--http-port', ports.http, '--ui-port', ports.ui].map(String),
+      ...['--port', ports.grpc, '--http-port', ports.http, '--ui-port', ui].map(String),
       ...['--db-filename', join(folder, 'temporal.db'), '--sqlite-pragma', 'journal_mode=WAL'],
       // Postgres holds the truth, so Temporal's last moments need not survive a power cut.
       ...['--sqlite-pragma', 'synchronous=NORMAL'],
@@ -66,5 +73,5 @@ export async function localTemporal(
       if (!reply.ok) throw new Error(await reply.text());
     },
   });
-  return { ...service, address: `127.0.0.1:${ports.grpc}`, uiUrl: `http://127.0.0.1:${ports.ui}` };
+  return { ...service, address: `127.0.0.1:${ports.grpc}`, uiUrl: `http://127.0.0.1:${ui}` };
 }

@@ -27,7 +27,7 @@ export interface Dialing {
 }
 
 /** How the installation as a whole is doing. */
-export interface Upkeep {
+export interface Maintenance {
   webhooks: WebhookHealth;
   alerts: StoredAlert[];
   reconciliation: LastReconciliation & { overdue: boolean };
@@ -48,7 +48,7 @@ export async function readDialing(context: Context, tenantId: string | null): Pr
   return { limit, ...calls, gate, campaigns };
 }
 
-export async function readUpkeep({ db, settings }: Context): Promise<Upkeep> {
+export async function readMaintenance({ db, settings }: Context): Promise<Maintenance> {
   const [webhooks, alerts, last] = await Promise.all([
     readWebhookHealth(db),
     listAlerts(db, { all: false }, { limit: MOST_SHOWN }),

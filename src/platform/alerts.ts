@@ -22,3 +22,20 @@ export async function clearAlert(db: Db, { kind, subject }: Omit<Alert, 'message
     [kind, subject],
   );
 }
+
+export type Announcement = Alert & { id: number };
+/** The column that records one way of telling the operator. */
+type Told = 'logged_at' | 'posted_at';
+
+export function unannouncedAlerts(db: Db, told: Told, most: number): Promise<Announcement[]> {
+  return rows(
+    db,
+    `SELECT id, kind, subject, message FROM alerts WHERE ${told} IS NULL ORDER BY id LIMIT $1`,
+    [most],
+  );
+}
+
+export async function markAnnounced(db: Db, told: Told, alerts: Announcement[]): Promise<void> {
+  if (alerts.length > 0)
+    await rows(db, `UPDATE alerts SET ${told} = now() WHERE id = ANY ($1)`, [alerts.map(({ id }) => id)]);
+}

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { ADMISSION_LOCK } from '../scheduler/admission/admit';
 import type { Context } from '../context';
 import { lock, rows, transaction } from '../platform/db';
@@ -10,11 +11,21 @@ const POLL_MS = 200;
  * workers admit meanwhile are not waited for.
  */
 export async function drainWorker(
-  { db, draining }: Context,
+  context: Context,
   impatient: AbortSignal,
   onWait: (calls: number) => void,
 ): Promise<void> {
-  draining.abort();
+  context.draining.abort();
+  // A Postgres that hangs must not keep the operator waiting either.
+  if (!impatient.aborted)
+    await Promise.race([untilCallsEnd(context, impatient, onWait), once(impatient, 'abort')]);
+}
+
+async function untilCallsEnd(
+  { db }: Context,
+  impatient: AbortSignal,
+  onWait: (calls: number) => void,
+): Promise<void> {
   const liveAmong = (ids: string[] | null): Promise<string[]> =>
     rows<{ id: string }>(
       db,

@@ -59,6 +59,16 @@ export function addMedia({ app, endpoint, world, exchange }: Parts): Media {
     '/v2/media/:name',
     endpoint('media', ({ params }) => show(String(params.name))),
   );
+  app.put(
+    '/v2/media/:name',
+    endpoint('update_media', ({ params, body }) => {
+      const [name, ttlSecs] = [String(params.name), Number(body.ttl_secs ?? DEFAULT_TTL_SECS)];
+      demandRange('ttl_secs', ttlSecs, 1, MAX_TTL_SECS);
+      const file = storedAudio(exchange, name);
+      if (file) file.expiresAt = Date.now() + world.clock.ms(ttlSecs);
+      return show(name);
+    }),
+  );
   app.delete(
     '/v2/media/:name',
     endpoint('delete_media', ({ params }) => {

@@ -8,16 +8,18 @@ export const MAX_MEDIA_MB = 20;
 const CONTENT_TYPES = { wav: 'audio/wav', mp3: 'audio/mpeg' };
 export type AudioFormat = keyof typeof CONTENT_TYPES;
 
-/** Telnyx's store of audio files. Both methods are safe to run twice. */
+/** Telnyx's store of audio files. Each method is safe to run twice. */
 export interface Media {
   /** Uploads the file, unless Telnyx has one of that name. */
   keep(name: string, format: AudioFormat, bytes: Buffer): Promise<Reply>;
+  /** Has Telnyx keep a file for longer, if it would soon expire. */
+  renew(name: string): Promise<Reply | { result: 'missing' }>;
   remove(name: string): Promise<Reply>;
 }
 
-// The longest that Telnyx allows. Its default of two days would end a campaign that waits over a weekend, and a
-// lease that has to be renewed would lapse while the workers are down.
+// The longest that Telnyx allows, since its default of two days would end a campaign that waits over a weekend.
 const TTL_SECS = 630_720_000;
+const RENEW_WITHIN_SECS = 90 * 86_400;
 const UPLOAD_MS = 120_000;
 
 const accepted = (): Reply => ({ result: 'accepted' });
@@ -32,13 +34,21 @@ export function mediaOf({ sdk, deadline }: Reader): Media {
     return sdk.post('/media', { body, signal: AbortSignal.timeout(UPLOAD_MS) }).then(accepted, readFailure);
   }
 
+  async function renew(name: string): ReturnType<Media['renew']> {
+    try {
+      const { data } = await sdk.media.retrieve(name, { signal: deadline() });
+      if (Date.parse(data?.expires_at ?? '') < Date.now() + RENEW_WITHIN_SECS * 1000)
+        await sdk.media.update(name, { ttl_secs: TTL_SECS }, { signal: deadline() });
+      return accepted();
+    } catch (error) {
+      return error instanceof NotFoundError ? { result: 'missing' } : readFailure(error);
+    }
+  }
+
   return {
     keep: (name, format, bytes) =>
-      sdk.media
-        .retrieve(name, { signal: deadline() })
-        .then(accepted, (error) =>
-          error instanceof NotFoundError ? upload(name, format, bytes) : readFailure(error),
-        ),
+      renew(name).then((reply) => (reply.result === 'missing' ? upload(name, format, bytes) : reply)),
+    renew,
     remove: (name) =>
       sdk.media
         .delete(name, { signal: deadline() })

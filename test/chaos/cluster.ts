@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Pool } from 'pg';
 import { apiClient } from '../../src/cli/api-client';
+import { bringDown } from '../../src/local/down';
 import { freePorts } from '../../src/local/processes';
 import { startLocalServices } from '../../src/local/services';
 import { packagePath } from '../../src/platform/paths';
@@ -121,8 +122,7 @@ export async function startUp(settings) {
     async stop({ keep = false } = {}) {
       await cluster.db?.end();
       await up.kill();
-      // Starting on a home ends whatever was left running there.
-      await (await startLocalServices(home, {}, console.error)).stop();
+      await bringDown(home, () => undefined);
       if (!keep) rmSync(home, { recursive: true, force: true });
     },
   };

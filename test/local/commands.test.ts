@@ -1,6 +1,8 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
+import { apiClient } from '../../src/cli/api-client';
+import { claimHome } from '../../src/local/home';
 import { runningPid } from '../../src/local/processes';
 import { startSimulator } from '../../src/simulator/simulator';
 import { cli, folderWith, startCli } from '../support/cli';
@@ -72,6 +74,63 @@ test('up runs a campaign on a carrier given only by its settings, recovers from 
     await up.exited;
     await carrier.stop();
   }
+});
+
+test('up starts again a service that dies, prints no key into a log, and is stopped by down', async () => {
+  const folder = project(2);
+  const home = join(folder, 'home', 'simulated');
+  mkdirSync(home, { recursive: true, mode: 0o755 });
+  const ringtrue = (...args) => cli(args, {}, folder);
+  const uiOf = (text) => /Temporal UI:? +(http\S+)/.exec(text)[1];
+  const startUp = () =>
+    startCli(['up', '--simulate', '--time-scale', '40'], { RINGTRUE_API_PORT: '0' }, folder);
+  let up = startUp();
+  try {
+    await up.said(/is ready/);
+    expect(statSync(home).mode & 0o777).toBe(0o700);
+    expect(up.output.stderr).not.toContain('key=');
+    const [url, key] = (await ringtrue('console')).stdout.trim().split('/#key=');
+    const me = await apiClient({ url, key }).get('/me');
+    expect(me).toMatchObject({ tenant: null, key: { expires_at: expect.any(String) } });
+
+    for (const pid of pidsIn(home)) process.kill(pid, 'SIGKILL');
+    for (const name of SERVICES) await up.said(new RegExp(`${name} had stopped, and is running again`));
+    const { stdout } = await ringtrue('campaign', 'start', 'campaign.yaml', '--wait', '--json');
+    expect(JSON.parse(stdout)).toMatchObject({ state: 'finished', totals: { dials: 2 } });
+
+    const [firstUi, orphans] = [uiOf(up.output.stderr), pidsIn(home)];
+    up.child.kill('SIGKILL');
+    await until(() => up.child.signalCode);
+    expect((await ringtrue('down')).stderr).toMatch(/left running.*postgres, redis, temporal/);
+    expect(orphans.filter(isRunning)).toEqual([]);
+
+    up = startUp();
+    await up.said(/is ready/);
+    expect(uiOf((await ringtrue('status')).stdout)).toBe(firstUi);
+    const services = pidsIn(home);
+    expect(await ringtrue('down')).toMatchObject({ code: 0 });
+    expect([(await up.exited).code, services.filter(isRunning)]).toEqual([0, []]);
+    expect((await ringtrue('down')).stderr).toMatch(/Nothing is running/);
+  } finally {
+    await ringtrue('down');
+  }
+});
+
+test('Ctrl-C ends up although its Temporal hangs', async () => {
+  const folder = folderWith();
+  const up = startCli(['up', '--simulate'], { RINGTRUE_API_PORT: '0' }, folder);
+  await up.said(/is ready/);
+  const services = pidsIn(join(folder, 'home', 'simulated'));
+  process.kill(services[SERVICES.indexOf('temporal')], 'SIGSTOP');
+  up.child.kill('SIGINT');
+  expect([(await up.exited).code, services.filter(isRunning)]).toEqual([0, []]);
+});
+
+test('a folder that all users share is refused as a home, and left open', async () => {
+  const shared = folderWith();
+  chmodSync(shared, 0o1777);
+  expect(() => claimHome(shared)).toThrow(/all users share that folder/);
+  expect(statSync(shared).mode & 0o7777).toBe(0o1777);
 });
 
 test('a simulated run ignores the real carrier and its data, resumes after Ctrl-C, and rings nobody once finished', async () => {

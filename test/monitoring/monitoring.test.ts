@@ -51,6 +51,19 @@ test('the metrics count what happened, and hold every series that the rules and 
   expect(used.filter((name) => !metrics.includes(`# TYPE ${name} `))).toEqual([]);
 });
 
+test('an alert is logged once while the endpoint is down', async () => {
+  const warn = jest.spyOn(rig.context.log, 'warn');
+  slackIsUp = false;
+  const before = refusedPosts;
+  await raiseAlert(rig.context.db, { kind: 'unposted', subject: 'one', message: 'Only the log has this.' });
+  await until(() => refusedPosts > before + 1, 'two refused posts');
+  expect(warn.mock.calls.filter(([{ alert }]) => alert === 'unposted')).toHaveLength(1);
+  warn.mockRestore();
+  slackIsUp = true;
+  await until(() => posts.some((text) => text.includes('unposted')));
+  refusedPosts = 0;
+});
+
 test('an alert is posted once, as plain text, and waits while the endpoint is down', async () => {
   slackIsUp = false;
   const alert = { kind: 'example', subject: 'one', message: 'Tenant <!channel> & co' };

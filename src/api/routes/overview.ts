@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { GATE_CAUSES } from '../../calls/circuit-breaker';
 import { obstaclesTo } from '../../operations/obstacles';
 import { findStuck } from '../../operations/calls';
-import { type Dialing, readDialing, readUpkeep, type Upkeep } from '../../operations/overview';
+import { type Dialing, readDialing, readMaintenance, type Maintenance } from '../../operations/overview';
 import { WEBHOOK_STATES, webhookStateOf } from '../../operations/webhook-health';
 import { findWorkers } from '../../operations/workers';
 import { iso, tenantField, time } from '../fields';
@@ -53,6 +53,7 @@ const overview = z.object({
 
 const status = overview.extend({
   stuck_calls: z.int(),
+  temporal_ui_url: z.string().nullable().describe("Null for a tenant's key"),
   obstacles: z
     .array(
       z.object({
@@ -70,7 +71,7 @@ export type ReconciliationReport = z.infer<typeof reconciliationReport>;
 export type Overview = z.infer<typeof overview>;
 export type Status = z.infer<typeof status>;
 
-function showWebhooks({ webhooks }: Upkeep, silenced: boolean): WebhookReport {
+function showWebhooks({ webhooks }: Maintenance, silenced: boolean): WebhookReport {
   const { lastReceivedAt, since, medianDelayMs, ...counts } = webhooks;
   return {
     state: webhookStateOf(webhooks, silenced),
@@ -81,12 +82,15 @@ function showWebhooks({ webhooks }: Upkeep, silenced: boolean): WebhookReport {
   };
 }
 
-function showReconciliation({ reconciliation }: Upkeep): ReconciliationReport {
+function showReconciliation({ reconciliation }: Maintenance): ReconciliationReport {
   const { lastRunAt, lastSuccessAt, overdue, report } = reconciliation;
   return { last_run_at: iso(lastRunAt), last_success_at: iso(lastSuccessAt), overdue, report };
 }
 
-function showOverview({ limit, live, oldest, gate, campaigns }: Dialing, upkeep: Upkeep | null): Overview {
+function showOverview(
+  { limit, live, oldest, gate, campaigns }: Dialing,
+  maintenance: Maintenance | null,
+): Overview {
   return {
     now: new Date().toISOString(),
     channel_limit: limit,
@@ -104,9 +108,9 @@ function showOverview({ limit, live, oldest, gate, campaigns }: Dialing, upkeep:
       const { id, tenantId, name, state } = campaign;
       return { id, tenant: tenantId, name, state, waiting: waitingOf(campaign) };
     }),
-    webhooks: upkeep && showWebhooks(upkeep, gate?.cause === 'silence'),
-    reconciliation: upkeep && showReconciliation(upkeep),
-    alerts: upkeep?.alerts.map(showAlert) ?? [],
+    webhooks: maintenance && showWebhooks(maintenance, gate?.cause === 'silence'),
+    reconciliation: maintenance && showReconciliation(maintenance),
+    alerts: maintenance?.alerts.map(showAlert) ?? [],
   };
 }
 
@@ -120,7 +124,7 @@ export const overviewRoutes = [
     reply: overview,
     async handle({ context, key, query }) {
       const dialing = await readDialing(context, tenantFilter(key, query.tenant));
-      return showOverview(dialing, key.tenantId ? null : await readUpkeep(context));
+      return showOverview(dialing, key.tenantId ? null : await readMaintenance(context));
     },
   }),
   route({
@@ -132,15 +136,16 @@ export const overviewRoutes = [
     reply: status,
     async handle({ context, key, query }) {
       const tenantId = tenantFilter(key, query.tenant);
-      const [workers, stuck, dialing, upkeep] = await Promise.all([
+      const [workers, stuck, dialing, maintenance] = await Promise.all([
         findWorkers(context),
         findStuck(context, tenantId),
         readDialing(context, tenantId),
-        key.tenantId ? null : readUpkeep(context),
+        key.tenantId ? null : readMaintenance(context),
       ]);
       return {
-        ...showOverview(dialing, upkeep),
+        ...showOverview(dialing, maintenance),
         stuck_calls: stuck.length,
+        temporal_ui_url: key.tenantId ? null : (context.settings.RINGTRUE_TEMPORAL_UI_URL ?? null),
         obstacles: obstaclesTo(dialing, workers, stuck.length).map(
           ({ cause, message, campaignId = null, until }) => ({
             cause,

@@ -7,7 +7,7 @@ import { requireFile } from '../files';
 import { jsonOption } from '../options';
 import { report, say } from '../output';
 
-const upkeep = (): Promise<typeof import('../../roles/maintenance.js')> =>
+const maintenance = (): Promise<typeof import('../../roles/maintenance.js')> =>
   import('../../roles/maintenance.js');
 
 export function addBackupCommands(program: Command): void {
@@ -15,7 +15,7 @@ export function addBackupCommands(program: Command): void {
     .command('backup <file>')
     .description('save the whole database to a file; Ringtrue may be running')
     .action(async (file: string) => {
-      await (await upkeep()).backUp(process.env, resolve(file), say);
+      await (await maintenance()).backUp(process.env, resolve(file), say);
       say(`Saved ${file}. It holds phone numbers, texts and webhook secrets: keep it private.`);
     });
   program
@@ -33,7 +33,7 @@ export function addBackupCommands(program: Command): void {
     .addOption(jsonOption())
     .action(async (options: { force?: boolean; json?: boolean }) => {
       report(
-        await (await upkeep()).catchUp(process.env, options.force ?? false, say),
+        await (await maintenance()).catchUp(process.env, options.force ?? false, say),
         options,
         describeCatchUp,
       );
@@ -47,7 +47,11 @@ async function restore(
   if (Boolean(file) === Boolean(options.inPlace))
     throw new Refusal('Give either a backup file or --in-place.');
   if (file) requireFile(file);
-  report(await (await upkeep()).restore(process.env, file && resolve(file), say), options, describeRestore);
+  report(
+    await (await maintenance()).restore(process.env, file && resolve(file), say),
+    options,
+    describeRestore,
+  );
   say(
     'Nobody is rung or texted yet. If this replaces the original, start Ringtrue and run "ringtrue catch-up".',
   );

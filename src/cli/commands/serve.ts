@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
-import { catchInterrupts, whenAborted } from '../interrupt';
+import { findEndpoint, simulatedHome } from '../endpoint';
+import { catchInterrupts, stopOrAbandon, whenAborted } from '../interrupt';
 import { chaosOption, seedOption, simulateOption, timeScaleOption } from '../options';
-import { say } from '../output';
+import { print, say } from '../output';
+import { signInLink } from '../sign-in';
 import type { Role } from '../../roles/roles';
 import type { StackOptions } from '../stack';
 
@@ -22,6 +24,11 @@ export function addServeCommands(program: Command): void {
     .addOption(seedOption())
     .addOption(timeScaleOption())
     .action(up);
+  program
+    .command('down')
+    .description('stop the Ringtrue on this machine, and any local service that was left running')
+    .action(down);
+  program.command('console').description('print a link that signs you in to the console').action(printLink);
   for (const [role, description] of Object.entries(ROLES)) {
     program
       .command(role)
@@ -39,6 +46,21 @@ async function up(options: StackOptions): Promise<void> {
   await stack.drain(interrupts.second).finally(stack.stop);
 }
 
+async function down(): Promise<void> {
+  const [{ bringDown }, { readSettings }] = await Promise.all([
+    import('../../local/down.js'),
+    import('../../platform/settings.js'),
+  ]);
+  const home = readSettings(process.env).RINGTRUE_HOME;
+  const ran = [await bringDown(home, say), await bringDown(simulatedHome(home), say)];
+  say(ran.includes(true) ? 'Stopped.' : `Nothing is running on ${home}.`);
+}
+
+async function printLink(): Promise<void> {
+  const { readSettings } = await import('../../platform/settings.js');
+  print(await signInLink(findEndpoint(readSettings(process.env))));
+}
+
 async function serve(role: Role): Promise<void> {
   const interrupts = catchInterrupts();
   const [{ startRoles }, { readSettings }] = await Promise.all([
@@ -54,7 +76,7 @@ async function serve(role: Role): Promise<void> {
       running.context.log.info({ calls }, 'waiting for live calls to end; a second signal stops now'),
     );
   }
-  await running.stop();
+  await stopOrAbandon(running);
 }
 
 async function migrateDatabase(): Promise<void> {

@@ -9,7 +9,7 @@ import { CampaignBadge, waitText } from '../../ui/status';
 import { Alerts } from './alerts';
 import { Channels } from './channels';
 import { Obstacles } from './obstacles';
-import { Reconciliation, Webhooks } from './upkeep';
+import { Reconciliation, Webhooks } from './maintenance';
 
 const MOST_CAMPAIGNS = 10;
 
