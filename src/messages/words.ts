@@ -1,0 +1,41 @@
+// A text reduced to its words, so that the ways of typing one thing compare equal.
+
+/** A text's words in capitals, without punctuation or symbols. */
+export function spellingOf(text: string): string {
+  return text
+    .normalize('NFKC')
+    .toUpperCase()
+    .replace(/[\p{Cf}\p{Variation_Selector}]/gu, '')
+    .replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ')
+    .trim();
+}
+
+const withoutAccents = (text: string): string =>
+  text
+    .normalize('NFD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .replaceAll('Ł', 'L')
+    .replaceAll('ł', 'l');
+
+/** The same without accents. */
+export const wordsOf = (text: string): string => withoutAccents(spellingOf(text));
+
+/** A doubled vowel stays, or a stoop would be a stop. */
+const withoutRepeats = (text: string): string =>
+  text.replace(/([b-df-hj-np-tv-z])\1+/g, '$1').replace(/([aeiou])\1{2,}/g, '$1');
+
+/** The form in which phrases are matched: "S T O P" and "Stopppp" are both "stop". */
+export function looseWordsOf(text: string): string {
+  const words = wordsOf(text).toLowerCase();
+  return withoutRepeats(words.replace(/\b(?:[a-z] ){3,}[a-z]\b/g, (letters) => letters.replaceAll(' ', '')));
+}
+
+/** The source of a regular expression that finds any of these phrases in loose words. */
+export function anyOf(phrases: string[]): string {
+  const spelt = phrases.join('|').replace(/[äöü]/g, '$&e?');
+  const source = withoutRepeats(withoutAccents(spelt))
+    .replaceAll(' ', ' ?')
+    .replaceAll('…', '\\b(?:\\w+ ){0,3}')
+    .replace(/\((?!\?)/g, '(?:');
+  return `\\b(?:${source || '(?!)'})\\b`;
+}
