@@ -1,7 +1,9 @@
 import { asJson, rows, type Tx } from '../platform/db';
 import { type InboundText, isE164 } from '../telnyx/message-events';
 import { recordTextedChoices } from '../permission/do-not-call';
+import { tenantOfNumber } from '../tenants/caller-ids';
 import { DEFAULT_TENANT } from '../tenants/tenants';
+import { decideRepeats } from './review';
 import { intentOf } from './wording';
 
 /**
@@ -20,22 +22,23 @@ export async function storeTexts(tx: Tx, given: InboundText[]): Promise<Map<stri
        "answeredAs" IS NOT NULL, at, intent
      FROM json_to_recordset($1) AS given (id text, "from" text, "to" text, text text, media jsonb, parts integer,
        cost bigint, "answeredAs" text, at timestamptz, intent text)
-     LEFT JOIN tenant_numbers ON phone = "to"
+     CROSS JOIN LATERAL (SELECT ${tenantOfNumber('"to"')} AS tenant_id OFFSET 0) recipient
      ORDER BY at
      ON CONFLICT (id) DO NOTHING
      RETURNING id, tenant_id AS "tenantId"`,
     [asJson(texts), DEFAULT_TENANT],
   );
   const tenants = new Map(stored.map(({ id, tenantId }) => [id, tenantId]));
+  const telling = texts.flatMap((text) => {
+    const tenantId = tenants.get(text.id);
+    return tenantId && text.intent ? { ...text, tenantId } : [];
+  });
+  const optOuts = await decideRepeats(tx, telling.filter(({ intent }) => intent === 'unclear'));
   await recordTextedChoices(
     tx,
-    texts.flatMap(({ id, from, at, intent }) => {
-      const tenantId = tenants.get(id);
-      const chose = intent === 'stop' || intent === 'start';
-      return tenantId && chose && isE164(from)
-        ? { tenantId, phone: from, at, lifted: intent === 'start' }
-        : [];
-    }),
+    telling
+      .filter(({ id, from, intent }) => isE164(from) && (intent !== 'unclear' || optOuts.has(id)))
+      .map(({ tenantId, from, at, intent }) => ({ tenantId, phone: from, at, lifted: intent === 'start' })),
   );
   return tenants;
 }

@@ -4,7 +4,8 @@ import { ratesFor } from '../ledger/rates';
 import { notify, type TenantEvent } from '../notifications/notify';
 import { lock, rows, transaction, type Tx } from '../platform/db';
 import { formatUsd } from '../platform/money';
-import { type Matched, matchKeywords, queueReplies } from './replies';
+import { readKeywords } from './keywords';
+import { keywordOf, type Matched, queueReplies } from './replies';
 import { MESSAGE, type Message } from './store';
 import { findSuspectedDuplicates, fingerprintOf } from './suspected-duplicates';
 
@@ -15,7 +16,7 @@ type Handled = Matched & { fingerprint: string };
 /** Charges, forwards and answers a tenant's oldest unhandled texts, in one transaction. Safe to run twice. */
 export function handleBatch(context: Context, tenantId: string): Promise<'more' | 'done'> {
   return transaction(context.db, async (tx) => {
-    // Twins and reply caps depend on the batches before, so a tenant's never overlap.
+    // Suspected duplicates and reply caps depend on the batches before, so a tenant's never overlap.
     await lock(tx, `inbox:${tenantId}`);
     // A flood outruns the planner's statistics, and a plan made for an empty table would scan a full one.
     await tx.query('SET LOCAL enable_seqscan = off');
@@ -53,13 +54,13 @@ async function assess({ redis }: Context, tx: Tx, tenantId: string, batch: Messa
     at: message.receivedAt,
     fingerprint: fingerprintOf(message),
   }));
-  const twins = await findSuspectedDuplicates(tx, redis, tenantId, printed);
-  const matches = await matchKeywords(tx, tenantId, batch);
+  const firsts = await findSuspectedDuplicates(tx, redis, tenantId, printed);
+  const keywords = await readKeywords(tx, tenantId);
   const rates = await ratesFor(tx, tenantId, [...new Set(batch.map(({ to }) => to))]);
   return printed.map((message) => {
-    const twinOf = twins.get(message.id) ?? null;
-    const perPart = twinOf || message.unowned ? 0 : (rates.get(message.to)?.perSms ?? 0);
-    return { ...message, ...matches.get(message.id), twinOf, price: perPart * message.parts };
+    const duplicateOf = firsts.get(message.id) ?? null;
+    const perPart = duplicateOf || message.unowned ? 0 : (rates.get(message.to)?.perSms ?? 0);
+    return { ...message, ...keywordOf(message, keywords), duplicateOf, price: perPart * message.parts };
   });
 }
 
@@ -70,18 +71,18 @@ async function markHandled(tx: Tx, messages: Handled[]): Promise<void> {
        twin_of = given.twin_of, keyword = given.keyword, price = given.price
      FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::bigint[]) AS given (id, fingerprint, twin_of, keyword, price)
      WHERE messages.id = given.id`,
-    (['id', 'fingerprint', 'twinOf', 'keyword', 'price'] as const).map((field) =>
+    (['id', 'fingerprint', 'duplicateOf', 'keyword', 'price'] as const).map((field) =>
       messages.map((message) => message[field]),
     ),
   );
 }
 
 function announcementOf(message: Message): TenantEvent {
-  const { id, from, to, text, parts, media, keyword, receivedAt, price, twinOf } = message;
+  const { id, from, to, text, parts, media, keyword, receivedAt, price, duplicateOf } = message;
   const data = { id, from, to, text, parts, media, keyword };
   return {
     type: 'message.received',
     key: id,
-    data: { ...data, received_at: receivedAt.toISOString(), cost: formatUsd(price), twin_of: twinOf },
+    data: { ...data, received_at: receivedAt.toISOString(), cost: formatUsd(price), twin_of: duplicateOf },
   };
 }

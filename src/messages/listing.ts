@@ -25,12 +25,26 @@ export interface MessageFilter {
   only?: (typeof MESSAGE_VIEWS)[number] | undefined;
 }
 
-export type AnsweredMessage = Message & { reply: Pick<OutgoingText, 'text' | 'state' | 'reason'> | null };
+export const OVERRIDES = ['start', 'operator'] as const;
+
+export interface AnsweredMessage extends Message {
+  reply: Pick<OutgoingText, 'text' | 'state' | 'reason'> | null;
+  /** For an opt-out that no longer holds, what lifted it. */
+  overriddenBy: (typeof OVERRIDES)[number] | null;
+}
 
 const ANSWERED = `${MESSAGE}, (
   SELECT json_build_object('text', reply.text, 'state', state, 'reason', reason)
   FROM outgoing_texts reply WHERE key = 'reply:' || messages.id
-) AS reply`;
+) AS reply, (
+  SELECT CASE WHEN EXISTS (
+    SELECT FROM messages later
+    WHERE later.from_phone = messages.from_phone AND later.intent = 'start' AND later.received_at = d.changed_at
+  ) THEN 'start' ELSE 'operator' END
+  FROM do_not_call d
+  WHERE (messages.intent = 'stop' OR messages.decision = 'opt_out') AND d.phone = messages.from_phone COLLATE "default"
+    AND d.tenant_id = messages.tenant_id AND d.source = 'text' AND d.lifted
+) AS "overriddenBy"`;
 
 export function listMessages(
   db: Db,

@@ -4,7 +4,8 @@ import { rows, type Tx } from '../platform/db';
 import { hint } from '../platform/redis';
 import type { Message } from './store';
 
-// A twin is the same text under another message id: a carrier's resend, or someone repeating themselves.
+// A suspected duplicate is the same text under another message id: a carrier's resend, or someone repeating
+// themselves. Users know it as a twin.
 
 const WINDOW_SECS = 60;
 
@@ -14,7 +15,7 @@ export interface Print {
   at: Date;
 }
 
-/** Attachments count as part of the body, or two photos with no caption would be twins. */
+/** Attachments count as part of the body, or two photos with no caption would be duplicates. */
 export function fingerprintOf({
   from,
   to,
@@ -28,19 +29,19 @@ export function fingerprintOf({
 }
 
 /**
- * Maps each twin among these messages to its first, given those whose first is in an earlier batch. A twin is nobody's
- * first, so how messages fall into batches changes nothing.
+ * Maps each duplicate among these messages to its first, given those whose first is in an earlier batch. A duplicate is
+ * nobody's first, so how messages fall into batches changes nothing.
  */
 export function pairDuplicates(prints: Print[], known: Map<string, string>): Map<string, string> {
-  const twins = new Map(known);
+  const firsts = new Map(known);
   const originals = new Map<string, Print[]>();
   for (const print of prints.filter(({ id }) => !known.has(id))) {
     const alike = originals.get(print.fingerprint) ?? [];
     const first = alike.find(({ at }) => Math.abs(at.getTime() - print.at.getTime()) <= WINDOW_SECS * 1000);
-    if (first) twins.set(print.id, first.id);
+    if (first) firsts.set(print.id, first.id);
     else originals.set(print.fingerprint, [...alike, print]);
   }
-  return twins;
+  return firsts;
 }
 
 const SET_IF_ABSENT = `
@@ -58,7 +59,7 @@ async function hintedFirsts(redis: Redis, prints: Print[]): Promise<(string | nu
   return (holders ?? []) as (string | null)[];
 }
 
-/** Maps each twin to its first. Redis's hint is tried first, but is believed only if that message's row agrees. */
+/** Maps each duplicate to its first. Redis's hint is tried first, but is believed only if that message's row agrees. */
 export async function findSuspectedDuplicates(
   tx: Tx,
   redis: Redis,

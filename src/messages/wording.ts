@@ -4,7 +4,7 @@ import { distance } from 'fastest-levenshtein';
 import { PHRASES } from './phrases';
 import type { Phrases } from './phrases/phrases';
 import { isReaction } from './reactions';
-import { anyOf, looseWordsOf } from './words';
+import { anyOf, anyOfAsSpelt, joinSpeltOut, looseWordsOf, wordsOf } from './words';
 
 /** 'unclear' may be an opt-out, and is left to a person. */
 export type Intent = 'stop' | 'start' | 'unclear';
@@ -13,6 +13,7 @@ const inAnyLanguage = (kind: keyof Phrases): string => anyOf(PHRASES.flatMap((ph
 
 const KEYWORD = inAnyLanguage('keywords');
 const COURTESIES = new RegExp(inAnyLanguage('courtesies'), 'g');
+const SPELT_COURTESIES = new RegExp(anyOfAsSpelt(PHRASES.flatMap(({ courtesies }) => courtesies)), 'gi');
 const ONE_COMMAND = `(?:${KEYWORD}|${inAnyLanguage('commands')})`;
 const ONLY_COMMANDS = new RegExp(`^${ONE_COMMAND}(?: ${ONE_COMMAND}){0,20}(?: now)?$`);
 const KEYWORD_CLAUSE = new RegExp(`^${KEYWORD}(?: ${KEYWORD}){0,20}(?: me| now)?$`, 'm');
@@ -44,35 +45,40 @@ function respelt(word: string): string {
 const plainly = (text: string): string =>
   tidied(looseWordsOf(text).replace(COURTESIES, '')).replace(/\b[a-z]{8,16}\b/g, respelt);
 
-/** A text's words, without "please" and "thanks" in any language. Keywords are matched against this. */
-export function gistOf(text: string): string {
-  return tidied(looseWordsOf(text).replace(COURTESIES, ''));
-}
-
-/** `answeredAs` is how the carrier took it, which covers the keywords of its own that a messaging profile has. */
-export function intentOf(text: string, answeredAs: string | null = null): Intent | null {
-  const whole = plainly(text);
-  if (answeredAs === 'STOP' || ONLY_COMMANDS.test(whole)) return 'stop';
-  if (answeredAs === 'START' || whole === 'start' || whole === 'unstop') return 'start';
-  if (isReaction(text)) return null;
-
-  const clauses = text
+/** One on each line. */
+const clausesOf = (text: string): string =>
+  text
     .split(/[,.!?;:\n]+| [-–—] /)
     .map(plainly)
     .filter(Boolean)
     .join('\n');
+
+/** A text's words, without "please" and "thanks" in any language. Keywords are matched against this. */
+export function gistOf(text: string): string {
+  return tidied(wordsOf(text).replace(SPELT_COURTESIES, ''));
+}
+
+/** `answeredAs` is how the carrier took it, which covers the keywords of its own that a messaging profile has. */
+export function intentOf(text: string, answeredAs: string | null = null): Intent | null {
+  const clauses = clausesOf(text);
+  const whole = joinSpeltOut(clauses.replaceAll('\n', ' '));
+  if (answeredAs === 'STOP' || ONLY_COMMANDS.test(whole)) return 'stop';
+  if (answeredAs === 'START' || whole === 'start' || whole === 'unstop') return 'start';
+  if (isReaction(text)) return null;
+
   const asked = GRAMMARS.map((grammar) => requestIn(clauses, grammar));
   if (asked.includes('stop')) return 'stop';
   if (asked.includes('unclear')) return 'unclear';
   if (KEYWORD_CLAUSE.test(clauses)) return 'stop';
 
-  const mentioned = MENTION.test(clauses.replace(EVERYDAY, '_'));
+  const mentioned = MENTION.test(clauses) && MENTION.test(clauses.replace(EVERYDAY, '_'));
   if (mentioned && namesSender(text, whole)) return 'stop';
   return mentioned || DOUBT.test(clauses) ? 'unclear' : null;
 }
 
-/** `clauses` has one on each line. */
 function requestIn(clauses: string, grammar: (typeof GRAMMARS)[number]): Intent | null {
+  // matchAll copies its expression, which costs more than all the matching.
+  if (clauses.search(grammar.request) < 0) return null;
   let found: Intent | null = null;
   for (const { index, 0: words } of clauses.matchAll(grammar.request)) {
     if (grammar.denial.test(clauses.slice(Math.max(0, index - REACH), index))) continue;

@@ -24,18 +24,23 @@ export const wordsOf = (text: string): string => withoutAccents(spellingOf(text)
 const withoutRepeats = (text: string): string =>
   text.replace(/([b-df-hj-np-tv-z])\1+/g, '$1').replace(/([aeiou])\1{2,}/g, '$1');
 
+export const joinSpeltOut = (words: string): string =>
+  words.replace(/\b(?:[a-z] ){3,}[a-z]\b/g, (letters) => letters.replaceAll(' ', ''));
+
 /** The form in which phrases are matched: "S T O P" and "Stopppp" are both "stop". */
 export function looseWordsOf(text: string): string {
-  const words = wordsOf(text).toLowerCase();
-  return withoutRepeats(words.replace(/\b(?:[a-z] ){3,}[a-z]\b/g, (letters) => letters.replaceAll(' ', '')));
+  return withoutRepeats(joinSpeltOut(wordsOf(text).toLowerCase()));
 }
 
-/** The source of a regular expression that finds any of these phrases in loose words. */
-export function anyOf(phrases: string[]): string {
+/** The source of a regular expression that finds any of these phrases in lower-case words. */
+export function anyOfAsSpelt(phrases: string[]): string {
   const spelt = phrases.join('|').replace(/[äöü]/g, '$&e?');
-  const source = withoutRepeats(withoutAccents(spelt))
+  const source = withoutAccents(spelt)
     .replaceAll(' ', ' ?')
     .replaceAll('…', '\\b(?:\\w+ ){0,3}')
     .replace(/\((?!\?)/g, '(?:');
   return `\\b(?:${source || '(?!)'})\\b`;
 }
+
+/** The same, in loose words. */
+export const anyOf = (phrases: string[]): string => withoutRepeats(anyOfAsSpelt(phrases));

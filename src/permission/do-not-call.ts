@@ -60,3 +60,14 @@ export async function recordTextedChoices(db: Db, choices: TextedChoice[]): Prom
     [JSON.stringify(choices)],
   );
 }
+
+/** Takes back the opt-out that came from a text of one of these times. Returns false if the entry has another cause. */
+export async function forgetTextedOptOut(db: Db, tenantId: string, phone: string, times: Date[]): Promise<boolean> {
+  const removed = await rows(
+    db,
+    `DELETE FROM do_not_call
+     WHERE phone = $2 AND tenant_id = $1 AND source = 'text' AND NOT lifted AND changed_at = ANY ($3) RETURNING 1`,
+    [tenantId, phone, times],
+  );
+  return removed.length > 0;
+}

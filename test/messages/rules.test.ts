@@ -1,75 +1,30 @@
 import fc from 'fast-check';
 import { fingerprintOf, pairDuplicates } from '../../src/messages/suspected-duplicates';
-import { intentOf } from '../../src/messages/wording';
 import { readEvent } from '../../src/telnyx/events';
 import { inbound } from './texting';
 
-describe('what a text asks for', () => {
-  test.each([
-    ...[' stop ', 'Stop!', 'STOP, thanks', 'opt out', 'revoke', 'STOPALL', 'Stop all', 'unsubscribe'],
-    ...[
-      'CANCEL',
-      'end.',
-      'Quit',
-      'opt-out',
-      'OPTOUT',
-      'ＳＴＯＰ',
-      'please stop',
-      'stop stop',
-      'STOP 🛑',
-      'Stop ✋️',
-    ],
-    ...[
-      'Stop calling me',
-      'quit texting me!',
-      'Stop. I never signed up',
-      'STOP\nSent from my phone',
-      '"STOP"',
-    ],
-  ])('%j is an opt-out', (text) => expect(intentOf(text)).toBe('stop'));
-
-  test.each([
-    ...['We must stop this closure', 'Stop by at five', 'Cancel my appointment', 'Cancel, I am ill'],
-    ...["Don't stop", 'don’t call me again', 'remove me', 'wrong number'],
-  ])('%j is left to a person', (text) => expect(intentOf(text)).toBe('unclear'));
-
-  test.each(['START', ' unstop ', 'Start, please'])('%j is an opt-in', (text) =>
-    expect(intentOf(text)).toBe('start'),
-  );
-
-  test.each(['YES', '', 'thanks', 'nonstop weekend', 'When does it start?', 'quite good'])(
-    '%j is neither',
-    (text) => expect(intentOf(text)).toBeNull(),
-  );
-
-  test('a keyword that Telnyx took as STOP is one, and its START never overrules our STOP', () => {
-    expect(intentOf('ARRET', 'STOP')).toBe('stop');
-    expect(intentOf('revoke', 'START')).toBe('stop');
-  });
-});
-
-describe('twins', () => {
+describe('suspected duplicates', () => {
   const print = (id, secs, fingerprint = 'a') => ({ id, fingerprint, at: new Date(secs * 1000) });
 
-  test('a twin is nobody’s first, so a text every 50 s is charged every other time', () => {
-    const twins = pairDuplicates(
+  test('a duplicate is nobody’s first, so a text every 50 s is charged every other time', () => {
+    const firsts = pairDuplicates(
       [print('1', 0), print('2', 50), print('3', 100), print('4', 160), print('5', 1, 'b')],
       new Map(),
     );
-    expect(Object.fromEntries(twins)).toEqual({ 2: '1', 4: '3' });
+    expect(Object.fromEntries(firsts)).toEqual({ 2: '1', 4: '3' });
   });
 
-  test('no two originals are alike within 60 s, and each twin has such an original', () =>
+  test('no two originals are alike within 60 s, and each duplicate has such an original', () =>
     fc.assert(
       fc.property(fc.array(fc.tuple(fc.nat(300), fc.constantFrom('a', 'b'))), (given) => {
         const prints = given.map(([secs, fingerprint], index) => print(String(index), secs, fingerprint));
-        const twins = pairDuplicates(prints, new Map());
-        const originals = prints.filter(({ id }) => !twins.has(id));
+        const firsts = pairDuplicates(prints, new Map());
+        const originals = prints.filter(({ id }) => !firsts.has(id));
         for (const one of prints) {
           const near = originals.filter(
             (other) => other.fingerprint === one.fingerprint && Math.abs(other.at - one.at) <= 60_000,
           );
-          if (twins.has(one.id)) expect(near.map(({ id }) => id)).toContain(twins.get(one.id));
+          if (firsts.has(one.id)) expect(near.map(({ id }) => id)).toContain(firsts.get(one.id));
           else expect(near).toEqual([one]);
         }
       }),

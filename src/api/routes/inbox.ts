@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { attachment } from '../../notifications/payloads';
-import { type AnsweredMessage, getMessage, listMessages, MESSAGE_VIEWS } from '../../messages/listing';
+import { type AnsweredMessage, getMessage, listMessages, MESSAGE_VIEWS, OVERRIDES } from '../../messages/listing';
 import { TEXT_STATES } from '../../messages/outgoing';
 import { reviewMessage } from '../../messages/review';
+import { DECISIONS } from '../../messages/store';
 import { formatUsd } from '../../platform/money';
 import { iso, tenantField, time, usd } from '../fields';
 import { numberedPageQuery, pageOf } from '../paging';
@@ -12,7 +13,7 @@ import { exportFrom, type Listing, pageFrom, phoneFilter } from './message-lists
 const inboundMessage = z.object({
   id: z.string().describe("The carrier's message id"),
   tenant: z.string(),
-  unowned: z.boolean().describe('No tenant owns the number, so the operator keeps it under `default`'),
+  unowned: z.boolean().describe('No tenant owns or uses the number, so the operator keeps it under `default`'),
   from: z.string(),
   to: z.string(),
   text: z.string(),
@@ -25,7 +26,11 @@ const inboundMessage = z.object({
     .string()
     .nullable()
     .describe('The keyword that it matched; STOP and START stand for their relatives'),
-  needs_review: z.boolean().describe('It may be an opt-out, and nobody has decided yet'),
+  needs_review: z.boolean().describe('It may be an opt-out, and nobody has decided yet. Its sender is held meanwhile.'),
+  opt_out: z.boolean().describe('It counts as an opt-out, by its words or by a decision'),
+  decision: z.enum(DECISIONS).nullable().describe('What a review made of it, or of the text that it repeats'),
+  decided_at: time.nullable(),
+  overridden_by: z.enum(OVERRIDES).nullable().describe('What has lifted this opt-out since: a later START, or removal from the do-not-call list'),
   carrier_replied: z.boolean().describe('Telnyx answered it itself'),
   reply: z.object({ text: z.string(), state: z.enum(TEXT_STATES), reason: z.string().nullable() }).nullable(),
   cost: usd,
@@ -46,9 +51,13 @@ function show(message: AnsweredMessage): InboundMessage {
     parts,
     received_at: message.receivedAt.toISOString(),
     handled_at: iso(message.handledAt),
-    twin_of: message.twinOf,
+    twin_of: message.duplicateOf,
     keyword,
     needs_review: message.intent === 'unclear' && !message.reviewedAt,
+    opt_out: message.intent === 'stop' || message.decision === 'opt_out',
+    decision: message.decision,
+    decided_at: iso(message.reviewedAt),
+    overridden_by: message.overriddenBy,
     carrier_replied: message.carrierReplied,
     reply,
     cost: formatUsd(message.price),
@@ -111,6 +120,9 @@ export const inboxRoutes = [
         'twin_of',
         'needs_review',
         'unowned',
+        'opt_out',
+        'decision',
+        'overridden_by',
       ]),
   }),
   route({
@@ -124,7 +136,7 @@ export const inboxRoutes = [
   route({
     method: 'post',
     path: '/messages/:id/review',
-    summary: 'Decide whether a text is an opt-out',
+    summary: 'Decide, or decide again, whether a text and its repeats are an opt-out',
     access: 'tenant',
     body: z.strictObject({ opt_out: z.boolean() }),
     reply: inboundMessage,

@@ -19,6 +19,9 @@ const pathOf = (id: string): string => `/messages/${encodeURIComponent(id)}`;
 const preview = (text: string): string =>
   text.length > PREVIEW_LENGTH ? `${[...text].slice(0, PREVIEW_LENGTH - 1).join('')}…` : text;
 
+const DECIDED = { opt_out: 'marked as an opt-out', dismissed: 'dismissed' };
+const OVERRIDDEN = { start: 'overridden by a later START', operator: 'since taken off the do-not-call list' };
+
 function notesOn(message: InboundMessage): string {
   const { handled_at, unowned, twin_of, keyword, needs_review, carrier_replied, reply, media } = message;
   const notes = [
@@ -27,6 +30,8 @@ function notesOn(message: InboundMessage): string {
     twin_of && 'twin',
     keyword,
     needs_review && 'review',
+    message.decision && DECIDED[message.decision],
+    message.overridden_by && OVERRIDDEN[message.overridden_by],
     carrier_replied && 'Telnyx replied',
     reply && `reply ${reply.state}`,
     media.length > 0 && `${media.length} attached`,
@@ -46,6 +51,7 @@ function describeMessage(message: InboundMessage): string {
     Attached: media.map(({ url }) => url).join(' '),
     Cost: `USD ${cost}`,
     Notes: notesOn(message),
+    Decided: message.decided_at,
     'Twin of': twin_of,
     Reply: reply && `${reply.text}${reply.reason ? ` (${reply.reason})` : ''}`,
   };
@@ -102,9 +108,9 @@ export function addMessageCommands(program: Command): void {
 
   messages
     .command('review <id>')
-    .description('decide whether a text is an opt-out')
+    .description('decide whether any text is an opt-out, or change a decision')
     .addOption(new Option('--opt-out', 'it is: put its sender on the do-not-call list').conflicts('dismiss'))
-    .option('--dismiss', 'it is not')
+    .option('--dismiss', 'it is not: its sender may be contacted again')
     .addOption(jsonOption())
     .action(review);
 
@@ -162,10 +168,13 @@ async function review(id: string, options: { optOut?: true; dismiss?: true; json
   const message = await api.send<InboundMessage>('POST', `${pathOf(id)}/review`, {
     opt_out: !options.dismiss,
   });
-  report(
-    message,
-    options,
-    ({ from }) =>
-      `The text from ${plain(from)} ${options.optOut ? 'counts as a STOP' : 'is not an opt-out'}.`,
-  );
+  report(message, options, describeDecision);
+}
+
+function describeDecision({ from, tenant, opt_out, overridden_by }: InboundMessage): string {
+  const subject = `The text from ${plain(from)}`;
+  if (!opt_out) return `${subject} is not an opt-out.`;
+  if (!overridden_by) return `${subject} counts as a STOP.`;
+  const cause = overridden_by === 'start' ? 'their later START overrides it' : 'the number has since been taken off the list';
+  return `${subject} counts as a STOP, but ${cause}, so they may still be contacted. To prevent that: ringtrue dnc add ${plain(from)} --tenant ${tenant}`;
 }

@@ -85,35 +85,47 @@ function Text({ message: { text, media, reply, carrier_replied } }: { message: I
   );
 }
 
-function Marks({ message: { id, from, text, keyword, twin_of, needs_review } }: { message: InboundMessage }) {
-  if (!keyword && !twin_of && !needs_review) return null;
+const OVERRIDDEN = { start: 'A later START overrides this.', operator: 'Since taken off the do-not-call list.' };
+
+function Marks({ message }: { message: InboundMessage }) {
+  const { keyword, twin_of, needs_review, decision, overridden_by } = message;
   return (
-    <div class="row">
-      {keyword && <Badge tone={keyword === 'STOP' ? 'bad' : 'info'}>{keyword}</Badge>}
-      {twin_of && <Badge tone="plain">Possible repeat</Badge>}
-      {needs_review && <Badge tone="warn">Opt-out?</Badge>}
-      {needs_review && (
-        <DialogButton
-          label="Review"
-          class="small"
-          title="Is this an opt-out?"
-          confirm="Save"
-          act={(fields) =>
-            send('POST', `/messages/${encodeURIComponent(id)}/review`, {
-              opt_out: fields('verdict') === 'yes',
-            })
-          }
-        >
-          <blockquote>{text}</blockquote>
-          <label class="check">
-            <input type="radio" name="verdict" value="yes" required /> Yes: stop calling and texting{' '}
-            {phoneNumber(from)}
-          </label>
-          <label class="check">
-            <input type="radio" name="verdict" value="no" /> No: it is an ordinary text
-          </label>
-        </DialogButton>
-      )}
-    </div>
+    <>
+      <div class="row">
+        {keyword && <Badge tone={keyword === 'STOP' ? 'bad' : 'info'}>{keyword}</Badge>}
+        {twin_of && <Badge tone="plain">Possible repeat</Badge>}
+        {needs_review && <Badge tone="warn">Opt-out?</Badge>}
+        {decision === 'opt_out' && <Badge tone="bad">Marked as an opt-out</Badge>}
+        {decision === 'dismissed' && <Badge tone="plain">Not an opt-out</Badge>}
+        <Review message={message} />
+      </div>
+      {needs_review && <small>Not called or texted until you decide.</small>}
+      {overridden_by && <small>{OVERRIDDEN[overridden_by]}</small>}
+    </>
+  );
+}
+
+function Review({ message: { id, from, text, needs_review, decision, opt_out } }: { message: InboundMessage }) {
+  // A plain STOP is not a matter of opinion, and a short code cannot be opted out.
+  if (!needs_review && !decision && (opt_out || !from.startsWith('+'))) return null;
+  return (
+    <DialogButton
+      label={needs_review ? 'Review' : decision ? 'Change' : 'Opt out'}
+      class="small"
+      title="Is this an opt-out?"
+      confirm="Save"
+      act={(fields) =>
+        send('POST', `/messages/${encodeURIComponent(id)}/review`, { opt_out: fields('verdict') === 'yes' })
+      }
+    >
+      <blockquote>{text}</blockquote>
+      <label class="check">
+        <input type="radio" name="verdict" value="yes" required /> Yes: stop calling and texting {phoneNumber(from)}
+      </label>
+      <label class="check">
+        <input type="radio" name="verdict" value="no" /> No: it is an ordinary text
+      </label>
+      <small>This also decides their other texts with the same words. You can change it later.</small>
+    </DialogButton>
   );
 }

@@ -12,7 +12,7 @@ const LIST = '(la|su|sus|tu|esta|esa|vuestra) (listas?(?! de espera)|base|sistem
 
 export const es: Phrases = {
   courtesies: ['por favor|porfa|x favor|xfa|xfavor|(muchas )?gracias'],
-  misspelt: ['desuscribir', 'suscripción'],
+  misspelt: ['desuscribir'],
 
   keywords: ['desuscribir(me|se)?', 'darme de baja'],
   commands: ['baja|alto|parar|pare|paren|detener|basta|ya basta|salir|fin|eliminar|borrar|(dar )?de baja'],
@@ -22,7 +22,7 @@ export const es: Phrases = {
     `no (me |nos )?(${SEND}|enviar|mandar) (${THESE}${MESSAGES}|nada|más$)`,
     `no (me |nos )?(vuelva|vuelvas|vuelvan|volver|volváis) a (${CONTACTING}|(mandar|enviar)(me)?)`,
     `no (me |nos )?(siga|sigas|sigan|estén|esté|estés) (llamando|escribiendo|molestando|mandando|enviando|marcando)`,
-    `(dej|par)(a|e|en|ar|ad) de (${CONTACTING}|(mandar|enviar)(me|nos)?( ${THESE}${MESSAGES}|$))`,
+    `(dej|par)(a|e|en|ar|ad) de (${CONTACTING}|(mandar|enviar|recibir)(me|nos)?( ${THESE}${MESSAGES}|$))`,
     `no (quiero|kiero|deseo|queremos) (recibir |seguir recibiendo )?(${THESE}${MESSAGES}|nada más$)`,
     `no (quiero|kiero|deseo) (que|q|ke) (me )?(${CONTACT}|${SEND}|sigan|vuelvan)|no (quiero|deseo) ser contactad[oa]`,
     `(no más|basta de|alto a|paren|detengan) ${THESE}${MESSAGES}`,

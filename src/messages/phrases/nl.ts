@@ -24,7 +24,7 @@ export const nl: Phrases = {
     `(meld ${ME} af|schrijf ${ME} uit|wil ${ME} (afmelden|uitschrijven))$|(afmelden|uitschrijven) (voor|van) (deze |de |jullie )?(${MESSAGES}|lijst|nieuwsbrief)`,
     'trek mijn toestemming in',
   ],
-  denials: ['niet|(kan|kon|kunnen|hoeft|hoef|zal)( \\w+){0,3}|als( \\w+){1,2}|waarom'],
+  denials: ['niet|(kan|kon|hoeft|hoef|zal)( \\w+){0,3}|als( \\w+){1,2}|waarom'],
   limits: ['voor|na|tot|als|tijdens|vandaag|morgen|nu|s (ochtends|avonds|nachts)|tussen|op (het|mijn) werk|zo (vroeg|laat)|terug'],
   preferences: ['liever|in plaats|alleen (sms|per)'],
 
