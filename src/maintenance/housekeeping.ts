@@ -3,6 +3,7 @@ import { clearPauseAlerts } from '../campaigns/self-pause';
 import { tidyCampaigns } from '../campaigns/tidy';
 import type { Context } from '../context';
 import { keepUsage } from '../ledger/usage';
+import { keepReviewAlerts } from '../messages/review-alerts';
 import { tidyDeliveries } from '../notifications/tidy';
 import { monitor } from '../operations/monitoring/monitor';
 import { startLeaderLoop } from '../platform/leader';
@@ -31,6 +32,7 @@ function jobsOf(context: Context): Job[] {
     { name: 'checking the reconciliation schedule', everyMs: 5000, run: scheduleKeeper(context) },
     { name: 'recovering from a restore', everyMs: watchMs, run: () => recoverFromRestore(context) },
     { name: 'clearing the alerts of pauses', everyMs: watchMs, run: () => clearPauseAlerts(db) },
+    { name: 'alerting to waiting reviews', everyMs: watchMs, run: () => keepReviewAlerts(db) },
     { name: 'tidying campaigns', everyMs: 10_000, run: () => tidyCampaigns(context) },
     { name: 'counting usage', everyMs: MINUTE_MS, run: () => keepUsage(db) },
     { name: 'removing unused audio', everyMs: reconcileMs, run: () => tidyAudio(context) },

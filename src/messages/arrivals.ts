@@ -33,7 +33,10 @@ export async function storeTexts(tx: Tx, given: InboundText[]): Promise<Map<stri
     const tenantId = tenants.get(text.id);
     return tenantId && text.intent ? { ...text, tenantId } : [];
   });
-  const optOuts = await decideRepeats(tx, telling.filter(({ intent }) => intent === 'unclear'));
+  const optOuts = await decideRepeats(
+    tx,
+    telling.filter(({ intent }) => intent === 'unclear'),
+  );
   await recordTextedChoices(
     tx,
     telling

@@ -56,10 +56,11 @@ async function removeSpellings(db: Db, tenantId: string, keyword: string): Promi
   const spellings = (await keywordsOf(db, tenantId))
     .map((other) => other.keyword)
     .filter((other) => wordsOf(other) === wordsOf(keyword));
-  return rows(db, 'DELETE FROM keywords WHERE tenant_id = $1 AND keyword = ANY ($2) RETURNING keyword, reply', [
-    tenantId,
-    spellings,
-  ]);
+  return rows(
+    db,
+    'DELETE FROM keywords WHERE tenant_id = $1 AND keyword = ANY ($2) RETURNING keyword, reply',
+    [tenantId, spellings],
+  );
 }
 
 export async function removeKeyword(db: Db, tenantId: string, typed: string): Promise<Keyword> {
@@ -94,6 +95,9 @@ export async function readKeywords(db: Db, tenantId: string): Promise<TenantKeyw
   return {
     named: (keyword) => known.get(keyword),
     matching: (text) =>
-      known.get(spellingOf(text)) ?? known.get(wordsOf(text)) ?? known.get(gistOf(text)) ?? known.get(ANY_TEXT),
+      known.get(spellingOf(text)) ??
+      known.get(wordsOf(text)) ??
+      known.get(gistOf(text)) ??
+      known.get(ANY_TEXT),
   };
 }

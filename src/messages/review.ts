@@ -27,7 +27,11 @@ export async function reviewMessage(db: Pool, message: Message, optOut: boolean)
       optOut ? 'opt_out' : 'dismissed',
     ]);
     const times = covered.map(({ at }) => at);
-    if (optOut) await recordTextedChoices(tx, times.map((at) => ({ tenantId, phone, at, lifted: false })));
+    if (optOut)
+      await recordTextedChoices(
+        tx,
+        times.map((at) => ({ tenantId, phone, at, lifted: false })),
+      );
     else if (await forgetTextedOptOut(tx, tenantId, phone, times)) await restoreChoices(tx, message);
   });
 }
@@ -52,7 +56,10 @@ async function restoreChoices(tx: Tx, { tenantId, from: phone }: Message): Promi
      FROM messages WHERE from_phone = $2 AND tenant_id = $1 AND (intent IN ('stop', 'start') OR decision = 'opt_out')`,
     [tenantId, phone],
   );
-  await recordTextedChoices(tx, choices.map((choice) => ({ ...choice, tenantId, phone })));
+  await recordTextedChoices(
+    tx,
+    choices.map((choice) => ({ ...choice, tenantId, phone })),
+  );
 }
 
 type Arrival = Pick<Message, 'id' | 'tenantId' | 'from' | 'text'>;
@@ -69,7 +76,8 @@ export async function decideRepeats(tx: Tx, arrivals: Arrival[]): Promise<Set<st
      WHERE from_phone = ANY ($1) AND decision IS NOT NULL AND reviewed_at > now() - interval '1 day' ORDER BY at`,
     [arrivals.map(({ from }) => from)],
   );
-  const keyOf = ({ tenantId, from, text }: Omit<Arrival, 'id'>): string => `${tenantId} ${from} ${wordsOf(text)}`;
+  const keyOf = ({ tenantId, from, text }: Omit<Arrival, 'id'>): string =>
+    `${tenantId} ${from} ${wordsOf(text)}`;
   const latest = new Map(decided.map((earlier) => [keyOf(earlier), earlier]));
   const repeats = arrivals.flatMap((arrival) => {
     const earlier = latest.get(keyOf(arrival));

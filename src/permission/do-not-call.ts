@@ -62,7 +62,12 @@ export async function recordTextedChoices(db: Db, choices: TextedChoice[]): Prom
 }
 
 /** Takes back the opt-out that came from a text of one of these times. Returns false if the entry has another cause. */
-export async function forgetTextedOptOut(db: Db, tenantId: string, phone: string, times: Date[]): Promise<boolean> {
+export async function forgetTextedOptOut(
+  db: Db,
+  tenantId: string,
+  phone: string,
+  times: Date[],
+): Promise<boolean> {
   const removed = await rows(
     db,
     `DELETE FROM do_not_call

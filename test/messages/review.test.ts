@@ -19,7 +19,10 @@ test('a decision covers the same sender’s repeats, past and to come, and nothi
   await decide(tenant, first, false);
   const repeat = await tenant.gets(ANN, 'WRONG PERSON', ago(6));
   expect((await tenant.messages({ only: 'review' })).map(({ id }) => id)).toEqual(others);
-  expect(await tenant.api.get(`/messages/${repeat}`)).toMatchObject({ decision: 'dismissed', opt_out: false });
+  expect(await tenant.api.get(`/messages/${repeat}`)).toMatchObject({
+    decision: 'dismissed',
+    opt_out: false,
+  });
 
   await decide(tenant, first, true);
   await tenant.gets(ANN, 'START', ago(5));
@@ -37,7 +40,11 @@ test('any text can be marked an opt-out, and taking that back leaves a real STOP
   const stop = await tenant.gets(BOB, 'STOP', ago(9));
   const texts = [await tenant.gets(ANN, 'I have moved abroad'), await tenant.gets(BOB, 'Bye')];
   for (const id of texts)
-    expect(await decide(tenant, id, true)).toMatchObject({ decision: 'opt_out', opt_out: true, overridden_by: null });
+    expect(await decide(tenant, id, true)).toMatchObject({
+      decision: 'opt_out',
+      opt_out: true,
+      overridden_by: null,
+    });
   expect(await tenant.optedOut()).toEqual([ANN, BOB]);
   for (const id of texts) await decide(tenant, id, false);
   expect(await tenant.optedOut()).toEqual([BOB]);
@@ -62,7 +69,12 @@ test('a decision that a later START, or the operator, overrides says so', async 
 test('an alert is open for as long as a tenant has reviews waiting', async () => {
   const tenant = await newTenant(rig);
   const open = async () =>
-    (await rig.sql("SELECT FROM alerts WHERE kind = 'reviews_waiting' AND subject = $1 AND cleared_at IS NULL", [tenant.id])).length;
+    (
+      await rig.sql(
+        "SELECT FROM alerts WHERE kind = 'reviews_waiting' AND subject = $1 AND cleared_at IS NULL",
+        [tenant.id],
+      )
+    ).length;
   const id = await tenant.gets(ANN, 'Lose my number');
   await until(open, 'the alert');
   await decide(tenant, id, true);
@@ -70,7 +82,12 @@ test('an alert is open for as long as a tenant has reviews waiting', async () =>
 });
 
 test('keywords ignore accents, and neither reactions nor our own numbers are answered', async () => {
-  const tenant = await newTenant(rig, { si: 'Replaced.', Sí: 'Gracias.', horaires: '9 à 17.', '*': 'Noted.' });
+  const tenant = await newTenant(rig, {
+    si: 'Replaced.',
+    Sí: 'Gracias.',
+    horaires: '9 à 17.',
+    '*': 'Noted.',
+  });
   const other = await newTenant(rig);
   await tenant.gets(phone(1), 'SI');
   await tenant.gets(phone(2), 'Horàires, merci');
@@ -78,7 +95,13 @@ test('keywords ignore accents, and neither reactions nor our own numbers are ans
   await tenant.gets(other.number, 'Hello');
   await tenant.gets(phone(4), 'Cancel my appointment');
   await settled(rig);
-  expect((await tenant.messages()).map(({ reply }) => reply?.text)).toEqual(['Gracias.', '9 à 17.', undefined, undefined, 'Noted.']);
+  expect((await tenant.messages()).map(({ reply }) => reply?.text)).toEqual([
+    'Gracias.',
+    '9 à 17.',
+    undefined,
+    undefined,
+    'Noted.',
+  ]);
   expect(await tenant.optedOut()).toEqual([]);
   expect(await tenant.api.send('DELETE', '/keywords/si')).toMatchObject({ keyword: 'SÍ' });
 });

@@ -28,13 +28,25 @@ test('words of the sender’s own beside a quotation are no reaction', () => {
 });
 
 test('the gist of a text has no accents and no courtesies', () =>
-  expect(['Sí, gracias', 'Öffnungszeiten bitte', 'hello pls'].map(gistOf)).toEqual(['SI', 'OFFNUNGSZEITEN', 'HELLO']));
+  expect(['Sí, gracias', 'Öffnungszeiten bitte', 'hello pls'].map(gistOf)).toEqual([
+    'SI',
+    'OFFNUNGSZEITEN',
+    'HELLO',
+  ]));
 
-test.each(['stop ', 'a ', 'no ', 'all of the ', 'do not call me before ', 'e', '“', 'nie do mnie ', 'hör auf ', 'stop2'])(
-  'a long run of %j is read in a moment',
-  (words) => {
-    const before = process.cpuUsage();
-    intentOf(`${words.repeat(50_000 / words.length)}x`);
-    expect(process.cpuUsage(before).user).toBeLessThan(1_000_000);
-  },
-);
+test.each([
+  'stop ',
+  'a ',
+  'no ',
+  'all of the ',
+  'do not call me before ',
+  'e',
+  '“',
+  'nie do mnie ',
+  'hör auf ',
+  'stop2',
+])('a long run of %j is read in a moment', (words) => {
+  const before = process.cpuUsage();
+  intentOf(`${words.repeat(50_000 / words.length)}x`);
+  expect(process.cpuUsage(before).user).toBeLessThan(1_000_000);
+});

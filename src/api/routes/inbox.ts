@@ -1,6 +1,12 @@
 import { z } from 'zod';
 import { attachment } from '../../notifications/payloads';
-import { type AnsweredMessage, getMessage, listMessages, MESSAGE_VIEWS, OVERRIDES } from '../../messages/listing';
+import {
+  type AnsweredMessage,
+  getMessage,
+  listMessages,
+  MESSAGE_VIEWS,
+  OVERRIDES,
+} from '../../messages/listing';
 import { TEXT_STATES } from '../../messages/outgoing';
 import { reviewMessage } from '../../messages/review';
 import { DECISIONS } from '../../messages/store';
@@ -13,7 +19,9 @@ import { exportFrom, type Listing, pageFrom, phoneFilter } from './message-lists
 const inboundMessage = z.object({
   id: z.string().describe("The carrier's message id"),
   tenant: z.string(),
-  unowned: z.boolean().describe('No tenant owns or uses the number, so the operator keeps it under `default`'),
+  unowned: z
+    .boolean()
+    .describe('No tenant owns or uses the number, so the operator keeps it under `default`'),
   from: z.string(),
   to: z.string(),
   text: z.string(),
@@ -26,11 +34,16 @@ const inboundMessage = z.object({
     .string()
     .nullable()
     .describe('The keyword that it matched; STOP and START stand for their relatives'),
-  needs_review: z.boolean().describe('It may be an opt-out, and nobody has decided yet. Its sender is held meanwhile.'),
+  needs_review: z
+    .boolean()
+    .describe('It may be an opt-out, and nobody has decided yet. Its sender is held meanwhile.'),
   opt_out: z.boolean().describe('It counts as an opt-out, by its words or by a decision'),
   decision: z.enum(DECISIONS).nullable().describe('What a review made of it, or of the text that it repeats'),
   decided_at: time.nullable(),
-  overridden_by: z.enum(OVERRIDES).nullable().describe('What has lifted this opt-out since: a later START, or removal from the do-not-call list'),
+  overridden_by: z
+    .enum(OVERRIDES)
+    .nullable()
+    .describe('What has lifted this opt-out since: a later START, or removal from the do-not-call list'),
   carrier_replied: z.boolean().describe('Telnyx answered it itself'),
   reply: z.object({ text: z.string(), state: z.enum(TEXT_STATES), reason: z.string().nullable() }).nullable(),
   cost: usd,

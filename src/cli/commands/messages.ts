@@ -175,6 +175,9 @@ function describeDecision({ from, tenant, opt_out, overridden_by }: InboundMessa
   const subject = `The text from ${plain(from)}`;
   if (!opt_out) return `${subject} is not an opt-out.`;
   if (!overridden_by) return `${subject} counts as a STOP.`;
-  const cause = overridden_by === 'start' ? 'their later START overrides it' : 'the number has since been taken off the list';
+  const cause =
+    overridden_by === 'start'
+      ? 'their later START overrides it'
+      : 'the number has since been taken off the list';
   return `${subject} counts as a STOP, but ${cause}, so they may still be contacted. To prevent that: ringtrue dnc add ${plain(from)} --tenant ${tenant}`;
 }

@@ -85,7 +85,10 @@ function Text({ message: { text, media, reply, carrier_replied } }: { message: I
   );
 }
 
-const OVERRIDDEN = { start: 'A later START overrides this.', operator: 'Since taken off the do-not-call list.' };
+const OVERRIDDEN = {
+  start: 'A later START overrides this.',
+  operator: 'Since taken off the do-not-call list.',
+};
 
 function Marks({ message }: { message: InboundMessage }) {
   const { keyword, twin_of, needs_review, decision, overridden_by } = message;
@@ -105,7 +108,11 @@ function Marks({ message }: { message: InboundMessage }) {
   );
 }
 
-function Review({ message: { id, from, text, needs_review, decision, opt_out } }: { message: InboundMessage }) {
+function Review({
+  message: { id, from, text, needs_review, decision, opt_out },
+}: {
+  message: InboundMessage;
+}) {
   // A plain STOP is not a matter of opinion, and a short code cannot be opted out.
   if (!needs_review && !decision && (opt_out || !from.startsWith('+'))) return null;
   return (
@@ -120,7 +127,8 @@ function Review({ message: { id, from, text, needs_review, decision, opt_out } }
     >
       <blockquote>{text}</blockquote>
       <label class="check">
-        <input type="radio" name="verdict" value="yes" required /> Yes: stop calling and texting {phoneNumber(from)}
+        <input type="radio" name="verdict" value="yes" required /> Yes: stop calling and texting{' '}
+        {phoneNumber(from)}
       </label>
       <label class="check">
         <input type="radio" name="verdict" value="no" /> No: it is an ordinary text

@@ -2,9 +2,11 @@ import type { Phrases } from './phrases';
 
 const NOT = '(nicht|nich|net|nie|niemals)';
 const MORE = '(mehr|wieder|weiter|länger|noch mal)';
-const MESSAGES = '(nachrichten?|sms|anrufe?|werbung|mitteilungen|benachrichtigungen|erinnerungen|kontaktaufnahme|kontakt)';
+const MESSAGES =
+  '(nachrichten?|sms|anrufe?|werbung|mitteilungen|benachrichtigungen|erinnerungen|kontaktaufnahme|kontakt)';
 const NUMBER = '(meine|diese) (nummer|nr|telefonnummer|handynummer|rufnummer|daten)';
-const LIST = '(aus|von) (der|dem|ihrer|ihrem|eurer|eurem|dieser|diesem|deiner) (liste|verteiler|datenbank|kartei|system)';
+const LIST =
+  '(aus|von) (der|dem|ihrer|ihrem|eurer|eurem|dieser|diesem|deiner) (liste|verteiler|datenbank|kartei|system)';
 const REMOVE = '(lösch|entfern|streich|nehm|nimm)(e|en|t)?';
 
 export const de: Phrases = {
@@ -12,7 +14,9 @@ export const de: Phrases = {
   misspelt: [],
 
   keywords: ['abbestellen'],
-  commands: ['abmelden|abmeldung|austragen|ende|beenden|halt|aufhören|schluss|widerruf|löschen|hört? auf|hören sie auf( damit)?'],
+  commands: [
+    'abmelden|abmeldung|austragen|ende|beenden|halt|aufhören|schluss|widerruf|löschen|hört? auf|hören sie auf( damit)?',
+  ],
   requests: [
     `${NOT} (${MORE} )?(anrufen|anzurufen|kontaktieren|zu kontaktieren|anschreiben|belästigen)(?! (kann|können|konnte))`,
     `${NOT} ${MORE} (schreiben|melden)$`,
@@ -29,7 +33,9 @@ export const de: Phrases = {
     `(newsletter|${MESSAGES}) (abbestellen|abmelden|stoppen|einstellen)|widerrufe … (einwilligung|zustimmung)`,
   ],
   denials: ['nicht|(kann|konnte|darf|werde|muss|müssen|brauchen)( \\w+){0,3}|wenn( \\w+){1,2}|warum'],
-  limits: ['vor|nach|bis|wenn|während|heute|morgen|morgens|abends|nachts|zwischen|am wochenende|so (früh|spät)'],
+  limits: [
+    'vor|nach|bis|wenn|während|heute|morgen|morgens|abends|nachts|zwischen|am wochenende|so (früh|spät)',
+  ],
   preferences: ['lieber|stattdessen|sondern|nur (per|sms)|^(nicht )?(vor|nach) \\d+'],
 
   doubts: [
@@ -38,6 +44,12 @@ export const de: Phrases = {
     'woher … (meine|diese) (nummer|daten)|belästigung|bundesnetzagentur|dsgvo|verpiss|nie (angemeldet|zugestimmt)',
     'wohnt (hier nicht|nicht mehr hier)|warum rufen sie … an|schluss (damit|jetzt)',
   ],
-  everyday: ['(antworten sie|antworte) mit stopp', '(einen|kurzen|kurzer) stopp', '(essen|mittagessen|termin|zeitung) … abbestellen'],
-  reactions: ['gefällt( mir)?( nicht)?|(hat )?(mit … )?(geliked|reagiert|hervorgehoben|gelacht)|hat (mit )?auf reagiert|liebt|lacht über|zu|findet (gut|toll|lustig)'],
+  everyday: [
+    '(antworten sie|antworte) mit stopp',
+    '(einen|kurzen|kurzer) stopp',
+    '(essen|mittagessen|termin|zeitung) … abbestellen',
+  ],
+  reactions: [
+    'gefällt( mir)?( nicht)?|(hat )?(mit … )?(geliked|reagiert|hervorgehoben|gelacht)|hat (mit )?auf reagiert|liebt|lacht über|zu|findet (gut|toll|lustig)',
+  ],
 };

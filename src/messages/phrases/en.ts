@@ -3,15 +3,18 @@ import type { Phrases } from './phrases';
 const STOP = '(stop|stp|stpo|sotp|st0p|stahp)';
 const DONT = '(do not|don t|dnt|do nt|never|not to)( you| u)?( ever)?';
 const YOU = '(you|u|ya|y all|you guys|you people)';
-const THESE = '((all|of|any|the|these|this|those|your|ur|yr|such|more|further|future|automated|robo|spam|phone|text) ){0,4}';
+const THESE =
+  '((all|of|any|the|these|this|those|your|ur|yr|such|more|further|future|automated|robo|spam|phone|text) ){0,4}';
 const ME = '(me|us|(this|my|our|the) (number|numbr|num|no|phone|cell|line|house|home)|here)';
 const CONTACT = '(call|text|txt|tex|message|msg|sms|contact|phone|ring|bother|spam|harass|disturb)';
 const CONTACTING =
   '(calling?|callign|texting?|txting?|txtng|texing|messaging|msging?|contacting?|phoning|ringing|robo calling|spamming|harassing)';
 const MESSAGES =
   '(calls?|texts?|txts?|messages?|msgs?|sms|reminders|alerts|notifications|communications?|robocalls?|spam|voicemails|updates)';
-const MANY = '(calls|texts|txts|messages|msgs|sms|reminders|alerts|notifications|communications?|robocalls|spam)';
-const MINE = '(me|us|him|her|(my|our|this|his|her) (phone |cell )?(number|numbr|num|no|phone|name|info|information|details|data|contact))';
+const MANY =
+  '(calls|texts|txts|messages|msgs|sms|reminders|alerts|notifications|communications?|robocalls|spam)';
+const MINE =
+  '(me|us|him|her|(my|our|this|his|her) (phone |cell )?(number|numbr|num|no|phone|name|info|information|details|data|contact))';
 const LIST =
   '((all|of|the|this|these|that|your|ur|yr|any|every|call|calling|phone|text|texting|contact|mailing|marketing|distribution|sms) ){0,4}(lists?|database|system|records)';
 /** "You never call me" is no request, but "I ask that you never call me" is. */

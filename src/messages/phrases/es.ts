@@ -5,7 +5,8 @@ const CONTACT =
 const CONTACTING = '((ll|y)amar|escribir|escrivir|contactar|molestar|marcar|textear|mensajear)(me|nos)?';
 const SEND = '(mand|envi|embi)(e|es|en|éis)';
 const THESE = '((más|los|las|sus|tus|estos|estas|esos|de|ningún|tantos) ){0,3}';
-const MESSAGES = '(mensajes?|mensages?|msjs?|msgs?|sms|textos?|llamadas|avisos|notificaciones|publicidad|recordatorios)';
+const MESSAGES =
+  '(mensajes?|mensages?|msjs?|msgs?|sms|textos?|llamadas|avisos|notificaciones|publicidad|recordatorios)';
 const REMOVE = '(borr|elimin|quit|sac|saqu|retir|remuev|remov)(a|e|en|an|ar|er|ad)';
 const NUMBER = '(mi|este|mis) (número|num|nro|teléfono|tel|celular|móvil|datos|contacto)';
 const LIST = '(la|su|sus|tu|esta|esa|vuestra) (listas?(?! de espera)|base|sistema|registros)';
@@ -32,7 +33,9 @@ export const es: Phrases = {
     '(retiro|revoco) mi consentimiento',
   ],
   denials: ['no( me)?|si|por qué|(voy|va) a'],
-  limits: ['antes|después|hasta|si|durante|cuando|hoy|mañana|ahora|ahorita|tan|temprano|tarde|noche|al trabajo|a las|fines de semana'],
+  limits: [
+    'antes|después|hasta|si|durante|cuando|hoy|mañana|ahora|ahorita|tan|temprano|tarde|noche|al trabajo|a las|fines de semana',
+  ],
   preferences: ['mejor|prefiero|en vez|en su lugar|solo (mensajes?|textos?|sms|llamadas)'],
 
   doubts: [
@@ -43,7 +46,10 @@ export const es: Phrases = {
     'no vive aquí|no conozco a es[ae]|(por qué|xq|pq) me (siguen|llaman|escriben)|(hart|cansad)[oa] de … (mensajes|llamadas)',
     'me doy de baja|vete a la|váyanse|no jodan',
   ],
-  everyday: ['(responda|responde|envíe|envía) stop', 'darme de baja (de|del) (?!la lista|su lista|servicio)\\w+'],
+  everyday: [
+    '(responda|responde|envíe|envía) stop',
+    'darme de baja (de|del) (?!la lista|su lista|servicio)\\w+',
+  ],
   reactions: [
     '(no )?le (gusta|gustó|encanta|encantó|ha gustado|ha encantado)|(no )?me (gusta|encanta)|le hizo gracia|se (rió|ha reído) de',
     'enfatizó|destacó|exclamó por|dudó sobre|preguntó|((se )?reaccionó |ha reaccionado )?(con )?a',

@@ -5,7 +5,8 @@ const CONTACT = '(r?appel|(re)?contact|téléphon|dérang|harcel|text|sollicit)(
 const WRITE = '(écri(s|vez|re))';
 const SEND = '(envo(ie|ies|yez|yer))';
 const THESE = '((de|d|des|les|ces|vos|tes|tous|toutes|aucun|votre) ){0,3}';
-const MESSAGES = '(messages?|msgs?|sms|textos?|appels?|notifications|rappels|pubs?|publicités?|envois|communications)';
+const MESSAGES =
+  '(messages?|msgs?|sms|textos?|appels?|notifications|rappels|pubs?|publicités?|envois|communications)';
 const REMOVE = '(supprim|retir|enlev|effac|ray|sort)(e|ez|er)';
 const NUMBER = '(mon|ce|mes) (numéro|num|téléphone|coordonnées|données|contact)';
 const LIST = '(la|votre|vos|cette|ta) (listes?(?! d attente)|fichiers?|bases?|contacts)';
@@ -29,7 +30,9 @@ export const fr: Phrases = {
     'retire mon consentement',
   ],
   denials: ['ne( me| pas)?|n|si vous|(?<!pouvez |pourriez )vous|pourquoi|(il|elle|on)'],
-  limits: ['avant|après|pendant|si|sauf|quand|aujourd hui|demain|maintenant|le (matin|soir|week end)|la nuit|au travail|trop|entre'],
+  limits: [
+    'avant|après|pendant|si|sauf|quand|aujourd hui|demain|maintenant|le (matin|soir|week end)|la nuit|au travail|trop|entre',
+  ],
   preferences: ['plutôt|préfère|à la place|uniquement|seulement'],
 
   doubts: [
@@ -44,5 +47,7 @@ export const fr: Phrases = {
     '(au|le|du) stop',
     'désinscri\\w+ (mon|ma|mes|du|de la (?!liste))\\w*',
   ],
-  reactions: ['(a )?(aimé|adoré|ri de|souligné)|(n a pas aimé)|(j |n )?(aime|adore)( pas)?|a ajouté … à|(a réagi )?(avec |par )?à'],
+  reactions: [
+    '(a )?(aimé|adoré|ri de|souligné)|(n a pas aimé)|(j |n )?(aime|adore)( pas)?|a ajouté … à|(a réagi )?(avec |par )?à',
+  ],
 };

@@ -7,14 +7,17 @@ const THESE = '((più|altri|altre|questi|queste|i|le|gli|vostri|vostre|con|di) )
 const MESSAGES = '(messaggi|msg|sms|chiamate|telefonate|notifiche|comunicazioni|pubblicità)';
 const REMOVE = '(cancell|rimuov|togli|elimin)(ate|ete|are|ere|ar|er|a|i)?';
 const NUMBER = '(il mio|questo|i miei) (numero|num|contatto|dati)';
-const LIST = '(dalla|dalle|dal|dai|da) (vostr[aeio] |quest[ao] |tua )?(list[ae](?! d)|elenc(o|hi)|database|contatti|archivi)';
+const LIST =
+  '(dalla|dalle|dal|dai|da) (vostr[aeio] |quest[ao] |tua )?(list[ae](?! d)|elenc(o|hi)|database|contatti|archivi)';
 
 export const it: Phrases = {
   courtesies: ['per (favore|piacere|cortesia)|x favore|grazie( mille)?|vi prego( di)?|cortesemente'],
   misspelt: ['disiscrivimi', 'disiscrizione', 'disiscrivetemi'],
 
   keywords: ['disiscri(vimi|vetemi|vermi|zione|vi|viti|vere)'],
-  commands: ['basta|ferma|fermatevi|smettetela|smettila|cancellami|cancellatemi|rimuovimi|rimuovetemi|rimuovi|cancellazione'],
+  commands: [
+    'basta|ferma|fermatevi|smettetela|smettila|cancellami|cancellatemi|rimuovimi|rimuovetemi|rimuovi|cancellazione',
+  ],
   requests: [
     `${NOT} (mi |ci )?${CONTACT}( mai| più| ancora| questo numero)`,
     `${NOT} ((mi |ci )(chiam|contatt|scriv|disturb)(ate|ete|are|ere)$|(chiam|contatt|scriv|disturb|telefon)(ate|ete|ar|er)(mi|ci))`,
@@ -36,5 +39,7 @@ export const it: Phrases = {
     'non abita (più )?qui|mai (iscritt[oa]|dato il consenso)|perché (mi chiamate|continuate)',
   ],
   everyday: ['(rispondi|risponda|invia) stop', '(allo|lo|uno) stop'],
-  reactions: ['ha (messo|aggiunto) … a|(non )?(mi |gli |le )?piace|adora|ha (riso|enfatizzato)( di| per| a)?|ha reagito (con )?a'],
+  reactions: [
+    'ha (messo|aggiunto) … a|(non )?(mi |gli |le )?piace|adora|ha (riso|enfatizzato)( di| per| a)?|ha reagito (con )?a',
+  ],
 };

@@ -1,7 +1,8 @@
 import type { Phrases } from './phrases';
 
 const ME = '(me|mij|ons)';
-const MESSAGES = '(berichten|berichtjes|bericht|sms( jes| en| s)?|telefoontjes|oproepen|reclame|meldingen|herinneringen)';
+const MESSAGES =
+  '(berichten|berichtjes|bericht|sms( jes| en| s)?|telefoontjes|oproepen|reclame|meldingen|herinneringen)';
 const CONTACTING = '(bellen|sms en|appen|benaderen|lastig vallen|contacteren)';
 const NUMBER = '(mijn|m n|dit) (nummer|nr|telefoonnummer|gegevens)';
 const LIST = '(van|uit) (de|het|jullie|uw|je|deze|dit) (lijst|bellijst|bestand|database|systeem)';
@@ -11,7 +12,9 @@ export const nl: Phrases = {
   misspelt: ['uitschrijven'],
 
   keywords: [],
-  commands: ['afmelden|afmelding|uitschrijven|stoppen|ophouden|houd? op|verwijder(en)?|opzeggen|stop (ermee|hiermee|daarmee)'],
+  commands: [
+    'afmelden|afmelding|uitschrijven|stoppen|ophouden|houd? op|verwijder(en)?|opzeggen|stop (ermee|hiermee|daarmee)',
+  ],
   requests: [
     `(bel|sms|app|benader|contacteer|bericht) ${ME} (niet|nooit)|val ${ME} niet (meer )?lastig`,
     `(niet|nooit) meer (te )?${CONTACTING}|^niet ${CONTACTING}`,
@@ -25,7 +28,9 @@ export const nl: Phrases = {
     'trek mijn toestemming in',
   ],
   denials: ['niet|(kan|kon|hoeft|hoef|zal)( \\w+){0,3}|als( \\w+){1,2}|waarom'],
-  limits: ['voor|na|tot|als|tijdens|vandaag|morgen|nu|s (ochtends|avonds|nachts)|tussen|op (het|mijn) werk|zo (vroeg|laat)|terug'],
+  limits: [
+    'voor|na|tot|als|tijdens|vandaag|morgen|nu|s (ochtends|avonds|nachts)|tussen|op (het|mijn) werk|zo (vroeg|laat)|terug',
+  ],
   preferences: ['liever|in plaats|alleen (sms|per)'],
 
   doubts: [
@@ -35,5 +40,7 @@ export const nl: Phrases = {
     'woont hier niet|waarom (bellen|belt|blijven) (jullie|u)|bel me niet register',
   ],
   everyday: ['(antwoord|sms|stuur) stop', '(ik|hij|we) stop|stop (ik|om)'],
-  reactions: ['(vond|vindt) (niet )?(leuk|geweldig|grappig)|lachte om|benadrukte|(reageerde |heeft gereageerd )?(met )?op'],
+  reactions: [
+    '(vond|vindt) (niet )?(leuk|geweldig|grappig)|lachte om|benadrukte|(reageerde |heeft gereageerd )?(met )?op',
+  ],
 };

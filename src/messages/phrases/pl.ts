@@ -5,8 +5,10 @@ const CONTACT =
   '((wy)?dzwo(ń|ńcie|nić|niajcie|niać)|pisz|piszcie|pisać|kontakt(uj|ujcie|ować)|nęk(aj|ajcie|ać)|spamować)';
 const SEND = '(wy|przy)sył(aj|ajcie|ać)';
 const THESE = '((więcej|już|tych|żadnych|waszych|od was|takich|tymi|te|ze|z) ){0,3}';
-const MESSAGES = '(wiadomości(ami)?|sms( ów| y| ami)?|telefon(ów|y|ami)|połącze(ń|nia)|powiadomie(ń|nia)|reklam|kontaktu)';
-const REMOVE = '(usuń|usuńcie|usunąć|usunięcie|wykreśl|wykreślcie|wykreślić|wykreślenie|skasuj|skasujcie|wypisz|wypiszcie|wypisać|wypisanie)';
+const MESSAGES =
+  '(wiadomości(ami)?|sms( ów| y| ami)?|telefon(ów|y|ami)|połącze(ń|nia)|powiadomie(ń|nia)|reklam|kontaktu)';
+const REMOVE =
+  '(usuń|usuńcie|usunąć|usunięcie|wykreśl|wykreślcie|wykreślić|wykreślenie|skasuj|skasujcie|wypisz|wypiszcie|wypisać|wypisanie)';
 const NUMBER = '(mój|mojego|ten|tego|moje|moich) (numer|numeru|nr|dane|danych)';
 const LIST = 'z (tej |waszej |państwa |swojej )?(listy(?! oczek)|bazy)';
 
@@ -27,7 +29,9 @@ export const pl: Phrases = {
     '(cofam|wycofuję|odwołuję) (moją |swoją )?zgodę($| na (kontakt|otrzymywanie|przetwarzanie|sms))',
   ],
   denials: ['nie|czy|jeśli|żeby|(mogę|mam|wolę)'],
-  limits: ['przed|po|do \\d+|jeśli|podczas|kiedy|gdy|dziś|dzisiaj|jutro|teraz|rano|wieczorem|w (nocy|pracy|weekend)|tak (wcześnie|późno)'],
+  limits: [
+    'przed|po|do \\d+|jeśli|podczas|kiedy|gdy|dziś|dzisiaj|jutro|teraz|rano|wieczorem|w (nocy|pracy|weekend)|tak (wcześnie|późno)',
+  ],
   preferences: ['wolę|zamiast|lepiej|tylko sms'],
 
   doubts: [
@@ -37,5 +41,7 @@ export const pl: Phrases = {
     'tu nie mieszka|nie (wyrażam|wyrażał[ea]m) zgody|nie zapisywał[ea]m się',
   ],
   everyday: ['(odpisz|wyślij|odpowiedz) stop', '(moich|obu|ból|do|ze|badanie) stóp'],
-  reactions: ['(nie )?lubi(ę)?( to)?|uwielbia|polubi(ono|ła?)|wyróżni(ono|ła?)|(dodano|usunięto) … do|(zareagowa\\w+ )?na|do'],
+  reactions: [
+    '(nie )?lubi(ę)?( to)?|uwielbia|polubi(ono|ła?)|wyróżni(ono|ła?)|(dodano|usunięto) … do|(zareagowa\\w+ )?na|do',
+  ],
 };

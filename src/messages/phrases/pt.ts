@@ -5,7 +5,8 @@ const CONTACT = '(ligu|telefon|contac?t|incomod|perturb|chatei|procur)(e|em|es)'
 const CONTACTING = '(ligar|telefonar|contac?tar|incomodar|perturbar|chatear|escrever|encher)';
 const SEND = '(mand|envi)(e|em|es|a|ar)';
 const THESE = '((mais|as|os|essas|estas|esses|suas|vossas|de|com|nenhuma) ){0,3}';
-const MESSAGES = '(mensage(m|ns|n)|msgs?|sms|ligaç(ão|ões)|chamadas|notificações|propagandas?|publicidade|torpedos|avisos)';
+const MESSAGES =
+  '(mensage(m|ns|n)|msgs?|sms|ligaç(ão|ões)|chamadas|notificações|propagandas?|publicidade|torpedos|avisos)';
 const REMOVE = '(remov|tir|retir|exclu|apag|apagu|elimin)(a|e|am|em|ar|er|ir|i)';
 const NUMBER = '(o )?(meu|este|esse|meus|os meus) (número|num|telefone|contac?to|celular|dados|cadastro)';
 const LIST = '(da|dessa|desta|de|do) (sua |vossa |seu )?(lista(?! de espera)|base|cadastro|sistema)';
@@ -38,5 +39,7 @@ export const pt: Phrases = {
     'não conheço (essa|esta) pessoa|não mora (mais )?aqui|(não|nunca) (autorizei|me cadastrei|me inscrevi)',
   ],
   everyday: ['(responda|envie) stop'],
-  reactions: ['(não )?(curtiu|gostou de|gosta de)|amou|adorou|riu (se )?de|enfatizou|destacou|questionou|(reagiu )?(com )?(a|para)'],
+  reactions: [
+    '(não )?(curtiu|gostou de|gosta de)|amou|adorou|riu (se )?de|enfatizou|destacou|questionou|(reagiu )?(com )?(a|para)',
+  ],
 };
