@@ -12,7 +12,7 @@ import { until } from '../support/wait';
 
 const project = (count) =>
   folderWith({
-    'campaign.yaml': `name: Notice\nfrom: ["${CALLER_ID}"]\ncontacts: list.csv\ncalling_hours: any\nmessage: Private words for {{name}}.\n`,
+    'campaign.yaml': `name: Notice\nfrom: ["${CALLER_ID}"]\ncontacts: list.csv\ncalling_hours: any\nretry: {max_attempts: 1}\nmessage: Private words for {{name}}.\n`,
     'list.csv': `name,phone\n${phones(count)
       .map((number) => `Jo,${number}\n`)
       .join('')}`,

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { minVersion, satisfies } from 'semver';
 import { packagePath } from '../../src/platform/paths';
 import { SETTING_NAMES } from '../../src/platform/settings';
 
@@ -13,4 +14,13 @@ test('docs/settings.md has a row for every setting, and for none that is gone', 
 
 test('the lock file names no registry', () => {
   expect(read('package-lock.json')).not.toContain('"resolved"');
+});
+
+test('every locked package supports the oldest Node that Ringtrue does', () => {
+  const { packages } = JSON.parse(read('package-lock.json'));
+  const oldest = minVersion(packages[''].engines.node);
+  const unsupported = Object.keys(packages).filter(
+    (path) => !satisfies(oldest, packages[path].engines?.node ?? '*'),
+  );
+  expect(unsupported).toEqual([]);
 });

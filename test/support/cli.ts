@@ -17,10 +17,10 @@ export function folderWith(files: Record<string, string | Buffer> = {}) {
   return folder;
 }
 
-/** Starts the built `ringtrue` as a process of its own, with only these settings. */
-export function startCli(args: string[], env = {}, cwd = folderWith()) {
+/** Starts the built `ringtrue` as a process of its own, with only these settings. `root` is another build's folder. */
+export function startCli(args: string[], env = {}, cwd = folderWith(), root = packagePath()) {
   const { PATH, HOME, XDG_CACHE_HOME } = process.env;
-  const child = spawn(process.execPath, [packagePath('dist/src/cli/main.js'), ...args], {
+  const child = spawn(process.execPath, [join(root, 'dist/src/cli/main.js'), ...args], {
     cwd,
     env: { PATH, HOME, XDG_CACHE_HOME, RINGTRUE_HOME: join(cwd, 'home'), ...env },
   });
