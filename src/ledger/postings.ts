@@ -41,14 +41,14 @@ export async function post(db: Db, postings: Posting[]): Promise<string[]> {
 export interface Funds {
   balance: Micros;
   held: Micros;
-  /** What new calls may hold. It has no bound for a postpaid tenant. */
+  /** What new calls and texts may hold. It has no bound for a postpaid tenant. */
   available: Micros;
 }
 
 export async function readFunds(db: Db, tenantId: string): Promise<Funds> {
   const { balance, held, prepaid } = await oneRow<{ balance: Micros; held: Micros; prepaid: boolean }>(
     db,
-    `SELECT balance, prepaid, (SELECT coalesce(sum(amount), 0) FROM ledger_holds WHERE tenant_id = $1) AS held
+    `SELECT balance, prepaid, held_funds($1) AS held
      FROM wallets JOIN tenants ON id = tenant_id WHERE tenant_id = $1`,
     [tenantId],
   );

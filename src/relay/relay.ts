@@ -30,7 +30,7 @@ export function createRelay({ settings, installation, metrics, log }: Context, i
       const body = (request.body as Buffer | undefined) ?? Buffer.alloc(0);
       const signature = checkSignature(publicKey, request.headers, body);
       if (signature !== 'valid') return refuse(response, 401, signature, SIGNATURE_FAULTS[signature]);
-      await intake.accept(readEvent(body, installation));
+      await intake.accept(readEvent(body, installation, request.url));
       response.end();
     },
   );

@@ -3,6 +3,8 @@ import { rows, tenantsIn } from '../platform/db';
 import { startLoop, type Stoppable } from '../platform/loop';
 import { claimTexts } from '../messages/claim';
 import { recordReplies } from '../messages/delivery';
+import { isSending } from '../messages/outgoing';
+import { tidyTexts } from '../messages/tidy';
 import { wakeNeglectedInboxes } from '../messages/waking';
 
 const POLL_MS = 250;
@@ -15,7 +17,7 @@ export function startTextSender(context: Context): Stoppable {
   const { log } = context;
   const loops = [
     startLoop({ name: 'sending texts', everyMs: POLL_MS, log }, () => sendRound(context)),
-    startLoop({ name: 'closing abandoned texts', everyMs: CHORES_MS, log }, () => closeAbandoned(context)),
+    startLoop({ name: 'tidying texts', everyMs: CHORES_MS, log }, () => tidyTexts(context)),
     startLoop({ name: 'waking inboxes', everyMs: CHORES_MS, log }, () => wakeNeglectedInboxes(context)),
   ];
   return { stop: async () => void (await Promise.all(loops.map((loop) => loop.stop()))) };
@@ -39,22 +41,13 @@ async function sendRound(context: Context): Promise<'more' | 'done'> {
 
 /** Returns false if there was nothing to send, or the carrier asked us to wait. */
 async function sendBatch(context: Context, tenantId: string): Promise<boolean> {
-  const claimed = await claimTexts(context.db, tenantId);
+  const claimed = await claimTexts(context, tenantId);
   const sends = await Promise.all(
     claimed
-      .filter(({ state }) => state === 'sending')
-      .map(async (text) => ({ id: text.id, reply: await context.telnyx.messaging.send(text) })),
+      .filter(isSending)
+      .map(async (text) => ({ text, reply: await context.telnyx.messaging.send(text) })),
   );
-  if (sends.length > 0) await recordReplies(context, sends);
-  return claimed.length > 0 && sends.every(({ reply }) => reply.result !== 'later');
-}
-
-/** A text whose sender died may have gone, and Telnyx cannot tell a resend from a new one. */
-async function closeAbandoned({ db, settings: { timing } }: Context): Promise<void> {
-  await rows(
-    db,
-    `UPDATE outgoing_texts SET state = 'unknown', reason = 'its sender stopped before the reply'
-     WHERE state = 'sending' AND sent_at < $1`,
-    [new Date(Date.now() - timing.requestMs - timing.marginMs)],
-  );
+  await recordReplies(context, sends);
+  const throttled = sends.some(({ reply }) => reply.result === 'refused' && reply.cause === 'rate_limited');
+  return claimed.length > 0 && !throttled;
 }

@@ -2,21 +2,28 @@ import { randomUUID } from 'node:crypto';
 import { SegmentedMessage } from 'sms-segments-calculator';
 import type Telnyx from 'telnyx';
 import { chanceFrom, weighted } from './chance';
-import { ApiError, demand } from './errors';
-import { costOf, inboundPayload, outboundPayload, textTime } from './text-payloads';
+import { demand } from './errors';
+import { isReportError, refuseText, REPORT_ERRORS, type ReportError, type SendError } from './text-errors';
+import { costOf, inboundPayload, outboundPayload, type Status, textTime } from './text-payloads';
 import {
   type FinalStatus,
   type ReceivedText,
+  type SentText,
   type TextRecord,
   textQuirks,
   type TextsRecord,
 } from './text-record';
+import { MessagingSetup } from './text-setup';
 import type { Webhooks } from './webhooks';
 import type { World } from './world';
 
-const SHARED_PROFILE = '40000000-0000-4000-8000-000000000001';
 const MAX_PARTS = 10;
-const BLOCKED = { code: '40300', title: 'Blocked due to STOP message' };
+
+interface Send {
+  text: TextRecord;
+  profile: string;
+  url: string | undefined;
+}
 
 /** Telnyx acts on these only as the whole message. */
 const KEYWORDS = [
@@ -31,10 +38,11 @@ export class TextCentre {
   /** Reports and answers that are still to come. */
   underWay = 0;
   quirks = textQuirks();
-  /** The messaging profile of each of the account's numbers. Those that are not named share one. */
-  readonly profiles = new Map<string, string>();
+  readonly setup = new MessagingSetup();
+  /** Refuses a send, ahead of the set-up. */
+  refuse?: (text: TextRecord) => SendError | undefined;
   /** Decides a sent text's end, ahead of the seed. */
-  statusOf?: (text: TextRecord) => FinalStatus | undefined;
+  statusOf?: (text: TextRecord) => FinalStatus | ReportError | undefined;
   /** What the recipient of a delivered text writes back. */
   answerTo?: (text: TextRecord) => string | undefined;
   /** By profile and person: the number that got their STOP. */
@@ -45,16 +53,12 @@ export class TextCentre {
     private readonly webhooks: Webhooks,
   ) {}
 
-  profileOf(phone: string): string {
-    return this.profiles.get(phone) ?? SHARED_PROFILE;
-  }
-
   /** Someone texts one of the account's numbers. */
   receive(given: { from: string; to: string; text: string; at?: number }): ReceivedText {
     demand(given, 'from', 'to', 'text');
     const answeredAs = KEYWORDS.find(([, pattern]) => pattern.test(given.text.trim()))?.[0];
     const text: ReceivedText = { ...recordOf(given), answeredAs, resentAs: [] };
-    const person = `${this.profileOf(text.to)} ${text.from}`;
+    const person = `${this.setup.profileOf(text.to)} ${text.from}`;
     if (answeredAs === 'STOP') this.optOuts.set(person, text.to);
     if (answeredAs === 'START' && this.optOuts.get(person) === text.to) this.optOuts.delete(person);
     this.record.received.push(text);
@@ -71,12 +75,12 @@ export class TextCentre {
   }
 
   private announce(text: ReceivedText, label: string): void {
-    const payload = { ...inboundPayload(text, this.profileOf(text.to)), cost: this.costOf(text) };
+    const payload = { ...inboundPayload(text, this.setup.profileOf(text.to)), cost: this.costOf(text) };
     this.webhooks.emit({
       type: 'message.received',
       payload,
       occurredAt: textTime(Date.now()),
-      url: undefined,
+      url: this.urlOf(payload.messaging_profile_id),
       label,
     });
   }
@@ -85,42 +89,59 @@ export class TextCentre {
   send(body: Telnyx.MessageSendParams): Telnyx.MessageSendResponse {
     demand(body, 'from', 'to', 'text');
     const text = recordOf({ from: String(body.from), to: String(body.to), text: String(body.text) });
-    const profile = this.profileOf(text.from);
-    const isE164 = (phone: string): boolean => /^\+[1-9]\d{6,14}$/.test(phone);
-    if (!isE164(text.from)) throw new ApiError(400, '40305', "Invalid 'from' address", '/from');
-    if (!isE164(text.to)) throw new ApiError(400, '40310', "Invalid 'to' address", '/to');
-    if (text.parts > MAX_PARTS) throw new ApiError(400, '40302', 'Message too large', '/text');
-    if (!this.world.behaviour.funded) throw new ApiError(403, '20100', 'Insufficient funds');
+    const profile = this.setup.profileOf(text.from);
+    const refusal = this.refusalOf(text);
+    if (refusal) throw refuseText(refusal, this.quirks);
 
+    const send = { text, profile, url: body.webhook_url };
     if (this.optOuts.has(`${profile} ${text.to}`)) {
       this.record.blocked.push(text);
-      if (this.quirks.blockedSend !== 'finalized')
-        throw new ApiError(this.quirks.blockedSend, BLOCKED.code, BLOCKED.title);
-      const payload = { ...outboundPayload(text, profile, 'sending_failed'), errors: [BLOCKED] };
-      this.report('message.finalized', payload, body.webhook_url, `blocked ${this.record.blocked.length}`);
+      if (this.quirks.blockedSend !== 'finalized') throw refuseText('opted_out', this.quirks);
+      const label = `blocked ${this.record.blocked.length}`;
+      this.report(send, 'sending_failed', label, { errors: [REPORT_ERRORS.opted_out.error] });
     } else {
-      this.deliver(text, profile, body.webhook_url);
+      this.deliver(send);
     }
-    return { data: outboundPayload(text, profile, 'queued') };
+    return { data: { ...outboundPayload(text, profile, 'queued'), webhook_url: send.url } };
   }
 
-  private deliver(text: TextRecord, profile: string, url: string | undefined): void {
-    const label = `sent ${this.record.sent.length}`;
+  private refusalOf(text: TextRecord): SendError | undefined {
+    const isE164 = (phone: string): boolean => /^\+[1-9]\d{6,14}$/.test(phone);
+    if (!isE164(text.from)) return 'invalid_from';
+    if (!isE164(text.to)) return 'invalid_to';
+    if (text.parts > MAX_PARTS) return 'too_large';
+    if (!this.world.behaviour.funded) return 'no_funds';
+    return this.refuse?.(text) ?? this.setup.refusalOf(text);
+  }
+
+  /** The seed picks by the recipient, so a landline stays one. */
+  private endOf(text: TextRecord): Pick<SentText, 'status' | 'error'> {
+    const unregistered = this.setup.registrationErrorOf(text);
+    if (unregistered) return { status: this.quirks.unregisteredEnds, error: unregistered };
     const roll = chanceFrom(this.world.seed, 'text to', text.to)('status');
-    const status =
-      this.statusOf?.(text) ?? weighted(roll, { delivered: 94, delivery_unconfirmed: 3, delivery_failed: 3 });
-    this.record.sent.push({ ...text, status });
+    const end =
+      this.statusOf?.(text) ??
+      weighted(roll, { delivered: 94, delivery_unconfirmed: 3, landline: 2, spam_for_now: 1 });
+    return isReportError(end)
+      ? { status: REPORT_ERRORS[end].status, error: end }
+      : { status: end, error: undefined };
+  }
+
+  private deliver(send: Send): void {
+    const { text } = send;
+    const label = `sent ${this.record.sent.length}`;
+    const { status, error } = this.endOf(text);
+    this.record.sent.push({ ...text, status, error });
 
     const passedOn = status !== 'sending_failed' && status !== 'expired';
-    const errors = status === 'delivery_failed' ? [{ code: '40001', title: 'Not routable' }] : [];
+    const billed = status !== 'delivery_failed' || this.quirks.undeliveredIsBilled;
     const final = {
-      ...outboundPayload(text, profile, status),
-      errors,
-      cost: passedOn ? this.costOf(text) : null,
+      errors: error ? [REPORT_ERRORS[error].error] : [],
+      cost: passedOn ? this.costOf(billed ? text : { parts: 0 }) : null,
     };
     const steps = [
-      () => passedOn && this.report('message.sent', outboundPayload(text, profile, 'sent'), url, label),
-      () => this.report('message.finalized', final, url, label),
+      () => passedOn && this.report(send, 'sent', label),
+      () => this.report(send, status, label, final),
     ];
     if (this.quirks.finalizedBeforeSent) steps.reverse();
     steps.forEach((step, index) => this.after(1 + index, step));
@@ -137,16 +158,37 @@ export class TextCentre {
     });
   }
 
+  /** The send's own URL comes before its profile's. */
   private report(
-    type: string,
-    payload: Telnyx.OutboundMessagePayload,
-    url: string | undefined,
+    { text, profile, url }: Send,
+    status: Status,
     label: string,
+    final?: Telnyx.OutboundMessagePayload,
   ): void {
-    this.webhooks.emit({ type, payload, occurredAt: textTime(Date.now()), url, label: `${label} ${type}` });
+    const type = final ? 'message.finalized' : 'message.sent';
+    const payload: Telnyx.OutboundMessagePayload = {
+      ...outboundPayload(text, profile, status),
+      ...final,
+      webhook_url: (this.quirks.reportShowsUrl && url) || null,
+    };
+    const failoverUrl = this.urlOf(profile);
+    const occurredAt = textTime(Date.now());
+    this.webhooks.emit({
+      type,
+      payload,
+      occurredAt,
+      url: url ?? failoverUrl,
+      failoverUrl,
+      label: `${label}|${type}`,
+    });
   }
 
-  private costOf(text: TextRecord): ReturnType<typeof costOf> | null {
+  /** A profile's webhook URL is the behaviour's, unless one is set. An empty one is none. */
+  urlOf(profile: string | undefined): string | undefined {
+    return this.setup.profile(profile).webhook_url ?? this.world.behaviour.webhookUrl;
+  }
+
+  private costOf(text: { parts: number }): ReturnType<typeof costOf> | null {
     return this.quirks.costIsKnown ? costOf(text) : null;
   }
 }

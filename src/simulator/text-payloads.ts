@@ -9,7 +9,7 @@ const USD_PER_PART = 0.004;
 /** Messaging events are stamped to the millisecond, with an offset. */
 export const textTime = (ms: number): string => new Date(ms).toISOString().replace('Z', '+00:00');
 
-export const costOf = ({ parts }: TextRecord): { amount: string; currency: string } => ({
+export const costOf = ({ parts }: { parts: number }): { amount: string; currency: string } => ({
   amount: (parts * USD_PER_PART).toFixed(4),
   currency: 'USD',
 });

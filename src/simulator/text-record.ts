@@ -1,6 +1,7 @@
 import { chanceFrom } from './chance';
+import type { ReportError } from './text-errors';
 
-/** Each point of messaging that Telnyx's documents leave open, with every way that it might behave. The first is the default. */
+/** Each point of messaging that is in doubt, with every way that it might behave. The first is the default, and is the field's where that is known. */
 export const TEXT_QUIRKS = {
   /** Whether a text that a carrier hands over twice keeps its message id. */
   redeliveryKeepsId: [true, false],
@@ -8,6 +9,13 @@ export const TEXT_QUIRKS = {
   blockedSend: [400, 403, 422, 'finalized'],
   costIsKnown: [true, false],
   finalizedBeforeSent: [false, true],
+  /** The HTTP status of a send to a country that the number may not text. */
+  countryRefusal: [409, 400],
+  /** The last status of a text from a number with no registration. */
+  unregisteredEnds: ['delivery_failed', 'sending_failed'],
+  undeliveredIsBilled: [true, false],
+  /** Whether a report's payload repeats the `webhook_url` of its send. */
+  reportShowsUrl: [true, false],
 } as const;
 
 export type TextQuirks = { -readonly [Name in keyof typeof TEXT_QUIRKS]: (typeof TEXT_QUIRKS)[Name][number] };
@@ -19,6 +27,12 @@ export function textQuirks(seed?: number): TextQuirks {
     Object.entries(TEXT_QUIRKS).map(([name, ways]) => [name, ways[Math.floor(roll(name) * ways.length)]]),
   ) as TextQuirks;
 }
+
+/** Where Telnyx's documents suggest something other than the field reports. */
+export const DOCUMENTED_TEXT_QUIRKS: Partial<TextQuirks> = {
+  countryRefusal: 400,
+  undeliveredIsBilled: false,
+};
 
 export type FinalStatus =
   'delivered' | 'delivery_unconfirmed' | 'delivery_failed' | 'sending_failed' | 'expired';
@@ -42,6 +56,7 @@ export interface ReceivedText extends TextRecord {
 
 export interface SentText extends TextRecord {
   status: FinalStatus;
+  error: ReportError | undefined;
 }
 
 export interface TextsRecord {

@@ -22,6 +22,8 @@ export interface Outgoing {
   payload: object;
   occurredAt: string;
   url: string | undefined;
+  /** Tried once `url` has failed for good. */
+  failoverUrl?: string | undefined;
   /** Names the event to the seed, the same way in every run: its call or text, a bar, and its type. */
   label: string;
 }
@@ -54,7 +56,14 @@ export class Webhooks {
   ) {}
 
   /** Returns false if the event vanishes: neither delivered nor logged. */
-  emit({ type, payload, occurredAt, url = this.world.behaviour.webhookUrl, label }: Outgoing): boolean {
+  emit({
+    type,
+    payload,
+    occurredAt,
+    url = this.world.behaviour.webhookUrl,
+    failoverUrl,
+    label,
+  }: Outgoing): boolean {
     const { behaviour, record, clock, seed } = this.world;
     const event = wireEvent(type, payload, occurredAt);
     const [subject] = label.split(`|${type}`);
@@ -68,6 +77,13 @@ export class Webhooks {
         unlogged ||
         this.log.push({ id: randomUUID(), event, url, status, startedAt, finishedAt: Date.now(), attempts })
       );
+    const failOver: typeof finish = (status, attempts) => {
+      if (status === 'delivered' || !failoverUrl || failoverUrl === url) return finish(status, attempts);
+      this.pending++;
+      this.attempt(failoverUrl, event, attempts + 1, 0, Math.floor(Date.now() / 1000), (last, more) =>
+        finish(last, attempts + more),
+      );
+    };
 
     record.webhooks.made++;
     if (sendAfterSecs.length === 0 || !url) {
@@ -80,7 +96,14 @@ export class Webhooks {
     sendAfterSecs.forEach((secs, copy) => {
       this.pending++;
       clock.after(secs, () =>
-        this.attempt(url, event, copy + 1, 0, Math.floor(Date.now() / 1000), copy === 0 ? finish : undefined),
+        this.attempt(
+          url,
+          event,
+          copy + 1,
+          0,
+          Math.floor(Date.now() / 1000),
+          copy === 0 ? failOver : undefined,
+        ),
       );
     });
     return true;

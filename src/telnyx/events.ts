@@ -61,7 +61,8 @@ export function readLegIds(wire: {
 
 export class MalformedEvent extends Error {}
 
-export function readEvent(body: Buffer, installation: string): CarrierEvent {
+/** `postedTo` is the URL that a webhook came to. */
+export function readEvent(body: Buffer, installation: string, postedTo?: string): CarrierEvent {
   const parsed = envelope.safeParse(parseJson(body));
   if (!parsed.success) {
     const field = parsed.error.issues[0]?.path.join('.') || 'data';
@@ -82,7 +83,7 @@ export function readEvent(body: Buffer, installation: string): CarrierEvent {
     event.text = readInboundText(payload, id, occurredAt);
     event.key = `message:${event.text.id}`;
   } else if (type === 'message.sent' || type === 'message.finalized') {
-    event.meaning = readDeliveryReport(payload, occurredAt);
+    event.meaning = readDeliveryReport(payload, occurredAt, postedTo);
   } else {
     event.mark = decodeMark(payload.client_state, installation);
     event.meaning = Object.assign(readCallHappening(type, payload), readLegIds(payload), {

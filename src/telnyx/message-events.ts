@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { storable } from '../platform/db';
 import { type Micros, parseUsd } from '../platform/money';
 import type { Payload } from './call-events';
+import { type CarrierCause, causeOfReport } from './text-failures';
 
 export interface Attachment {
   url: string;
@@ -32,22 +33,28 @@ export type Delivery = 'sent' | 'delivered' | 'unconfirmed' | 'undelivered' | 'f
 export interface DeliveryReport {
   kind: 'text_report';
   messageId: string;
+  /** Ours for the send, if the report shows it. */
+  reference?: string | undefined;
   from: string;
   to: string;
   text: string;
   /** When the carrier took the request, in milliseconds since the epoch. */
   acceptedAt: number;
   delivery: Delivery;
+  cause?: CarrierCause | undefined;
   error: string | null;
   parts: number;
   cost: Micros | null;
 }
 
-/** Telnyx's code for a recipient who sent STOP to any number of the messaging profile. */
-export const BLOCKED_CODE = '40300';
+/** A text takes no client state, so our reference travels in the URL of its reports. */
+export const withReference = (url: string, reference: string): string => `${url}?send=${reference}`;
+
+const referenceIn = (url: string): string | undefined => /[?&]send=([\da-f-]{36})/.exec(url)?.[1];
 
 const FINAL_STATUSES = new Map<string, Delivery>([
   ['delivered', 'delivered'],
+  ['read', 'delivered'],
   ['delivery_unconfirmed', 'unconfirmed'],
   ['delivery_failed', 'undelivered'],
   ['sending_failed', 'failed'],
@@ -79,10 +86,11 @@ const wireMessage = z.object({
     )
     .catch([]),
   parts: z.int().min(1).max(255).catch(1),
-  cost: z.object({ amount: z.string() }).nullish().catch(null),
+  cost: z.object({ amount: z.coerce.string() }).nullish().catch(null),
   received_at: z.iso.datetime({ offset: true }).optional().catch(undefined),
   autoresponse_type: short.optional(),
-  errors: z.array(z.object({ code: z.coerce.string(), title: short })).catch([]),
+  errors: z.array(z.object({ code: z.coerce.string(), title: short, detail: short })).catch([]),
+  webhook_url: z.string().catch(''),
 });
 
 function readMessage(payload: Payload, occurredAt: Date) {
@@ -130,15 +138,19 @@ export function readInboundText(payload: Payload, eventId: string, occurredAt: D
   };
 }
 
-export function readDeliveryReport(payload: Payload, occurredAt: Date): DeliveryReport {
+/** The payload's own `webhook_url` is signed, and is in the delivery log too. `postedTo` is neither. */
+export function readDeliveryReport(payload: Payload, occurredAt: Date, postedTo = ''): DeliveryReport {
   const { wire, at, common } = readMessage(payload, occurredAt);
   const [error] = wire.errors;
+  const cause = error ? causeOfReport(error) : wire.to.status === 'expired' ? 'expired' : undefined;
   return {
     ...common,
     kind: 'text_report',
     messageId: wire.id,
+    reference: referenceIn(wire.webhook_url) ?? referenceIn(postedTo),
     acceptedAt: at.getTime(),
-    delivery: error?.code === BLOCKED_CODE ? 'blocked' : (FINAL_STATUSES.get(wire.to.status) ?? 'sent'),
-    error: error ? `${error.code} ${error.title}` : null,
+    delivery: cause === 'carrier_opt_out' ? 'blocked' : (FINAL_STATUSES.get(wire.to.status) ?? 'sent'),
+    cause,
+    error: error ? `${error.code} ${error.title}`.trim() : null,
   };
 }

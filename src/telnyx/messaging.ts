@@ -1,25 +1,29 @@
 import { readFailure } from './failures';
-import { BLOCKED_CODE } from './message-events';
+import { withReference } from './message-events';
 import type { Reader } from './records';
+import { type CarrierCause, causeOfRefusal } from './text-failures';
 
 export type SendReply =
   | { result: 'accepted'; messageId: string; parts: number | undefined }
-  /** After 'later' the text did not go and may be sent again. After 'unsure' it may have gone. */
-  | { result: 'later' | 'unsure' | 'blocked' | 'refused'; error: string };
+  /** The text did not go. */
+  | { result: 'refused'; cause: CarrierCause; error: string }
+  /** It may have gone. */
+  | { result: 'unsure'; error: string };
 
 export interface Messaging {
-  send(text: { from: string; to: string; text: string }): Promise<SendReply>;
+  send(text: { from: string; to: string; text: string; reference: string }): Promise<SendReply>;
 }
-
-const QUEUE_FULL_CODE = '40318';
 
 export function messagingOf({ sdk, webhookUrl, deadline }: Reader): Messaging {
   return {
-    send: ({ from, to, text }) =>
+    send: ({ from, to, text, reference }) =>
       sdk.messages
-        .send({ from, to, text, webhook_url: webhookUrl }, { signal: deadline() })
+        .send(
+          { from, to, text, webhook_url: webhookUrl && withReference(webhookUrl, reference) },
+          { signal: deadline() },
+        )
         .then(({ data }): SendReply => {
-          if (!data?.id) return { result: 'unsure', error: 'the reply has no message id' };
+          if (!data?.id) return { result: 'unsure', error: 'no message id' };
           return { result: 'accepted', messageId: data.id, parts: data.parts };
         })
         .catch(readSendFailure),
@@ -28,9 +32,8 @@ export function messagingOf({ sdk, webhookUrl, deadline }: Reader): Messaging {
 
 function readSendFailure(thrown: unknown): SendReply {
   const { result, error } = readFailure(thrown);
-  const [, code] = error.split(' ');
-  if (code === BLOCKED_CODE) return { result: 'blocked', error };
-  if (result === 'unsure') return { result, error };
-  const passing = code === QUEUE_FULL_CODE || ['rate_limited', 'bad_key', 'no_funds'].includes(result);
-  return { result: passing ? 'later' : 'refused', error };
+  const [status, code] = error.split(' ');
+  // To a command a 409 may mean "already done". To a text it is a plain refusal.
+  if (result === 'unsure' && status !== '409') return { result, error };
+  return { result: 'refused', cause: causeOfRefusal(Number(status), code), error };
 }

@@ -18,7 +18,7 @@ const SELECT_ACCOUNTS = `
   SELECT id, prepaid, state, max_channels AS "maxChannels", callback_number AS "callbackNumber",
     low_balance AS "lowBalance", monthly_alert AS "monthlyAlert", created_at AS "createdAt", balance,
     CASE WHEN month = this_month() THEN month_spend ELSE 0 END AS "monthSpend",
-    (SELECT coalesce(sum(amount), 0) FROM ledger_holds WHERE tenant_id = id) AS held,
+    held_funds(id) AS held,
     ARRAY(SELECT phone FROM tenant_numbers WHERE tenant_id = id ORDER BY phone) AS numbers
   FROM tenants JOIN wallets ON tenant_id = id`;
 

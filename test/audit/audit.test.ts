@@ -58,6 +58,7 @@ const CORRUPTIONS = {
   balance_differs_from_ledger: ['UPDATE wallets SET balance = balance + 1', () => 'tenant default'],
   overdrawn_by_calls: ['UPDATE tenants SET prepaid = true', () => 'tenant default'],
   hold_differs_from_call: [`INSERT INTO ledger_holds VALUES ($CALL, 'default', 1)`, call],
+  hold_differs_from_text: [`INSERT INTO ledger_text_holds VALUES (7, 'default', 1)`, () => 'text 7'],
   campaign_unexplained: [`UPDATE contacts SET state = 'new' WHERE line = 2`, () => `campaign ${campaign}`],
   contact_differs_from_calls: [
     `UPDATE contacts SET outcome = 'busy' WHERE line = 2`,

@@ -113,7 +113,7 @@ test('a text to an empty wallet is stored and charged by the part, and gets no r
   await tenant.gets(ANN, 'A long one', { parts: 3 });
   await settled(rig);
   expect(await tenant.messages()).toMatchObject([
-    { cost: '0.03', reply: { state: 'withheld', reason: 'out of funds' } },
+    { cost: '0.03', reply: { state: 'withheld', reason: 'The tenant is out of funds.' } },
   ]);
   expect(await tenant.balance()).toBe('-0.03');
   expect(tenant.sent()).toEqual([]);

@@ -99,7 +99,7 @@ test('an opt-out is confirmed with no funds and under suspension, unless Telnyx 
   expect(tenant.sent()).toMatchObject([{ to: phone(51), text: 'Acme will not contact you again.' }]);
   expect(await tenant.outgoing()).toMatchObject([
     { kind: 'confirmation', cost: '0.00' },
-    { kind: 'reply', state: 'withheld', reason: 'on the do-not-call list' },
+    { kind: 'reply', state: 'withheld', cause: 'do_not_call' },
   ]);
   expect(await tenant.balance()).toBe('-0.03');
 });

@@ -1,6 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { lockFunds } from '../../src/ledger/postings';
+import { freePorts } from '../../src/local/processes';
 import { claimTexts } from '../../src/messages/claim';
+import { applyReports } from '../../src/messages/delivery';
 import { queueTexts } from '../../src/messages/outgoing';
+import { audit } from '../../src/operations/audit/audit';
+import { transaction } from '../../src/platform/db';
 import { formatUsd } from '../../src/platform/money';
 import { NO_WEBHOOK_FAULTS } from '../../src/simulator/faults';
 import { TEXT_QUIRKS, textQuirks } from '../../src/simulator/text-record';
@@ -11,18 +16,22 @@ import { newTenant, settled } from './texting';
 
 let rig, messaging, behaviour;
 beforeAll(async () => {
-  rig = await startRig({ timing: { inquiryMs: 100 } });
+  const [port] = await freePorts(1);
+  const env = { RINGTRUE_RELAY_PORT: `${port}`, RINGTRUE_PUBLIC_URL: `http://127.0.0.1:${port}` };
+  rig = await startRig({ env, timing: { inquiryMs: 100 } });
   ({ messaging, behaviour } = rig.simulator);
 });
 beforeEach(() => {
-  Object.assign(messaging, { quirks: textQuirks(), statusOf: () => 'delivered' });
+  Object.assign(messaging, { quirks: textQuirks(), statusOf: () => 'delivered', refuse: undefined });
   Object.assign(behaviour, {
     apiFault: undefined,
+    fate: undefined,
     apiFaults: {},
     replyDelayMs: undefined,
     webhookFaults: NO_WEBHOOK_FAULTS,
   });
 });
+afterEach(async () => expect(await audit(rig.context.db)).toEqual([]));
 afterAll(() => rig.stop());
 
 const ANN = phone(0);
@@ -56,7 +65,7 @@ test('texts go only as far as the funds do, however many senders there are', asy
   const tenant = await newTenant(rig);
   await tenant.adjust('-19.745');
   await queueTexts(rig.context.db, textsOf(tenant, phones(100)));
-  const claimed = await Promise.all(Array.from({ length: 5 }, () => claimTexts(rig.context.db, tenant.id)));
+  const claimed = await Promise.all(Array.from({ length: 5 }, () => claimTexts(rig.context, tenant.id)));
   const ours = claimed.flat().map(({ id }) => id);
   expect(new Set(ours).size).toBe(ours.length);
   const states = await until(async () => {
@@ -87,11 +96,11 @@ test('a text that may not go says why', async () => {
   await settled(rig);
   await rig.api.send('POST', `/tenants/${tenant.id}/suspend`);
   expect((await send(tenant, [ANN])).map(({ reason }) => reason)).toEqual([
-    'on the do-not-call list',
-    'no rate for this destination',
-    "the sending number is not the tenant's",
-    'it is longer than 10 parts',
-    'the tenant is suspended',
+    'The number is on the do-not-call list.',
+    'The tenant has no rate for this destination.',
+    "The sending number is not the tenant's.",
+    'The text is longer than 10 parts.',
+    'The tenant is not active.',
   ]);
   expect([...tenant.sent(), ...other.sent()]).toEqual([]);
 });
@@ -110,18 +119,152 @@ test.each([
   expect(await tenant.balance()).toBe(balance);
 });
 
-test('a text that the carrier keeps refusing is given up after 4 hours', async () => {
+test('after 4 hours of refusals a reply is given up, and any other text still goes', async () => {
   const tenant = await newTenant(rig);
-  behaviour.apiFault = (operation) => (operation === 'send_message' ? 'rate_limited' : undefined);
-  await queueTexts(rig.context.db, textsOf(tenant, [ANN]));
-  await until(async () => (await tenant.outgoing())[0].reason, 'a refusal');
+  messaging.refuse = () => 'queue_full';
+  await queueTexts(rig.context.db, [...textsOf(tenant, [ANN], { kind: 'reply' }), ...textsOf(tenant, [ANN])]);
+  await until(
+    async () => (await tenant.outgoing()).every(({ cause }) => cause === 'rate_limited'),
+    'a refusal',
+  );
   await rig.sql("UPDATE outgoing_texts SET queued_at = now() - interval '5 hours' WHERE tenant_id = $1", [
     tenant.id,
   ]);
+  await until(async () => (await tenant.outgoing())[0].state === 'withheld', 'the reply to go stale');
+  messaging.refuse = undefined;
   await settled(rig);
-  expect(await tenant.outgoing()).toMatchObject([
-    { state: 'withheld', reason: expect.stringMatching(/4 hours: 429/) },
+  expect(await tenant.outgoing()).toMatchObject([{ cause: 'stale' }, { state: 'delivered' }]);
+});
+
+test('a text that is refused with 409 has failed', async () => {
+  const tenant = await newTenant(rig);
+  messaging.refuse = () => 'no_alpha_sender';
+  expect(await send(tenant, [ANN])).toMatchObject([
+    {
+      state: 'failed',
+      cause: 'no_sender_for_country',
+      reason: expect.stringMatching(/ \(409 40306 .*\)\.$/),
+    },
   ]);
+});
+
+test.each([
+  [true, '0.01'],
+  [false, '0.00'],
+])(
+  'an undelivered text keeps its cause, and costs only if the carrier bills it (%s)',
+  async (billed, cost) => {
+    const tenant = await newTenant(rig);
+    const ends = ['landline', 'spam_for_now', 'spam_for_good', 'unreachable', 'expired_in_queue'];
+    messaging.quirks.undeliveredIsBilled = billed;
+    messaging.statusOf = ({ to }) => ends[phones(5).indexOf(to)];
+    const texts = await send(tenant, phones(5));
+    expect(texts.map((text) => [text.state, text.cause, text.cost])).toEqual([
+      ['undelivered', 'cannot_take_texts', cost],
+      ['undelivered', 'spam_block', cost],
+      ['undelivered', 'spam_block', cost],
+      ['undelivered', 'rejected', cost],
+      ['failed', 'expired', '0.00'],
+    ]);
+    expect(texts[0].reason).toBe('The number cannot take texts, and may be a landline (40001 Not routable).');
+  },
+);
+
+describe('funds', () => {
+  const unreported = () => (behaviour.fate = () => ({ sendAfterSecs: [], unlogged: true }));
+  const available = (tenant) =>
+    transaction(rig.context.db, async (tx) => (await lockFunds(tx, tenant.id)).available);
+  const postings = (tenant) =>
+    rig.sql(`SELECT kind, amount FROM ledger_postings WHERE tenant_id = $1 AND subject LIKE 'text:%'`, [
+      tenant.id,
+    ]);
+
+  test('are held from before the send, so that no call can take them, and are settled without a report', async () => {
+    const tenant = await newTenant(rig);
+    unreported();
+    const faults = ['server_error'];
+    behaviour.apiFault = (operation) => (operation === 'send_message' ? faults.pop() : undefined);
+    behaviour.replyDelayMs = (operation) => (operation === 'send_message' ? 500 : 0);
+    await queueTexts(rig.context.db, textsOf(tenant, phones(2)));
+    await until(() => tenant.sent().length === 1, 'the send');
+    expect(await available(tenant)).toBe(19_980_000);
+    await settled(rig);
+    expect(await tenant.api.get(`/tenants/${tenant.id}`)).toMatchObject({ balance: '20.00', held: '0.02' });
+
+    await rig.sql("UPDATE outgoing_texts SET sent_at = now() - interval '1 hour' WHERE tenant_id = $1", [
+      tenant.id,
+    ]);
+    await until(async () => (await available(tenant)) === 19_990_000, 'the holds to lapse');
+    expect(await postings(tenant)).toEqual([{ kind: 'message', amount: 10_000 }]);
+  });
+
+  test('of a text that never left are freed without an entry', async () => {
+    const tenant = await newTenant(rig);
+    messaging.statusOf = () => 'sending_failed';
+    await send(tenant, [ANN]);
+    expect([await available(tenant), await postings(tenant)]).toEqual([20_000_000, []]);
+  });
+
+  test("of one tenant are not locked while another's wallet is waited for", async () => {
+    const tenants = [await newTenant(rig), await newTenant(rig)];
+    unreported();
+    const reports = [];
+    for (const tenant of tenants) {
+      const [{ message_id }] = await send(tenant, [ANN]);
+      reports.push({ messageId: message_id, delivery: 'delivered', cost: null });
+    }
+    let applied;
+    await transaction(rig.context.db, async (tx) => {
+      await lockFunds(tx, tenants[1].id);
+      applied = applyReports(rig.context.db, reports);
+      await until(async () => (await tenants[0].balance()) === '19.99', 'the first charge');
+    });
+    expect(await applied).toHaveLength(2);
+  });
+});
+
+describe('when the replies to two equal texts are lost', () => {
+  test.each([true, false])('each gets its own report (the payload shows the URL: %s)', async (shown) => {
+    const tenant = await newTenant(rig);
+    messaging.quirks.reportShowsUrl = shown;
+    // The first never goes. It is given the second's time, so that words and time alone would give it that report.
+    behaviour.apiFault = (operation) => (operation === 'send_message' ? 'server_error' : undefined);
+    await send(tenant, [ANN]);
+    behaviour.fate = () => ({ sendAfterSecs: [20] });
+    behaviour.apiFault = (operation) => (operation === 'send_message' ? 'lost_reply' : undefined);
+    await queueTexts(rig.context.db, textsOf(tenant, [ANN]));
+    await until(async () => (await tenant.outgoing())[1].state === 'unknown', 'the lost reply');
+    await rig.sql(
+      "UPDATE outgoing_texts SET sent_at = CASE id WHEN $2 THEN $3::timestamptz ELSE sent_at - interval '1 s' END WHERE tenant_id = $1",
+      [tenant.id, (await tenant.outgoing())[0].id, new Date(tenant.sent()[0].at)],
+    );
+    await settled(rig);
+    expect(await tenant.outgoing()).toMatchObject([
+      { state: 'unknown', cause: 'no_reply' },
+      { state: 'delivered', message_id: tenant.sent()[0].id },
+    ]);
+  });
+
+  test("a report under one's reference, with other numbers, settles nothing", async () => {
+    const tenant = await newTenant(rig);
+    behaviour.apiFault = (operation) => (operation === 'send_message' ? 'server_error' : undefined);
+    await send(tenant, [ANN]);
+    const [{ reference }] = await rig.sql('SELECT reference FROM outgoing_texts WHERE tenant_id = $1', [
+      tenant.id,
+    ]);
+    const report = {
+      messageId: 'other',
+      reference,
+      from: tenant.number,
+      delivery: 'delivered',
+      parts: 1,
+      cost: null,
+    };
+    await applyReports(rig.context.db, [{ ...report, to: phone(1) }]);
+    expect(await tenant.outgoing()).toMatchObject([{ state: 'unknown' }]);
+    await applyReports(rig.context.db, [{ ...report, to: ANN }]);
+    expect(await tenant.outgoing()).toMatchObject([{ state: 'delivered' }]);
+  });
 });
 
 test('delivery is tracked from reports that come in reverse and ahead of the reply; what never left is free', async () => {
@@ -143,7 +286,7 @@ test('delivery is tracked from reports that come in reverse and ahead of the rep
 
 test('a STOP to another tenant on the same messaging profile shows as blocked by the carrier, however Telnyx says so', async () => {
   const [stopped, neighbour, apart] = [await newTenant(rig), await newTenant(rig), await newTenant(rig)];
-  messaging.profiles.set(apart.number, 'a profile of its own');
+  messaging.setup.profiles.set(apart.number, 'a profile of its own');
   messaging.receive({ from: phone(800), to: stopped.number, text: 'STOP' });
   for (const way of TEXT_QUIRKS.blockedSend) {
     messaging.quirks.blockedSend = way;
@@ -151,7 +294,7 @@ test('a STOP to another tenant on the same messaging profile shows as blocked by
     expect(last).toMatchObject({
       state: 'blocked',
       cost: '0.00',
-      reason: expect.stringMatching(/^blocked by the carrier.*40300/),
+      reason: expect.stringMatching(/^The carrier blocked.*40300/),
     });
   }
   expect(await neighbour.balance()).toBe('20.00');
@@ -161,7 +304,7 @@ test('a STOP to another tenant on the same messaging profile shows as blocked by
 
 test("under webhook and API faults, rows, replies and charges agree with the carrier's own record", async () => {
   const tenant = await newTenant(rig, { '*': 'Noted.' });
-  Object.assign(messaging, { quirks: textQuirks(3), statusOf: undefined });
+  Object.assign(messaging, { quirks: { ...textQuirks(3), undeliveredIsBilled: true }, statusOf: undefined });
   behaviour.webhookFaults = { ...NO_WEBHOOK_FAULTS, repeat: 0.3, reorder: 0.3 };
   behaviour.apiFaults = { rate_limited: 0.05, server_error: 0.05, lost_reply: 0.05, gateway_timeout: 0.05 };
   const texts = phones(150).map((from, n) =>

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { TEXT_CAUSES } from '../../messages/causes';
 import { listOutgoing } from '../../messages/listing';
 import { type OutgoingText, TEXT_KINDS, TEXT_STATES } from '../../messages/outgoing';
 import { formatUsd } from '../../platform/money';
@@ -16,7 +17,8 @@ const outgoingMessage = z.object({
   to: z.string(),
   text: z.string(),
   state: z.enum(TEXT_STATES),
-  reason: z.string().nullable(),
+  cause: z.enum(TEXT_CAUSES).nullable().describe('Why it waits or did not arrive'),
+  reason: z.string().nullable().describe("The cause in words, with the carrier's code"),
   message_id: z.string().nullable().describe("The carrier's id"),
   parts: z.int(),
   cost: usd,
@@ -27,7 +29,7 @@ const outgoingMessage = z.object({
 export type OutgoingMessage = z.infer<typeof outgoingMessage>;
 
 function show(outgoing: OutgoingText): OutgoingMessage {
-  const { id, key, kind, from, to, text, state, reason, parts } = outgoing;
+  const { id, key, kind, from, to, text, state, cause, reason, parts } = outgoing;
   return {
     id,
     key,
@@ -37,6 +39,7 @@ function show(outgoing: OutgoingText): OutgoingMessage {
     to,
     text,
     state,
+    cause,
     reason,
     message_id: outgoing.messageId,
     parts,

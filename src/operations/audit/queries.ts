@@ -108,6 +108,14 @@ export const RULES: Rule[] = [
           WHERE id IS NULL OR hold <> coalesce(amount, 0)`,
   },
   {
+    promise: 5,
+    name: 'hold_differs_from_text',
+    sql: `SELECT 'text ' || coalesce(id, text_id) AS row,
+            CASE WHEN id IS NULL THEN 'a hold with no text on its way' ELSE 'a text on its way without its hold' END AS detail
+          FROM (SELECT id, hold FROM outgoing_texts WHERE hold > 0 AND state IN ('sending', 'unknown', 'sent')) unsettled
+          FULL JOIN ledger_text_holds ON text_id = id WHERE hold IS DISTINCT FROM amount`,
+  },
+  {
     promise: 6,
     name: 'campaign_unexplained',
     sql: `SELECT 'campaign ' || id AS row,
