@@ -4,6 +4,7 @@ import { formatUsd } from '../platform/money';
 import { OUTCOMES } from '../conversation/outcomes';
 import { judge } from '../simulator/judge';
 import type { CarrierRecord } from '../simulator/record';
+import type { Speech } from '../telnyx/commands';
 import { table } from './output';
 
 export interface Side {
@@ -21,6 +22,9 @@ export interface Comparison {
   /** Empty if the two agree on every call. */
   differences: string[];
 }
+
+const contentOf = (speech: Speech): string =>
+  'text' in speech ? speech.text : 'audioUrl' in speech ? speech.audioUrl : speech.mediaName;
 
 function sideOf(calls: { outcome: string; price: number }[]): Side {
   const outcomes: Side['outcomes'] = {};
@@ -44,7 +48,8 @@ export async function compare(
       optOut ? digit : [],
     );
     const onward = transfers.get(leg.controlId);
-    const terms = { perMinute: 0, firstSecs: 60, nextSecs: 60, ...call?.tariff.main, optOutKeys };
+    const introduction = call?.script.introduction && contentOf(call.script.introduction);
+    const terms = { perMinute: 0, firstSecs: 60, nextSecs: 60, ...call?.tariff.main, optOutKeys, introduction };
     const [truth] = leg.transferOf ? [] : judge(onward ? [leg, onward] : [leg], terms);
     if (!truth) return [];
     byControlId.delete(leg.controlId);

@@ -2,22 +2,28 @@ import { parseXml } from '@rgrove/parse-xml';
 import type Telnyx from 'telnyx';
 import { ApiError, demand, demandBase64, demandE164, demandRange } from './errors';
 import type { Exchange } from './exchange';
+import { gatherFrom } from './keypad';
 import type { Leg } from './leg';
 import { storedAudio } from './media';
-import { Speaker, type Utterance } from './speaker';
+import type { Sound, Utterance } from './speaker';
 
 type Body = Partial<
   Telnyx.Calls.ActionGatherUsingSpeakParams &
     Telnyx.Calls.ActionGatherUsingAudioParams &
+    Telnyx.Calls.ActionGatherParams &
     Telnyx.Calls.ActionRejectParams &
     Telnyx.Calls.ActionTransferParams
 >;
 
 const CHARS_PER_SEC = 15;
 const AUDIO_SECS = 8;
+const AUDIO_FAILURES = [
+  ['missing', 'file_not_found'],
+  ['corrupt', 'failed'],
+  ['garbled', 'unknown'],
+] as const;
 // Only the form is checked: a rehearsal must not refuse a provider that Telnyx has added.
 const VOICE = /^(male|female|AWS|Azure|ElevenLabs|Telnyx|\w+\..+)$/i;
-const speakers = new WeakMap<Leg, Speaker>();
 
 /** Carries out a command on a leg, or refuses it as Telnyx would. */
 export function carryOut(
@@ -54,39 +60,64 @@ function prepare(exchange: Exchange, leg: Leg, name: string, body: Body): () => 
     demandE164(body, 'to');
     return () => transfer(exchange, leg, body);
   }
+  if (name === 'gather_stop') return () => leg.speaker.stopGather();
+  if (name === 'playback_stop') return () => leg.speaker.stopSound();
   const utterance = utteranceOf(exchange, name, body);
-  const speaker = speakers.get(leg) ?? new Speaker(leg);
-  speakers.set(leg, speaker);
-  return () => speaker.say(utterance);
+  return () => leg.speaker.say(utterance);
 }
 
 function utteranceOf(exchange: Exchange, name: string, body: Body): Utterance {
-  const gather = name.startsWith('gather_')
-    ? {
-        validDigits: body.valid_digits ?? '0123456789#*',
-        timeoutSecs: (body.timeout_millis ?? 60_000) / 1000,
-      }
-    : undefined;
-  if (name === 'speak' || name === 'gather_using_speak') {
-    demand(body, 'payload', 'voice');
-    const content = String(body.payload);
-    demandRange('payload', content.length, 1, 3000, '10005');
-    if (!VOICE.test(String(body.voice)))
-      throw new ApiError(422, '10015', 'Invalid value for voice', '/voice');
-    const words = body.payload_type === 'ssml' ? wordsOf(content) : content;
-    return { kind: 'speak', content, voice: body.voice, secs: words.length / CHARS_PER_SEC, gather };
+  const { invalid_payload, invalid_audio_url, invalid_media_name } = body;
+  switch (name) {
+    case 'speak':
+      return { prompt: speechOf(body) };
+    case 'playback_start':
+      return { prompt: audioOf(exchange, body) };
+    case 'gather':
+      return { gather: gatherFrom({ ...body, timeout_millis: body.initial_timeout_millis ?? 5000, maximum_tries: 1 }) };
+    case 'gather_using_speak':
+      return {
+        prompt: speechOf(body),
+        gather: gatherFrom({ ...body, gather_id: undefined }),
+        correction: invalid_payload ? speechOf({ ...body, payload: invalid_payload }) : undefined,
+      };
+    case 'gather_using_audio':
+      return {
+        prompt: audioOf(exchange, body),
+        gather: gatherFrom({ ...body, gather_id: undefined }),
+        correction:
+          (invalid_audio_url ?? invalid_media_name)
+            ? audioOf(exchange, { audio_url: invalid_audio_url, media_name: invalid_media_name })
+            : undefined,
+      };
+    default:
+      throw new ApiError(404, '10005', 'Resource not found');
   }
-  if (name !== 'playback_start' && name !== 'gather_using_audio')
-    throw new ApiError(404, '10005', 'Resource not found');
+}
+
+/** A voice with "broken" in its name is accepted and then fails, as a provider's may. */
+function speechOf(body: Body): Sound {
+  demand(body, 'payload', 'voice');
+  const [content, voice] = [String(body.payload), String(body.voice)];
+  demandRange('payload', content.length, 1, 3000, '10005');
+  if (!VOICE.test(voice)) throw new ApiError(422, '10015', 'Invalid value for voice', '/voice');
+  const words = body.payload_type === 'ssml' ? wordsOf(content) : content;
+  const failure = /broken/i.test(voice) ? 'failed' : undefined;
+  return { kind: 'speak', content, voice, secs: words.length / CHARS_PER_SEC, failure };
+}
+
+function audioOf(exchange: Exchange, body: Body): Sound {
   if (body.media_name) {
-    const secs = storedAudio(exchange, body.media_name)?.secs ?? null;
-    return { kind: 'playback', content: body.media_name, secs, gather };
+    const secs = storedAudio(exchange, body.media_name)?.secs;
+    const failure = secs === undefined ? 'file_not_found' : undefined;
+    return { kind: 'playback', content: body.media_name, secs: secs ?? 0, failure };
   }
   demand(body, 'audio_url');
   const content = String(body.audio_url);
   // Nothing is fetched. A word in the address stands for each way in which fetching fails.
   if (content.includes('unreachable')) throw new ApiError(400, '90040', 'Audio download failed');
-  return { kind: 'playback', content, secs: content.includes('missing') ? null : AUDIO_SECS, gather };
+  const failure = AUDIO_FAILURES.find(([word]) => content.includes(word))?.[1];
+  return { kind: 'playback', content, secs: AUDIO_SECS, failure };
 }
 
 function wordsOf(ssml: string): string {

@@ -1,6 +1,7 @@
 import type Telnyx from 'telnyx';
 import { type Callee, calleeFrom, transferTargetFrom } from './callee';
 import { chanceFrom } from './chance';
+import { checkDetection } from './detector';
 import { ApiError, demand, demandBase64, demandE164, demandRange } from './errors';
 import { Leg, type LegPlan } from './leg';
 import { refusalOf, RefusedDial } from './refusals';
@@ -24,6 +25,7 @@ export class Exchange {
   /** The audio that its calls can play, by name. */
   readonly audio = new Map<string, StoredAudio>();
   private live = 0;
+  private liveInbound = 0;
   private recentDials = 0;
   private readonly attempts = new Map<string, number>();
   private readonly commandIds = new Map<string, Leg | null>();
@@ -67,6 +69,7 @@ export class Exchange {
     demand(body, 'connection_id', 'from', 'to');
     demandE164(body, 'from', 'to');
     demandBase64(body.client_state);
+    checkDetection(body);
     demandRange('timeout_secs', body.timeout_secs, 5, 600);
     demandRange('time_limit_secs', body.time_limit_secs, 60, 14_400, '90029');
     if (body.connection_id !== connectionId)
@@ -88,7 +91,7 @@ export class Exchange {
     const attempt = (this.attempts.get(plan.to) ?? 0) + 1;
     const label = `${plan.to}|${attempt}`;
     const picked = parent
-      ? transferTargetFrom(chanceFrom(seed, label))
+      ? { ...transferTargetFrom(chanceFrom(seed, label)), costAfterSecs: parent.callee.costAfterSecs }
       : { ...calleeFrom(chanceFrom(seed, label)), ...behaviour.everyCallee };
     const callee: Callee = refusal
       ? { ...picked, is: 'congestion' }
@@ -104,13 +107,19 @@ export class Exchange {
     return leg;
   }
 
-  /** Someone rings one of the account's numbers. The call takes a channel once it is answered. */
+  /** Someone rings one of the account's numbers. The call takes none of the outbound channels. */
   callIn(from: string, to: string, caller: Partial<Callee> = {}): Leg {
     const label = `in|${from}|${this.world.record.inbound.length}`;
     const person: Callee = { ...calleeFrom(chanceFrom(this.world.seed, label)), is: 'person', ...caller };
     const leg = this.open(new Leg(this.world, this.webhooks, { from, to, inbound: true }, person, label));
-    leg.onAnswer.push(() => this.takeChannel(leg));
-    leg.ring();
+    const { funded, inboundLimit } = this.world.behaviour;
+    if (!funded) leg.end('not_found', '404', 'unknown');
+    else if (this.liveInbound >= inboundLimit) leg.end('user_busy', '486', 'unknown');
+    else {
+      this.liveInbound++;
+      leg.onEnd.push(() => this.liveInbound--);
+      leg.ring();
+    }
     return leg;
   }
 

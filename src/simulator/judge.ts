@@ -1,9 +1,11 @@
-import type { LegRecord } from './record';
+import type { LegRecord, SpeechRecord } from './record';
 
 // What a true report must say of the record. It shares nothing with the product's own rules, so that it can judge them.
 
 export interface Terms {
   optOutKeys: string[];
+  /** What tells a screening phone who is calling. It is not the message. */
+  introduction?: string | undefined;
   /** In micro-dollars. */
   perMinute: number;
   firstSecs: number;
@@ -17,22 +19,38 @@ export interface Truth {
   price: number;
 }
 
-const UNANSWERED = {
-  busy: 'busy',
-  rejected: 'rejected',
-  invalid: 'invalid_number',
-  congestion: 'failed',
-} as Record<string, string>;
+const BY_SIP_CODE: Record<string, string> = {
+  404: 'invalid_number',
+  480: 'no_answer',
+  486: 'busy',
+  487: 'no_answer',
+  603: 'rejected',
+  608: 'rejected',
+};
 
-function outcomeOf(leg: LegRecord, { optOutKeys }: Terms): string {
-  if (leg.answeredAt === null)
-    return (leg.cause !== 'originator_cancel' && UNANSWERED[leg.callee]) || 'no_answer';
+function saidSince({ speeches }: LegRecord, since: number | null, introduction?: string): SpeechRecord[] {
+  return speeches.filter(({ startedAt, content }) => since !== null && startedAt >= since && content !== introduction);
+}
+
+/** Whether a mailbox recorded a message from its first word to its last, whatever any event said. */
+export const mailboxGotMessage = (leg: LegRecord, introduction?: string): boolean =>
+  saidSince(leg, leg.beepAt, introduction).some(({ completed }) => completed);
+
+function outcomeOf(leg: LegRecord, { optOutKeys, introduction }: Terms): string {
+  if (leg.answeredAt === null) return BY_SIP_CODE[leg.sip ?? 487] ?? 'failed';
   if (leg.keys.some((key) => optOutKeys.includes(key))) return 'opted_out';
-  if (leg.keys.length > 0) return 'delivered';
-  const [speech] = leg.speeches;
-  if (leg.callee === 'machine' && !speech) return 'machine';
-  if (!speech?.completionShown) return 'partial';
-  return leg.callee === 'machine' ? 'voicemail' : 'delivered';
+  if (leg.answers.length > 0) return 'delivered';
+  // With no detection, nothing can tell a machine from a person.
+  const personAt = leg.detects ? leg.personAt : leg.answeredAt;
+  if (personAt !== null) {
+    const heard = saidSince(leg, personAt, introduction);
+    if (heard.some(({ completionShown }) => completionShown)) return 'delivered';
+    return heard.length > 0 ? 'partial' : 'failed';
+  }
+  // No report can vouch for a beep that no event told of.
+  if (leg.beepShown && mailboxGotMessage(leg, introduction)) return 'voicemail';
+  if (leg.failedSpeeches > 0) return 'failed';
+  return leg.beepShown && saidSince(leg, leg.beepAt, introduction).length > 0 ? 'partial' : 'machine';
 }
 
 function billedSecs(

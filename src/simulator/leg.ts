@@ -1,7 +1,9 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import type Telnyx from 'telnyx';
 import type { Callee } from './callee';
+import { type DetectionPlan, startGreeting } from './detector';
 import type { LegRecord } from './record';
+import { Speaker } from './speaker';
 import { costOf, type HangupCause, type VoicePayloads, voiceTime } from './voice-events';
 import type { Webhooks } from './webhooks';
 import type { World } from './world';
@@ -14,16 +16,20 @@ export type LegPlan = Pick<
   | 'time_limit_secs'
   | 'retry_on_timeout'
   | 'webhook_url'
-  | 'answering_machine_detection'
-> & { to: string; inbound?: boolean };
+> &
+  DetectionPlan & { to: string; inbound?: boolean };
 
 const FAILURES: Partial<Record<Callee['is'], [HangupCause, string]>> = {
   busy: ['user_busy', '486'],
-  rejected: ['call_rejected', '603'],
+  unreachable: ['unspecified', '480'],
+  blocked: ['unspecified', '608'],
+  forbidden: ['call_rejected', '403'],
   invalid: ['not_found', '404'],
   congestion: ['normal_clearing', '503'],
 };
 const CALLER_WAITS_SECS = 60;
+/** How long someone who will not wait for the message stays on the line. */
+const IMPATIENCE_SECS = 1;
 
 /** One leg of a call, from its first ring to its cost. */
 export class Leg {
@@ -32,6 +38,7 @@ export class Leg {
   clientState: string | null;
   readonly onAnswer: (() => void)[] = [];
   readonly onEnd: (() => void)[] = [];
+  readonly speaker: Speaker;
   private readonly emitted = new Map<string, number>();
 
   constructor(
@@ -59,14 +66,21 @@ export class Leg {
       timeLimitSecs: plan.time_limit_secs ?? 14_400,
       startedAt: Date.now(),
       answeredAt: null,
+      detects: (plan.answering_machine_detection ?? 'disabled') !== 'disabled',
+      personAt: null,
       beepAt: null,
+      beepShown: false,
       endedAt: null,
       cause: null,
+      sip: null,
       endedBy: null,
       speeches: [],
+      failedSpeeches: 0,
       keys: [],
+      answers: [],
       vanished: [],
     };
+    this.speaker = new Speaker(this);
   }
 
   get ended(): boolean {
@@ -114,7 +128,8 @@ export class Leg {
       start_time: voiceTime(this.record.startedAt),
     });
     if (this.inbound) return this.after(CALLER_WAITS_SECS, () => this.record.answeredAt ?? this.putDown());
-    const failure = FAILURES[callee.is];
+    const failure: [HangupCause, string] | undefined =
+      callee.is === 'rejected' ? [this.world.behaviour.quirks.declinedCause, '603'] : FAILURES[callee.is];
     const timeoutSecs = plan.timeout_secs ?? 30;
     if (failure) this.after(Math.min(callee.ringSecs, 2), () => this.end(...failure, 'callee'));
     else if (callee.is !== 'no_answer' && callee.ringSecs < timeoutSecs)
@@ -133,28 +148,16 @@ export class Leg {
     );
     this.after(this.record.timeLimitSecs, () => this.end('time_limit', '200', 'caller'));
     this.after(this.callee.staysSecs, () => this.putDown());
-    this.detect();
+    if (this.callee.is === 'person') this.pickUp();
+    for (const { atSecs, digit } of this.callee.tones ?? []) this.after(atSecs, () => this.speaker.press(digit));
+    startGreeting(this, this.plan);
     this.onAnswer.forEach((listener) => listener());
   }
 
-  private detect(): void {
-    const mode = this.plan.answering_machine_detection ?? 'disabled';
-    const { is, verdict, verdictSecs, beepSecs } = this.callee;
-    const premium = mode === 'premium' ? '.premium' : '';
-    const beeps = is === 'machine' && beepSecs !== null;
-    // With premium detection, an early beep is all that is sent.
-    if (mode !== 'disabled' && verdict !== null && !(premium && beeps && beepSecs < verdictSecs)) {
-      const result = verdict ?? (is === 'machine' ? 'machine' : premium ? 'human_residence' : 'human');
-      this.after(verdictSecs, () =>
-        this.emit(`call.machine${premium}.detection.ended`, { ...this.parties, result: result as 'machine' }),
-      );
-    }
-    if (!beeps) return;
-    this.after(beepSecs, () => {
-      this.record.beepAt = Date.now();
-      if (mode !== 'disabled' && mode !== 'detect')
-        this.emit(`call.machine${premium}.greeting.ended`, { ...this.parties, result: 'beep_detected' });
-    });
+  /** A person is on the line from now on. */
+  pickUp(): void {
+    this.record.personAt = Date.now();
+    if (this.callee.hangsUpAt === 0) this.after(IMPATIENCE_SECS, () => this.putDown());
   }
 
   /** The account ends the call. */
@@ -177,7 +180,7 @@ export class Leg {
     if (this.ended) return;
     const { record, world } = this;
     const now = Date.now();
-    Object.assign(record, { endedAt: now, cause, endedBy: source });
+    Object.assign(record, { endedAt: now, cause, sip, endedBy: source });
     const times = { start_time: voiceTime(record.startedAt), end_time: voiceTime(now) };
     this.emit(
       'call.hangup',
@@ -188,10 +191,13 @@ export class Leg {
         sip_hangup_cause: sip,
         hangup_source: source,
         call_quality_stats: null,
+        telnyx_error: null,
       },
       now,
     );
     this.onEnd.forEach((listener) => listener());
-    world.clock.after(world.behaviour.quirks.costDelaySecs, () => this.emit('call.cost', costOf(record)));
+    world.clock.after(this.callee.costAfterSecs, () =>
+      this.emit('call.cost', costOf(record, world.behaviour.quirks.billingStepSecs)),
+    );
   }
 }

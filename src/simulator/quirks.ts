@@ -13,6 +13,20 @@ export const QUIRKS = {
   keysOutsideGather: [false, true],
   /** Whether a speech that a hangup cuts short still gets its `ended` event. */
   speechEndAfterHangup: [true, false],
+  /** Whether `detect_beep` sends a verdict, and `greeting_end` knows a slow speaker for a person. */
+  verdictsAsDocumented: [false, true],
+  /** Whether a beep ends whatever is being said, with `cancelled_amd`. */
+  beepCutsSpeech: [true, false],
+  /** Whether a pause in a mailbox's greeting is reported as the end of a screening prompt. */
+  pauseEndsPrompt: [true, false],
+  speechFailure: ['call.speak.failed', 'call.speak.ended'],
+  /** From the last key to the end of its gather. A command sent meanwhile puts its own `client_state` on that event. */
+  gatherEndLagSecs: [0.3, 0],
+  gatherIdEchoed: [false, true],
+  /** The hangup cause that comes with SIP 603. */
+  declinedCause: ['user_busy', 'call_rejected'],
+  /** The step in which the carrier bills the time after the first minute. */
+  billingStepSecs: [6, 60],
   ringingIsListed: [true, false],
   ringingIsAlive: [false, true],
   durationIncludesRinging: [false, true],
@@ -20,7 +34,6 @@ export const QUIRKS = {
   deliveryLogLagSecs: [1, 20],
   /** The status of a call that ended over 10 minutes ago. */
   forgottenCallStatus: [422, 404],
-  costDelaySecs: [1, 20],
   retryKeepsTimestamp: [false, true],
 } as const;
 
@@ -33,6 +46,19 @@ function choose(indexOf: (name: string, count: number) => number): Quirks {
 }
 
 export const defaultQuirks = (): Quirks => choose(() => 0);
+
+/** A carrier that does as Telnyx's documents say, wherever its customers report otherwise. */
+export const documentedQuirks = (): Quirks => ({
+  ...defaultQuirks(),
+  refusalBody: 'documented',
+  verdictsAsDocumented: true,
+  beepCutsSpeech: false,
+  pauseEndsPrompt: false,
+  speechFailure: 'call.speak.ended',
+  gatherIdEchoed: true,
+  declinedCause: 'call_rejected',
+  billingStepSecs: 60,
+});
 
 export const quirksFrom = (seed: number): Quirks =>
   choose((name, count) => Math.floor(chanceFrom(seed, 'quirks')(name) * count));

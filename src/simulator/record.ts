@@ -24,12 +24,24 @@ export interface LegRecord {
   timeLimitSecs: number;
   startedAt: number;
   answeredAt: number | null;
+  /** Machine detection was asked for. */
+  detects: boolean;
+  /** When a person began to listen: at the answer, or on picking up a screened call. */
+  personAt: number | null;
   beepAt: number | null;
+  /** An event told of the beep. None does once detection has stopped listening. */
+  beepShown: boolean;
   endedAt: number | null;
   cause: string | null;
+  sip: string | null;
   endedBy: 'caller' | 'callee' | 'unknown' | null;
   speeches: SpeechRecord[];
+  /** How many speeches and playbacks failed without a sound. */
+  failedSpeeches: number;
+  /** Every tone that was reported, a machine's too. */
   keys: string[];
+  /** What a person entered in each gather that accepted it. */
+  answers: string[];
   /** The types of its events that were neither delivered nor logged. */
   vanished: string[];
 }
@@ -41,7 +53,7 @@ export interface CarrierRecord {
   inbound: LegRecord[];
   /** The dials and transfers that were refused with a D-code. Nothing rang. */
   refused: { from: string; to: string; code: string; at: number }[];
-  /** The most legs that were ever up, or ringing on our account, at once. */
+  /** The most outbound legs that were ever up or ringing at once. */
   peakLive: number;
   /** API requests, by operation. */
   requests: Record<string, number>;

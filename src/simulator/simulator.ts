@@ -54,6 +54,7 @@ export async function startSimulator(options: SimulatorOptions): Promise<Simulat
     apiFaults: {},
     quirks: defaultQuirks(),
     channelLimit: Infinity,
+    inboundLimit: Infinity,
     dialsPerSecond: 30,
     funded: true,
     refusals: [],

@@ -1,124 +1,214 @@
+import { answerPicked, type Gather, isFinished, isValid } from './keypad';
 import type { Leg } from './leg';
 import type { SpeechRecord } from './record';
+import type { VoicePayloads } from './voice-events';
 
-export interface Utterance {
+export interface Sound {
   kind: 'speak' | 'playback';
   content: string;
   voice?: string | undefined;
-  /** Null for audio that cannot be fetched. */
-  secs: number | null;
-  gather?: { validDigits: string; timeoutSecs: number };
+  secs: number;
+  /** Set if it cannot be played. */
+  failure?: 'failed' | 'file_not_found' | 'unknown' | undefined;
 }
 
-interface Playing {
-  utterance: Utterance;
-  record: SpeechRecord;
-  sounding: boolean;
+/** One command: a prompt, a gather, or both. */
+export interface Utterance {
+  prompt?: Sound;
+  gather?: Gather;
+  /** Played after wrong keys, before the prompt's next try. */
+  correction?: Sound | undefined;
 }
+
+/** One try at an utterance. */
+interface Turn extends Utterance {
+  number: number;
+  digits: string;
+  sounding?: { sound: Sound; record: SpeechRecord } | undefined;
+  /** The prompt, once it has played to its end. */
+  played?: SpeechRecord;
+  /** Its entry is finished, and the gather's end is on its way. */
+  closing?: boolean;
+}
+
+type Cut = 'call_hangup' | 'cancelled_amd' | 'cancelled';
+type GatherStatus = NonNullable<VoicePayloads['call.gather.ended']['status']>;
+
+const SKIPPED_SECS = 0.6;
+const SECS_PER_KEY = 0.4;
 
 /** What is said on one leg, one utterance after another, and how the callee reacts to it. */
 export class Speaker {
   private readonly queue: Utterance[] = [];
-  private playing: Playing | undefined;
-  private turns = 0;
+  private turn: Turn | undefined;
+  private promptsHeard = 0;
+  private skipped = 0;
 
   constructor(private readonly leg: Leg) {
-    leg.onEnd.push(() => this.cutShort());
+    leg.onEnd.push(() => this.quirks.speechEndAfterHangup && this.cut('call_hangup'));
+  }
+
+  private get quirks() {
+    return this.leg.world.behaviour.quirks;
   }
 
   say(utterance: Utterance): void {
     this.queue.push(utterance);
-    if (!this.playing) this.next();
+    if (!this.turn) this.next();
+  }
+
+  /** Ends whatever is being said or gathered, and drops what is queued. Returns whether there was anything. */
+  cut(status: Cut): boolean {
+    const { turn } = this;
+    this.queue.length = 0;
+    if (!turn) return false;
+    this.endSound(turn, status);
+    if (turn.gather) this.endGather(turn, turn.gather, status);
+    else this.next();
+    return true;
+  }
+
+  stopGather(): void {
+    if (this.turn?.gather) this.cut('cancelled');
+  }
+
+  /** A gather goes on listening when only its prompt is stopped. */
+  stopSound(): void {
+    const { turn } = this;
+    if (!turn?.gather) return void this.cut('cancelled');
+    this.queue.length = 0;
+    if (!turn.sounding) return;
+    this.endSound(turn, 'cancelled');
+    this.listen(turn);
+  }
+
+  /** A tone from the far end. */
+  press(digit: string): void {
+    const { leg, turn } = this;
+    const gather = turn?.closing ? undefined : turn?.gather;
+    if (!gather && !this.quirks.keysOutsideGather) return;
+    leg.record.keys.push(digit);
+    leg.emit('call.dtmf.received', { ...leg.parties, digit });
+    if (!turn || !gather) return;
+
+    this.endSound(turn, 'cancelled', turn.prompt?.kind === 'playback');
+    if (digit !== gather.terminator) turn.digits += digit;
+    const { digits } = turn;
+    if (digit === gather.terminator || isFinished(gather, digits)) this.judgeEntry(turn, gather);
+    else this.later(turn, gather.betweenKeysSecs, () => turn.digits === digits && this.judgeEntry(turn, gather));
   }
 
   private next(): void {
-    const { leg } = this;
     const utterance = this.queue.shift();
-    this.playing = undefined;
-    if (!utterance) return;
-    if (utterance.secs === null) {
-      leg.emit('call.playback.ended', {
-        media_url: utterance.content,
-        overlay: false,
-        status: 'file_not_found',
-      });
-      if (utterance.gather)
-        leg.emit('call.gather.ended', { ...leg.parties, digits: '', status: 'cancelled' });
-      return this.next();
-    }
+    this.turn = undefined;
+    if (utterance) this.begin(utterance, 1);
+  }
 
-    const record = {
-      content: utterance.content,
-      voice: utterance.voice,
-      startedAt: Date.now(),
-      completed: false,
-      completionShown: false,
+  private begin({ prompt, gather, correction }: Utterance, number: number, first?: Sound): void {
+    const turn: Turn = (this.turn = { prompt, gather, correction, number, digits: '' });
+    const ask = (): void => {
+      if (prompt?.failure) return this.fail(turn, prompt);
+      if (!prompt) this.listen(turn);
+      else
+        this.play(turn, prompt, (record) => {
+          turn.played = record;
+          this.listen(turn);
+        });
+      if (this.leg.record.personAt !== null) this.react(turn, prompt?.secs ?? 0);
     };
-    const playing = (this.playing = { utterance, record, sounding: true });
-    leg.record.speeches.push(record);
-    if (this.reportsSound(utterance)) leg.emit(`call.${utterance.kind}.started`, {});
-    this.later(playing, utterance.secs, () => {
-      record.completed = true;
-      this.endSound(playing, 'completed');
-      if (utterance.gather)
-        this.later(playing, utterance.gather.timeoutSecs, () => this.endGather(playing, '', 'timeout'));
-      else this.next();
-    });
-    if (leg.callee.is === 'person') this.react(playing, utterance.secs);
+    if (first) this.play(turn, first, ask);
+    else ask();
   }
 
-  private react(playing: Playing, secs: number): void {
+  private fail(turn: Turn, { kind, content, failure }: Sound): void {
     const { leg } = this;
-    const { gather } = playing.utterance;
-    const turn = this.turns++;
-    if (turn === 0 && leg.callee.hangsUpAt !== null)
-      return leg.after(secs * leg.callee.hangsUpAt, () => leg.putDown());
+    leg.record.failedSpeeches++;
+    if (kind === 'playback') {
+      const status_detail = 'The audio could not be played.';
+      leg.emit('call.playback.ended', { media_url: content, overlay: false, status: failure, status_detail });
+      return void this.cut('cancelled');
+    }
+    if (this.quirks.speechFailure === 'call.speak.failed') leg.emit('call.speak.failed', {});
+    else leg.emit('call.speak.ended', { status: 'failed' });
+    this.listen(turn);
+  }
 
-    const press = leg.callee.presses[turn] ?? '';
-    const digit =
-      typeof press === 'string' ? press : gather?.validDigits[Math.floor(press * gather.validDigits.length)];
-    if (!digit || !(gather || leg.world.behaviour.quirks.keysOutsideGather)) return;
-    // Odd keys cut the prompt short; even ones come after it.
-    this.later(playing, gather && Number(digit) % 2 === 0 ? secs + 1 : secs * 0.8, () => {
-      leg.record.keys.push(digit);
-      leg.emit('call.dtmf.received', { ...leg.parties, digit });
-      if (gather) this.endGather(playing, digit, gather.validDigits.includes(digit) ? 'valid' : 'invalid');
+  private play(turn: Turn, sound: Sound, then: (record: SpeechRecord) => void): void {
+    const { leg } = this;
+    const { content, voice, kind } = sound;
+    const record = { content, voice, startedAt: Date.now(), completed: false, completionShown: false };
+    const skips = kind === 'speak' && this.skipped++ < (leg.callee.skippedSpeeches ?? 0);
+    const sounding = (turn.sounding = { sound, record });
+    if (skips) leg.record.failedSpeeches++;
+    else leg.record.speeches.push(record);
+    if (this.reportsSound(turn)) leg.emit(`call.${kind}.started`, {});
+    this.later(turn, skips ? SKIPPED_SECS : sound.secs, () => {
+      if (turn.sounding !== sounding) return;
+      record.completed = true;
+      record.completionShown = this.reportsSound(turn);
+      this.endSound(turn, 'completed');
+      then(record);
     });
   }
 
-  private later(playing: Playing, secs: number, action: () => void): void {
-    this.leg.after(secs, () => this.playing === playing && action());
+  private listen(turn: Turn): void {
+    const { gather } = turn;
+    if (!gather) return this.next();
+    this.later(turn, gather.timeoutSecs, () => {
+      if (turn.digits || turn.closing) return;
+      if (turn.number < gather.tries) return this.begin(turn, turn.number + 1);
+      if (turn.played) turn.played.completionShown = true;
+      this.endGather(turn, gather, 'timeout');
+    });
   }
 
-  private reportsSound({ kind, gather }: Utterance): boolean {
-    return kind === 'playback' || !gather || this.leg.world.behaviour.quirks.speakEventsInGather;
+  private judgeEntry(turn: Turn, gather: Gather): void {
+    if (turn.closing) return;
+    const { record } = this.leg;
+    const valid = isValid(gather, turn.digits);
+    if (!valid && turn.number < gather.tries) return this.begin(turn, turn.number + 1, turn.correction);
+    if (valid && record.personAt !== null) record.answers.push(turn.digits);
+    turn.closing = true;
+    this.later(turn, this.quirks.gatherEndLagSecs, () => this.endGather(turn, gather, valid ? 'valid' : 'invalid'));
   }
 
-  private endSound(playing: Playing, status: 'completed' | 'call_hangup'): void {
-    if (playing.sounding && this.reportsSound(playing.utterance)) {
-      this.leg.emit(`call.${playing.utterance.kind}.ended`, { status });
-      playing.record.completionShown = status === 'completed';
-    }
-    playing.sounding = false;
+  private react(turn: Turn, secs: number): void {
+    const { leg } = this;
+    const { hangsUpAt, presses } = leg.callee;
+    const heard = this.promptsHeard++;
+    if (heard === 0 && hangsUpAt) return leg.after(secs * hangsUpAt, () => leg.putDown());
+
+    const press = presses[heard] ?? '';
+    const keys = typeof press === 'string' ? press : turn.gather ? answerPicked(turn.gather, press) : '';
+    // Odd keys cut the prompt short; even ones come after it.
+    const firstAt = turn.gather && Number(keys[0]) % 2 === 0 ? secs + 1 : secs * 0.8;
+    const pressFrom = (index: number): void => {
+      this.press(keys.charAt(index));
+      if (index + 1 < keys.length) leg.after(SECS_PER_KEY, () => pressFrom(index + 1));
+    };
+    if (keys) this.later(turn, firstAt, () => pressFrom(0));
   }
 
-  private endGather(
-    playing: Playing,
-    digits: string,
-    status: 'valid' | 'invalid' | 'timeout' | 'call_hangup',
-  ): void {
-    if (playing.sounding && playing.utterance.kind === 'playback')
-      this.leg.emit('call.playback.ended', { status: 'cancelled' });
-    if (status === 'timeout') playing.record.completionShown = true;
-    this.leg.emit('call.gather.ended', { ...this.leg.parties, digits, status });
+  private later(turn: Turn, secs: number, action: () => void): void {
+    this.leg.after(secs, () => this.turn === turn && action());
+  }
+
+  private reportsSound({ prompt, gather }: Turn): boolean {
+    return prompt?.kind === 'playback' || !gather || this.quirks.speakEventsInGather;
+  }
+
+  private endSound(turn: Turn, status: Cut | 'completed', reported = this.reportsSound(turn)): void {
+    const kind = turn.sounding?.sound.kind;
+    turn.sounding = undefined;
+    if (!kind || !reported) return;
+    if (kind === 'playback') this.leg.emit('call.playback.ended', { status });
+    // Telnyx lists no status for a speech that was stopped, so this is the most misleading one that it could send.
+    else this.leg.emit('call.speak.ended', { status: status === 'cancelled' ? 'completed' : status });
+  }
+
+  private endGather({ digits }: Turn, { id }: Gather, status: GatherStatus): void {
+    const gather_id = this.quirks.gatherIdEchoed ? id : undefined;
+    this.leg.emit('call.gather.ended', { ...this.leg.parties, digits, status, gather_id });
     this.next();
-  }
-
-  private cutShort(): void {
-    const { playing } = this;
-    this.queue.length = 0;
-    if (!playing || !this.leg.world.behaviour.quirks.speechEndAfterHangup) return;
-    this.endSound(playing, 'call_hangup');
-    if (playing.utterance.gather) this.endGather(playing, '', 'call_hangup');
   }
 }

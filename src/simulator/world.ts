@@ -21,6 +21,8 @@ export interface Behaviour {
   apiFaults: ApiFaults;
   quirks: Quirks;
   channelLimit: number;
+  /** The connection's own limit on incoming calls, past which callers hear a busy signal. */
+  inboundLimit: number;
   dialsPerSecond: number;
   /** While it is false, dials are refused with D17. */
   funded: boolean;
