@@ -1,6 +1,7 @@
 import { type Db, firstRow, rows } from '../platform/db';
 import type { Reply } from '../telnyx/commands';
 import type { LegIds } from '../telnyx/events';
+import { mayHaveRun } from '../conversation/facts';
 import type { Command } from '../conversation/log';
 import type { Step } from '../conversation/script';
 import { type Call, isLive } from './store';
@@ -11,6 +12,7 @@ export interface Send {
   step: Step;
   /** 1 for the first send. */
   number: number;
+  refusedSends: Command['refusedSends'];
 }
 
 /**
@@ -20,26 +22,28 @@ export interface Send {
 export async function claimSend(db: Db, call: Call, step: Step): Promise<Send | undefined> {
   const before = call.log.commands.find((command) => command.step === step);
   const [number, now] = [(before?.sends ?? 0) + 1, Date.now()];
+  const refusedSends = (mayHaveRun(before) ? before.refusedSends : number - 1) ?? 0;
   const claimed = await firstRow(
     db,
     `INSERT INTO call_commands AS sent (call_id, step, sends, first_sent_at, last_sent_at)
      SELECT $1::text, $2, $3, $4, $4 WHERE ${isLive('$1', 'FOR KEY SHARE')}
-     ON CONFLICT (call_id, step) DO UPDATE SET sends = $3, last_sent_at = $4, result = NULL, error = NULL
+     ON CONFLICT (call_id, step) DO UPDATE SET sends = $3, refused_sends = $5, last_sent_at = $4, result = NULL, error = NULL
      WHERE sent.sends = $3 - 1
      RETURNING 1`,
-    [call.id, step, number, new Date(now)],
+    [call.id, step, number, new Date(now), refusedSends],
   );
   if (!claimed) return undefined;
   const command: Command = {
     step,
     sends: number,
+    refusedSends,
     firstSentAt: before?.firstSentAt ?? now,
     lastSentAt: now,
     result: null,
     error: null,
   };
   call.log.commands = [...call.log.commands.filter((other) => other !== before), command];
-  return { step, number };
+  return { step, number, refusedSends };
 }
 
 /** A slow sender's refusal must not overwrite what a later send learned, but its success still counts. */

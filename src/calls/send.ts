@@ -4,8 +4,12 @@ import { lock, rows, transaction } from '../platform/db';
 import type { Action } from '../telnyx/commands';
 import { claimSend, recordReply, type Send } from './commands';
 import { factsOf } from '../conversation/facts';
+import { PASSING_REFUSALS } from '../conversation/moves';
 import type { Step } from '../conversation/script';
 import { type Call, loadCalls } from './store';
+
+/** No send before this one can have been carried out. */
+const isFresh = ({ number, refusedSends = 0 }: Send): boolean => number === refusedSends + 1;
 
 /** Sends one command on a call that is up. Returns false if it sent nothing, and the call must be loaded again. */
 export async function sendCommand(
@@ -22,22 +26,19 @@ export async function sendCommand(
     action.do === 'transfer' ? await claimTransfer(context, call) : await claimSend(db, call, step);
   if (!send || !controlId) return false;
 
-  // A hangup can do no harm twice, and only under a new id does Telnyx say that the call has ended.
-  const mark = {
-    installation,
-    callId: call.id,
-    leg,
-    step: action.do === 'hangup' ? `${step}_${send.number}` : step,
-  } as const;
+  // A hangup can do no harm twice, and only under a new id does Telnyx say that the call has ended. A refused command
+  // may have used up its id, so it gets a new one too.
+  const serial = action.do === 'hangup' ? send.number : send.refusedSends;
+  const mark = { installation, callId: call.id, leg, step, serial } as const;
   const reply = await telnyx.act(controlId, action, mark, deadline);
   await recordReply(db, call, send, reply);
   if (reply.result !== 'accepted' && reply.result !== 'ended') {
     context.log.warn({ callId: call.id, step, ...reply }, 'a command was not accepted');
     if (
-      reply.result !== 'unsure' &&
-      reply.result !== 'rate_limited' &&
-      reply.result !== 'no_such_call' &&
-      send.number === 1
+      !['unsure', 'no_such_call', ...PASSING_REFUSALS].includes(reply.result) &&
+      // There may have been nothing left to stop.
+      action.do !== 'stop' &&
+      isFresh(send)
     ) {
       const message = `Telnyx refused the ${step} of call ${call.id}: ${reply.error}`;
       await raiseAlert(db, { kind: 'command_refused', subject: call.campaignId ?? call.tenantId, message });
@@ -65,7 +66,7 @@ function claimTransfer({ db }: Context, call: Call): Promise<Send | undefined> {
     ).map(({ log }) => factsOf(log).transfer);
     const inUse = legs.filter(({ placed, ended }) => placed !== 'no' && !ended).length;
     const send = await claimSend(tx, call, 'transfer');
-    if (!send || send.number > 1 || inUse < (others[0]?.reserved ?? 1)) return send;
+    if (!send || !isFresh(send) || inUse < (others[0]?.reserved ?? 1)) return send;
     await recordReply(tx, call, send, {
       result: 'channel_limit',
       error: 'every channel reserved for transfers is in use',

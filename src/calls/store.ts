@@ -39,7 +39,7 @@ const SELECT_CALLS = `
         SELECT meaning || jsonb_build_object('id', e.key, 'leg', leg, 'at', ${ms('occurred_at')}, 'seenAt', ${ms('received_at')})
         FROM events e WHERE call_id = calls.id),
       'commands', ARRAY(
-        SELECT json_build_object('step', step, 'sends', sends, 'firstSentAt', ${ms('first_sent_at')},
+        SELECT json_build_object('step', step, 'sends', sends, 'refusedSends', refused_sends, 'firstSentAt', ${ms('first_sent_at')},
           'lastSentAt', ${ms('last_sent_at')}, 'result', result, 'error', error)
         FROM call_commands WHERE call_id = calls.id),
       'findings', ARRAY(

@@ -4,7 +4,7 @@ import { callDefinition } from '../conversation/call-definition';
 import type { Campaign } from './store';
 
 /** Changing these changes nothing that is heard. Any other field of the call, a future one too, makes a new campaign. */
-const UNHEARD = ['from', 'detection', 'ring_secs', 'max_transfers'];
+const UNHEARD = ['from', 'detection', 'ring_secs', 'max_transfers', 'transfer_time_limit'];
 
 /** Two starts with one identity are one campaign. Postgres gives a definition's keys back in one order, however typed. */
 export function identityOf(

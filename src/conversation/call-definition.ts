@@ -1,5 +1,6 @@
 import { parsePhoneNumberFromString } from 'libphonenumber-js/max';
 import { z } from 'zod';
+import { DURATION, durationMs } from '../platform/durations';
 import { languageNamed, LANGUAGES } from './languages';
 import { type Prompt, prompt, PROMPT_FORMS, template } from './prompts';
 import { placeholdersIn } from './template';
@@ -44,10 +45,17 @@ const keyAction = z
   )
   .refine(({ opt_out, transfer }) => !(opt_out && transfer), 'a key cannot both opt out and transfer');
 
-const callbackPhrase = prompt.refine(
-  (said) => typeof said !== 'string' || placeholdersIn(said).every(({ name }) => /^(caller|key)$/.test(name)),
-  'can use only {{caller}} and {{key}}, since anyone may be calling from that phone',
-);
+const phraseUsing = (names: string[], why: string) =>
+  prompt.refine(
+    (said) => typeof said !== 'string' || placeholdersIn(said).every(({ name }) => names.includes(name)),
+    `can use only ${names.map((name) => `{{${name}}}`).join(' and ')}, since ${why}`,
+  );
+
+// Telnyx takes no limit outside this range.
+const TIME_LIMIT = 'must be a time span from 1m to 4h, like 20m or 2h';
+const timeLimit = z
+  .string(TIME_LIMIT)
+  .refine((span) => DURATION.test(span) && durationMs(span) >= 60_000 && durationMs(span) <= 4 * 3_600_000, TIME_LIMIT);
 
 /** The part of a campaign that says what happens on each call. */
 export const callDefinition = z.strictObject({
@@ -80,17 +88,19 @@ export const callDefinition = z.strictObject({
       opted_out: prompt.optional(),
       transfer_failed: prompt.optional(),
       reprompt: prompt.optional(),
-      callback: callbackPhrase.optional(),
+      callback: phraseUsing(['caller', 'key'], 'anyone may be calling from that phone').optional(),
+      introduction: phraseUsing(['caller'], 'anyone may read it on the screen').optional(),
     })
     .default({}),
   detection: z
     .preprocess(
       (value) => (value === false ? 'none' : value),
-      z.enum(['standard', 'premium', 'none'], 'must be standard, premium or none'),
+      z.enum(['standard', 'premium', 'screening', 'none'], 'must be standard, premium, screening or none'),
     )
     .default('standard'),
   ring_secs: z.int().min(5).max(120).default(30),
   max_transfers: z.int().min(1).max(10_000).default(1),
+  transfer_time_limit: timeLimit.optional(),
   text_unreached: template(MAX_TEXT_CHARS).optional(),
 });
 

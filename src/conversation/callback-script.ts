@@ -38,5 +38,5 @@ export function callbackScript(
     message: speech(campaign ? 'callback' : 'transfer_failed'),
     keys: campaign ? { [key]: { optOut: true, say: speech('opted_out') } } : {},
   };
-  return { ...script, timeLimitSecs: timeLimitFor(script, timing) };
+  return { ...script, timeLimitSecs: timeLimitFor(script, timing), carrierSecondMs: timing.carrierSecondMs };
 }

@@ -1,8 +1,9 @@
 import type { Micros } from '../platform/money';
-import type { Answerer, CallHappening, SpeechEnd } from '../telnyx/call-events';
+import { type CallHappening, digitsOf, type SpeechEnd } from '../telnyx/call-events';
 import type { LegName } from '../telnyx/client-state';
+import { type Detection, detectionOf } from './detection';
 import type { CallLog, Command, Finding, FindingKind, LoggedEvent } from './log';
-import { SPEECH_STEPS, type Step } from './script';
+import { isRound, SPEECH_STEPS, type Step } from './script';
 
 type EventOf<Kind> = Extract<LoggedEvent, { kind: Kind }>;
 
@@ -25,17 +26,17 @@ export interface Leg {
 export interface Keypress {
   digit: string;
   step: string | undefined;
+  at: number;
+  seenAt: number;
 }
 
 export interface Facts {
   main: Leg;
   transfer: Leg;
   commands: Partial<Record<Step, Command>>;
-  answerer: Answerer | null;
-  verdictSeenAt: number | null;
-  greetingEnded: boolean;
-  /** The steps whose speech the events show to have started. */
-  begun: string[];
+  detection: Detection;
+  /** When each step's speech started and ended by the carrier's clock, where the events say. */
+  spans: Partial<Record<string, { from?: number; to?: number }>>;
   /** How each step's speech ended, where the events say. */
   speeches: Partial<Record<string, SpeechEnd>>;
   /** The steps that no longer listen for a key. */
@@ -59,7 +60,7 @@ const ofKind = <Kind extends LoggedEvent['kind']>(events: LoggedEvent[], kind: K
 export function mayHaveRun(command: Command | undefined): command is Command {
   if (!command) return false;
   return (
-    command.sends > 1 ||
+    command.sends - (command.refusedSends ?? 0) > 1 ||
     command.result === null ||
     command.result === 'accepted' ||
     command.result === 'unsure'
@@ -70,8 +71,7 @@ export function mayHaveRun(command: Command | undefined): command is Command {
 export function keyOf(
   event: CallHappening & { leg: LegName | null; step?: string | undefined },
 ): string | undefined {
-  const pressed = event.kind === 'key' || event.kind === 'gather_ended';
-  return pressed && event.leg === 'main' && event.step !== 'transfer' ? event.digit || undefined : undefined;
+  return (event.leg === 'main' && event.step !== 'transfer' && digitsOf(event)[0]) || undefined;
 }
 
 /** What is known of a call. The same set of entries gives the same facts, in any order and with any repeats. */
@@ -79,8 +79,6 @@ export function factsOf(log: CallLog): Facts {
   const events = inOrder(log);
   const commands = Object.fromEntries(log.commands.map((command) => [command.step, command]));
   const main = events.filter(({ leg }) => leg === 'main');
-  const [verdict] = ofKind(main, 'verdict');
-  const [greeting] = ofKind(main, 'greeting_ended');
   const costs = [...new Map(ofKind(events, 'cost').map(({ leg, amount }) => [leg, amount])).values()].filter(
     (cost) => cost !== null,
   );
@@ -92,11 +90,8 @@ export function factsOf(log: CallLog): Facts {
       log,
     ),
     commands,
-    // With premium detection, an early beep is the only sign of a machine.
-    answerer: verdict?.answerer ?? (greeting ? 'machine' : null),
-    verdictSeenAt: (verdict ?? greeting)?.seenAt ?? null,
-    greetingEnded: greeting !== undefined,
-    begun: [...new Set(ofKind(main, 'speech_started').flatMap(({ step }) => step ?? []))],
+    detection: detectionOf(main),
+    spans: spansOf(main),
     speeches: speechesOf(main),
     gathered: [...new Set(ofKind(main, 'gather_ended').flatMap(({ step }) => step ?? []))],
     keys: keysOf(main),
@@ -107,7 +102,7 @@ export function factsOf(log: CallLog): Facts {
 /** Each event once, by the carrier's time. One that lost its step belongs to the last command sent before it. */
 function inOrder({ events, commands }: CallLog): LoggedEvent[] {
   const marking = commands
-    .filter(({ step }) => !step.startsWith('hangup'))
+    .filter(({ step }) => !/^(hangup|stop_)/.test(step))
     .sort((a, b) => a.firstSentAt - b.firstSentAt || a.step.localeCompare(b.step));
   return events
     .toSorted((a, b) => a.at - b.at || a.id.localeCompare(b.id) || a.seenAt - b.seenAt)
@@ -157,19 +152,38 @@ function legOf(name: LegName, events: LoggedEvent[], log: CallLog): Leg {
 
 // The end of a speech that was cut can be stamped after the hangup, so it shows no time at which the leg was up.
 function showsSpeech(event: LoggedEvent): boolean {
-  if (event.kind === 'gather_ended') return event.timedOut || event.digit !== '';
+  if (event.kind === 'gather_ended') return event.timedOut || digitsOf(event) !== '';
   return event.kind === 'speech_ended' && event.end === 'completed';
+}
+
+/** Of two events about one speech, the one that comes later here decides. */
+const ENDS: SpeechEnd[] = ['cut', 'beep', 'completed', 'failed'];
+
+function endIn(event: LoggedEvent): SpeechEnd | undefined {
+  if (event.kind === 'speech_ended') return event.end;
+  // The end of a gather can carry the step of the command that followed it, which gathers nothing.
+  if (event.kind !== 'gather_ended' || !isRound(event.step)) return undefined;
+  // A gather times out only after its prompt has played.
+  return event.timedOut ? 'completed' : event.byBeep ? 'beep' : 'cut';
 }
 
 function speechesOf(events: LoggedEvent[]): Facts['speeches'] {
   const speeches: Facts['speeches'] = {};
   for (const event of events) {
-    if (!event.step || speeches[event.step] === 'completed') continue;
-    if (event.kind === 'speech_ended') speeches[event.step] = event.end;
-    // A gather times out only after its prompt has played.
-    if (event.kind === 'gather_ended') speeches[event.step] ??= event.timedOut ? 'completed' : 'cut';
+    const end = endIn(event);
+    if (event.step && end && ENDS.indexOf(end) >= ENDS.indexOf(speeches[event.step] ?? 'cut'))
+      speeches[event.step] = end;
   }
   return speeches;
+}
+
+function spansOf(events: LoggedEvent[]): Facts['spans'] {
+  const spans: Facts['spans'] = {};
+  for (const { kind, step, at } of events) {
+    if (step && kind === 'speech_started') (spans[step] ??= {}).from ??= at;
+    if (step && kind === 'speech_ended') (spans[step] ??= {}).to = at;
+  }
+  return spans;
 }
 
 /** A key comes both by itself and at the end of its gather, and counts once. */
@@ -177,7 +191,8 @@ function keysOf(events: LoggedEvent[]): Keypress[] {
   const keys = new Map<string, Keypress>();
   for (const event of events) {
     const digit = keyOf(event);
-    if (digit) keys.set(`${event.step}:${digit}`, { digit, step: event.step });
+    const { step, at, seenAt } = event;
+    if (digit && !keys.has(`${step}:${digit}`)) keys.set(`${step}:${digit}`, { digit, step, at, seenAt });
   }
   return [...keys.values()];
 }

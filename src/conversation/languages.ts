@@ -4,16 +4,19 @@ export interface Phrases {
   opted_out: string;
   transfer_failed: string;
   callback: string;
+  introduction: string;
 }
 
 const PHRASES = {
   en: {
+    introduction: 'Hello. This is an automated call from: {{caller}}.',
     recorded: 'Thank you. Goodbye.',
     opted_out: 'You will not be called again. Goodbye.',
     transfer_failed: 'Sorry, nobody is available to take your call. Goodbye.',
     callback: 'Hello. You had an automated call from: {{caller}}. To stop these calls, press {{key}}.',
   },
   de: {
+    introduction: 'Guten Tag. Dies ist ein automatischer Anruf von: {{caller}}.',
     recorded: 'Vielen Dank. Auf Wiederhören.',
     opted_out: 'Sie werden nicht mehr angerufen. Auf Wiederhören.',
     transfer_failed: 'Leider ist gerade niemand erreichbar. Auf Wiederhören.',
@@ -21,6 +24,7 @@ const PHRASES = {
       'Guten Tag. Sie hatten einen automatischen Anruf von: {{caller}}. Wenn Sie keine weiteren Anrufe wünschen, drücken Sie die {{key}}.',
   },
   es: {
+    introduction: 'Hola. Esta es una llamada automática de: {{caller}}.',
     recorded: 'Gracias. Adiós.',
     opted_out: 'No le volveremos a llamar. Adiós.',
     transfer_failed: 'Lo sentimos, no hay nadie disponible para atenderle. Adiós.',
@@ -28,6 +32,7 @@ const PHRASES = {
       'Hola. Recibió una llamada automática de: {{caller}}. Para no recibir más llamadas, marque {{key}}.',
   },
   fr: {
+    introduction: 'Bonjour. Ceci est un appel automatique de : {{caller}}.',
     recorded: 'Merci. Au revoir.',
     opted_out: 'Nous ne vous appellerons plus. Au revoir.',
     transfer_failed: 'Désolés, personne ne peut prendre votre appel. Au revoir.',
@@ -35,6 +40,7 @@ const PHRASES = {
       'Bonjour. Vous avez reçu un appel automatique de : {{caller}}. Pour ne plus recevoir ces appels, appuyez sur le {{key}}.',
   },
   it: {
+    introduction: 'Salve. Questa è una chiamata automatica da: {{caller}}.',
     recorded: 'Grazie. Arrivederci.',
     opted_out: 'Non riceverà altre chiamate. Arrivederci.',
     transfer_failed: 'Siamo spiacenti, al momento nessuno può rispondere. Arrivederci.',
@@ -42,6 +48,7 @@ const PHRASES = {
       'Salve. Ha ricevuto una chiamata automatica da: {{caller}}. Per non ricevere altre chiamate, prema {{key}}.',
   },
   nl: {
+    introduction: 'Goedendag. Dit is een automatische oproep van: {{caller}}.',
     recorded: 'Dank u wel. Tot ziens.',
     opted_out: 'U wordt niet meer gebeld. Tot ziens.',
     transfer_failed: 'Er is helaas niemand beschikbaar. Tot ziens.',
@@ -49,6 +56,7 @@ const PHRASES = {
       'Goedendag. U bent automatisch gebeld door: {{caller}}. Wilt u niet meer gebeld worden, toets dan {{key}}.',
   },
   pl: {
+    introduction: 'Dzień dobry. To jest połączenie automatyczne. Dzwoni: {{caller}}.',
     recorded: 'Dziękujemy. Do usłyszenia.',
     opted_out: 'Nie będziemy więcej dzwonić. Do widzenia.',
     transfer_failed: 'Przepraszamy, nikt nie może teraz odebrać. Do usłyszenia.',
@@ -56,6 +64,7 @@ const PHRASES = {
       'Dzień dobry. Z tego numeru dzwonił automat. Nadawca: {{caller}}. Aby zrezygnować z takich połączeń, naciśnij {{key}}.',
   },
   pt: {
+    introduction: 'Olá. Esta é uma chamada automática de: {{caller}}.',
     recorded: 'Obrigada. Até logo.',
     opted_out: 'Não voltaremos a ligar. Até logo.',
     transfer_failed: 'Lamentamos, não há ninguém disponível para atender. Até logo.',

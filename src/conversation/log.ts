@@ -17,6 +17,8 @@ export type LoggedEvent = CallMeaning & {
 export interface Command {
   step: Step;
   sends: number;
+  /** How many of the first sends, not counting the latest, were definitely refused. */
+  refusedSends?: number;
   firstSentAt: number;
   lastSentAt: number;
   /** Of the latest send; null while it is out, or if its sender died. */

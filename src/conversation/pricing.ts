@@ -49,6 +49,12 @@ export function affordableSecs(
   leastSecs: number,
   mostSecs: number,
 ): number | undefined {
-  for (let secs = mostSecs; secs >= leastSecs; secs--) if (worstCase(tariff, secs) <= funds) return secs;
-  return undefined;
+  if (leastSecs > mostSecs || worstCase(tariff, leastSecs) > funds) return undefined;
+  let [covered, beyond] = [leastSecs, mostSecs + 1];
+  while (beyond - covered > 1) {
+    const secs = Math.floor((covered + beyond) / 2);
+    if (worstCase(tariff, secs) <= funds) covered = secs;
+    else beyond = secs;
+  }
+  return covered;
 }

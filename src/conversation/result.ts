@@ -1,17 +1,25 @@
 import { priceOf, type Tariff } from './pricing';
 import type { Micros } from '../platform/money';
 import type { HangupCause } from '../telnyx/call-events';
-import { choiceOf } from './choice';
+import { answered, type Finish } from './answered';
+import { choiceOf, meantKeys } from './choice';
 import { type Facts, type Leg, mayHaveRun } from './facts';
 import type { CallOutcome } from './outcomes';
-import { ROUNDS, type Script, SPEECH_STEPS } from './script';
+import { hasKeys, ROUNDS, type Script, SPEECH_STEPS } from './script';
 
 /** What a call came to, by what is known now. */
 export interface Result {
   /** False only if no phone can have rung. Such a call costs no attempt. */
   placed: boolean;
   outcome: CallOutcome;
+  /** A sentence, with the carrier's code after it. */
   reason: string | null;
+  /** The SIP code that ended the call. */
+  sipCode: string | null;
+  /** That code says that the far end, or a carrier on the way, turned the call down. */
+  blocked: boolean;
+  /** Someone had it hung up or withdrawn, so it is not to be made again. */
+  stopped: boolean;
   key: string | null;
   answer: string | null;
   talkSecs: number;
@@ -20,14 +28,22 @@ export interface Result {
   provisional: boolean;
 }
 
-type Verdict = [CallOutcome, (string | null)?];
-
 const UNANSWERED: Partial<Record<HangupCause, CallOutcome>> = {
   busy: 'busy',
   rejected: 'rejected',
   invalid_number: 'invalid_number',
   no_answer: 'no_answer',
   failed: 'failed',
+};
+
+/** For the SIP codes that say more than their outcome does. */
+const SIP_REASONS: Partial<Record<string, string>> = {
+  403: 'The far end or the carrier refused the call',
+  404: 'The number is not in service',
+  480: 'The phone could not be reached',
+  603: 'The call was declined, or their carrier blocked it',
+  607: 'They have marked such calls as unwanted',
+  608: 'A carrier blocked the call',
 };
 
 export function resultOf(facts: Facts, script: Script, tariff: Tariff): Result {
@@ -51,7 +67,10 @@ export function resultOf(facts: Facts, script: Script, tariff: Tariff): Result {
     placed,
     outcome,
     reason,
-    key: (chosen ?? optOut ?? facts.keys[0])?.digit ?? null,
+    sipCode: main.hangup?.sip ?? null,
+    blocked: !script.inbound && !main.answered && (main.hangup?.blocked ?? false),
+    stopped: main.findings.stopped !== undefined,
+    key: (chosen ?? optOut ?? meantKeys(facts, script)[0])?.digit ?? null,
     answer: chosen?.action.record ?? null,
     talkSecs: talkSecs ?? 0,
     price: priceOf(tariff, {
@@ -62,50 +81,22 @@ export function resultOf(facts: Facts, script: Script, tariff: Tariff): Result {
   };
 }
 
-function notPlaced({ commands: { dial }, main: { findings } }: Facts): Verdict {
+function notPlaced({ commands: { dial }, main: { findings } }: Facts): Finish {
   if (!dial) return ['cancelled', (findings.stopped ?? findings.withdrawn)?.detail];
-  if (findings.no_trace) return ['cancelled', 'the carrier has no record of the dial'];
-  if (dial.result === 'invalid_number') return ['invalid_number', dial.error];
-  return [dial.result === 'refused' ? 'failed' : 'cancelled', `dial refused: ${dial.error}`];
+  if (findings.no_trace) return ['cancelled', 'The carrier has no record of the dial.'];
+  if (dial.result === 'invalid_number') return ['invalid_number', `Telnyx cannot call this number (${dial.error}).`];
+  return [dial.result === 'refused' ? 'failed' : 'cancelled', `Telnyx refused the dial (${dial.error}).`];
 }
 
-function unanswered({ main: { hangup, findings } }: Facts, script: Script): Verdict {
+function unanswered({ main: { hangup, findings } }: Facts, script: Script): Finish {
   if (script.inbound && findings.withdrawn) return ['rejected', findings.withdrawn.detail];
   const outcome = hangup && UNANSWERED[hangup.cause];
-  if (!outcome) return ['unknown', 'the carrier has not said whether it was answered'];
+  if (!outcome) return ['unknown', 'The carrier has not said whether the phone rang or was answered.'];
   if (outcome === 'no_answer' && findings.stopped) return ['cancelled', findings.stopped.detail];
-  return [outcome, outcome === 'failed' ? hangup.detail : null];
-}
-
-function answered(facts: Facts, script: Script): Verdict {
-  const { keys, answerer, speeches, commands, transfer } = facts;
-  if (keys.some(({ digit }) => script.keys[digit]?.optOut)) return ['opted_out'];
-  if (transfer.answered) return ['delivered', 'transferred'];
-  if (keys.length > 0)
-    return ['delivered', choiceOf(facts, script)?.action.transfer && 'the transfer did not connect'];
-  const machine = answerer === 'machine' || answerer === 'fax';
-  const step = commands.voicemail ? 'voicemail' : 'message';
-  const [sent, end] = [commands[step], speeches[step]];
-  if (end === 'completed') return [machine ? 'voicemail' : 'delivered'];
-  if (end === 'failed') return ['failed', 'the audio could not be played'];
-  if (mayHaveRun(sent)) {
-    const cut = end === 'cut' || endedEarly(facts, script);
-    // Neither a reply nor an event shows that any of it was left.
-    if (cut && machine && !end && sent.result !== 'accepted' && !facts.begun.includes(step))
-      return ['machine'];
-    return cut ? ['partial'] : ['unknown', 'the carrier has not said whether the message played to its end'];
-  }
-  const refusal = commands[step];
-  if (refusal && refusal.result !== 'ended') return ['failed', `${step} refused: ${refusal.error}`];
-  return machine ? ['machine'] : ['partial', 'ended before the message began'];
-}
-
-/** The call did not last until we had given up waiting for the end of its speech. */
-function endedEarly({ main: { hangup, findings }, commands, answerer }: Facts, script: Script): boolean {
-  if (!hangup) return false;
-  const brokenOff = findings.stopped !== undefined || (answerer === 'machine' && !script.voicemail);
-  const byThem = !commands.hangup || hangup.byCallee !== Boolean(script.inbound);
-  return byThem || hangup.cause === 'time_limit' || brokenOff;
+  if (script.inbound && outcome !== 'failed') return [outcome];
+  const unconnected = outcome === 'failed' && !hangup.blocked;
+  const reason = unconnected ? 'The carrier could not connect the call' : SIP_REASONS[hangup.sip ?? ''];
+  return [outcome, reason && `${reason} (${hangup.detail}).`];
 }
 
 function eventsAreMissing(facts: Facts, script: Script): boolean {
@@ -114,11 +105,13 @@ function eventsAreMissing(facts: Facts, script: Script): boolean {
     placed !== 'no' && (!hangup || (!answerLogged && (answered || !UNANSWERED[hangup.cause])));
   if (legIsIncomplete(facts.main) || legIsIncomplete(facts.transfer)) return true;
   if (!facts.main.answered) return false;
-  const asksForKeys = Object.keys(script.keys).length > 0;
+  const { answerer, beep, gaveUp } = facts.detection;
   return (
-    (script.detection !== 'none' && facts.answerer === null) ||
+    (script.detection !== 'none' && answerer === null) ||
+    // Telnyx reports either a beep or that it gave up on one.
+    (facts.commands.voicemail !== undefined && !beep && !gaveUp) ||
     SPEECH_STEPS.some((step) => mayHaveRun(facts.commands[step]) && !facts.speeches[step]) ||
-    (asksForKeys &&
+    (hasKeys(script) &&
       ROUNDS.some((round) => mayHaveRun(facts.commands[round]) && !facts.gathered.includes(round)))
   );
 }

@@ -13,10 +13,14 @@ export interface KeyAction {
 export interface Script {
   ringSecs: number;
   timeLimitSecs: number;
+  /** How long the carrier's second is, by which a speech's length is judged. Scripts that 0.1.0 stored have none. */
+  carrierSecondMs?: number;
   detection: Dial['detection'];
   message: Speech;
   /** Null when nothing is to be left on a machine. */
   voicemail: Speech | null;
+  /** Tells a phone that screens its calls who is calling. */
+  introduction?: Speech | undefined;
   keys: Record<string, KeyAction>;
   /** Said once when no key was pressed. Without it, the message is played again. */
   reprompt?: Speech | undefined;
@@ -31,16 +35,32 @@ export interface Script {
 /** The message is played at most this often, counting the re-prompt and repeats. */
 export const ROUNDS = ['message', 'message_2', 'message_3'] as const;
 export type Round = (typeof ROUNDS)[number];
-export type SpeechStep = Round | 'voicemail' | 'reply' | 'transfer_failed';
-export type Step = SpeechStep | 'dial' | 'answer' | 'transfer' | 'hangup' | 'hangup_transfer';
-export const SPEECH_STEPS: readonly SpeechStep[] = [...ROUNDS, 'voicemail', 'reply', 'transfer_failed'];
+/** The voicemail is started again at most once. */
+export const VOICEMAILS = ['voicemail', 'voicemail_2'] as const;
+export const SPEECH_STEPS = [...ROUNDS, ...VOICEMAILS, 'introduction', 'reply', 'transfer_failed'] as const;
+export type SpeechStep = (typeof SPEECH_STEPS)[number];
+export type Step = SpeechStep | `stop_${SpeechStep}` | 'dial' | 'answer' | 'transfer' | 'hangup' | 'hangup_transfer';
+
+export const isRound = (step: string | undefined): step is Round => ROUNDS.some((round) => round === step);
+
+/** 0.1.0 named outcomes by other rules, and what it named stays as it is. */
+export const isFromFirstRelease = (script: Script): boolean => script.carrierSecondMs === undefined;
 
 export const KEY_WAIT_SECS = 5;
+/** From a verdict of machine to the beep. */
 export const BEEP_WAIT_SECS = 30;
+/** A screening phone has been seen to show itself 31.5 s after the verdict. */
+export const SCREENING_WAIT_SECS = 40;
+/** From the answer until Telnyx has stopped listening for a verdict or a beep, in any mode. */
+export const DETECTION_SECS = 40;
+/** How much longer a person waits in silence for a premium verdict than for a standard one. */
+export const PREMIUM_EXTRA_SECS = 3;
 export const TRANSFER_RING_SECS = 30;
 /** Telnyx refuses a shorter time limit. */
 const MIN_CALL_SECS = 60;
+/** The longest call that is not transferred. */
 export const MAX_CALL_SECS = 600;
+export const USUAL_TRANSFER_LIMIT_SECS = 3600;
 export const MAX_AUDIO_SECS = 540;
 /** For this long after a call, whoever rings back is told who called. */
 export const CALLBACK_DAYS = 30;
@@ -91,11 +111,18 @@ export const secsToPlayOnce = (script: Draft, timing: Timing): number => secsToP
 
 const asLimit = (secs: number): number => Math.min(MAX_CALL_SECS, Math.max(MIN_CALL_SECS, secs));
 
-/** The time limit that fits the script's longest path. A conversation gets the most, as the limit cannot be raised later. */
-export function timeLimitFor(script: Draft, timing: Timing): number {
-  if (transferTargets(script).length > 0) return MAX_CALL_SECS;
+/** What a machine may add to the usual path: a slow verdict, a screening phone's two waits, and a second start. */
+function detourSecs({ detection, voicemail }: Draft): number {
+  const waits = { none: 0, standard: 0, premium: DETECTION_SECS, screening: 2 * SCREENING_WAIT_SECS };
+  return waits[detection] + (detection === 'none' ? 0 : speechSecs(voicemail));
+}
+
+/** The time limit that fits the script's longest path, or a conversation, since a limit cannot be raised later. */
+export function timeLimitFor(script: Draft, timing: Timing, transferLimitSecs = USUAL_TRANSFER_LIMIT_SECS): number {
   const repeats = Object.values(script.keys).some(({ repeat }) => repeat);
-  return asLimit(secsToPlay(script, repeats ? ROUNDS.length : hasKeys(script) ? 2 : 1, timing));
+  const toPerson = secsToPlay(script, repeats ? ROUNDS.length : hasKeys(script) ? 2 : 1, timing);
+  const secs = asLimit(Math.max(toPerson, secsToPlayOnce(script, timing) + detourSecs(script)));
+  return transferTargets(script).length > 0 ? Math.max(secs, transferLimitSecs) : secs;
 }
 
 /** The shortest limit in which the message still plays once. The last of a balance buys no less. */

@@ -1,5 +1,6 @@
 import { parsePhoneNumberFromString } from 'libphonenumber-js/max';
 import { MAX_CALL_SECS, type Script, secsToPlayOnce, timeLimitFor } from './script';
+import { durationMs } from '../platform/durations';
 import { type Timing, timingAt } from '../platform/timing';
 import type { Speech } from '../telnyx/commands';
 import { type CallDefinition, MAX_TEXT_CHARS, promptsOf } from './call-definition';
@@ -15,10 +16,16 @@ export function valuesOf(columns: string[], cells: string[]): Values {
   return (name) => cells[columns.findIndex((column) => columnKey(column) === name)] ?? '';
 }
 
+/** These are said to whoever is on the line, so they take nothing from the contact's row. */
+const TO_ANYONE = ['phrases.callback', 'phrases.introduction'];
+
+/** A campaign's name stands in for its `caller_name`. */
+type Named = CallDefinition & { name?: string };
+
 /** The columns that a campaign takes from its contact file. */
 export function placeholdersOf(definition: CallDefinition): Placeholder[] {
   return promptsOf(definition)
-    .flatMap(([field, said]) => (typeof said === 'string' && field !== 'phrases.callback' ? said : []))
+    .flatMap(([field, said]) => (typeof said === 'string' && !TO_ANYONE.includes(field) ? said : []))
     .concat(definition.text_unreached ?? [])
     .flatMap(placeholdersIn);
 }
@@ -43,7 +50,7 @@ function voicemailOf({ voicemail, message, keys }: CallDefinition): Prompt | fal
   return chosen === true ? message : chosen;
 }
 
-function draftScript(definition: CallDefinition, values: Values): Omit<Script, 'timeLimitSecs'> {
+function draftScript(definition: Named, values: Values): Omit<Script, 'timeLimitSecs'> {
   const optional = (said: Prompt | false | undefined): Speech | undefined =>
     said ? speechOf(definition, said, values) : undefined;
   const phrases = { ...phrasesIn(definition.language), ...definition.phrases };
@@ -57,6 +64,10 @@ function draftScript(definition: CallDefinition, values: Values): Omit<Script, '
     detection: definition.detection,
     message: speechOf(definition, definition.message, values),
     voicemail: optional(voicemailOf(definition)) ?? null,
+    introduction:
+      definition.detection === 'screening'
+        ? speechOf(definition, phrases.introduction, () => definition.caller_name ?? definition.name ?? '')
+        : undefined,
     keys: Object.fromEntries(keys) as Script['keys'],
     reprompt: optional(phrases.reprompt),
     transferFailed: optional(
@@ -66,13 +77,15 @@ function draftScript(definition: CallDefinition, values: Values): Omit<Script, '
 }
 
 export function scriptFor(
-  definition: CallDefinition,
+  definition: Named,
   columns: string[],
   cells: string[],
   timing: Timing,
 ): Script {
   const script = draftScript(definition, valuesOf(columns, cells));
-  return { ...script, timeLimitSecs: timeLimitFor(script, timing) };
+  const limit = definition.transfer_time_limit;
+  const timeLimitSecs = timeLimitFor(script, timing, limit ? Math.ceil(durationMs(limit) / 1000) : undefined);
+  return { ...script, timeLimitSecs, carrierSecondMs: timing.carrierSecondMs };
 }
 
 function problemWith(definition: CallDefinition, values: Values): string | undefined {

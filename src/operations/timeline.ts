@@ -3,6 +3,7 @@ import { loadCall } from '../calls/store';
 import { type Db, rows } from '../platform/db';
 import { formatUsd, type Micros } from '../platform/money';
 import type { RepairKind } from '../reconcile/repairs';
+import { digitsOf } from '../telnyx/call-events';
 import type { LegName } from '../telnyx/client-state';
 import type { Meaning } from '../telnyx/events';
 import type { CallView } from './calls';
@@ -97,12 +98,15 @@ function describeEvent(meaning: Meaning): string | null {
   switch (meaning.kind) {
     case 'verdict':
       return meaning.answerer;
+    case 'greeting_ended':
+      return meaning.by ?? null;
     case 'speech_ended':
-      return meaning.end;
+      return meaning.end === 'beep' ? 'cut by the beep' : meaning.end;
     case 'key':
       return `key ${meaning.digit}`;
     case 'gather_ended':
-      return meaning.digit ? `key ${meaning.digit}` : meaning.timedOut ? 'no key in time' : 'no key';
+      if (digitsOf(meaning)) return `key ${digitsOf(meaning)}`;
+      return meaning.byBeep ? 'cut by the beep' : meaning.timedOut ? 'no key in time' : 'no key';
     case 'hangup':
       return meaning.byCallee ? `${meaning.detail}, from their side` : meaning.detail;
     case 'cost':

@@ -32,7 +32,7 @@ export function timingAt(scale: number): Timing {
     requestMs: scaled(5000, 2000),
     resendWindowMs: 30_000 / scale,
     resendPauseMs: scaled(1000, 100),
-    verdictMs: scaled(4500, 1500),
+    verdictMs: scaled(7000, 1500),
     inquiryMs: scaled(5000, 1000),
     lateEventsMs: scaled(45_000, 4000),
     probeMs: scaled(30_000, 1500),

@@ -71,7 +71,7 @@ function screen(leg: Leg, detector: Detector): void {
     leg.after(callee.picksUpSecs ?? Infinity, () => {
       // Its owner picks up for a caller who answered the prompt.
       if (!detector.screens || !record.speeches.some(({ startedAt }) => startedAt >= askedAt)) return;
-      leg.pickUp();
+      record.personAt = Date.now();
       detector.hearPerson();
     });
     leg.after(SCREENED_RING_SECS, () => {

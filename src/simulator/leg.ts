@@ -148,16 +148,13 @@ export class Leg {
     );
     this.after(this.record.timeLimitSecs, () => this.end('time_limit', '200', 'caller'));
     this.after(this.callee.staysSecs, () => this.putDown());
-    if (this.callee.is === 'person') this.pickUp();
+    if (this.callee.is === 'person') {
+      this.record.personAt = this.record.answeredAt;
+      if (this.callee.hangsUpAt === 0) this.after(IMPATIENCE_SECS, () => this.putDown());
+    }
     for (const { atSecs, digit } of this.callee.tones ?? []) this.after(atSecs, () => this.speaker.press(digit));
     startGreeting(this, this.plan);
     this.onAnswer.forEach((listener) => listener());
-  }
-
-  /** A person is on the line from now on. */
-  pickUp(): void {
-    this.record.personAt = Date.now();
-    if (this.callee.hangsUpAt === 0) this.after(IMPATIENCE_SECS, () => this.putDown());
   }
 
   /** The account ends the call. */

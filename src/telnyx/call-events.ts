@@ -1,29 +1,54 @@
 import { type Micros, parseUsd } from '../platform/money';
 
-export type Answerer = 'person' | 'machine' | 'fax' | 'unsure';
-export type SpeechEnd = 'completed' | 'cut' | 'failed';
+export type Answerer = 'person' | 'machine' | 'screening' | 'fax' | 'unsure';
+/** Only the beep shows that a mailbox is recording. */
+export type GreetingEnd = 'beep' | 'pause' | 'timer';
+export type SpeechEnd = 'completed' | 'cut' | 'beep' | 'failed';
 export type HangupCause =
   'normal' | 'busy' | 'rejected' | 'invalid_number' | 'no_answer' | 'time_limit' | 'failed';
 
-/** What a voice webhook says, in our terms. */
+/** What a voice webhook says, in our terms. The optional fields are missing from what 0.1.0 stored. */
 export type CallHappening =
   | { kind: 'initiated' }
   | { kind: 'incoming'; from: string; to: string; connectionId: string }
   | { kind: 'answered' }
   | { kind: 'verdict'; answerer: Answerer }
-  | { kind: 'greeting_ended' }
+  | { kind: 'greeting_ended'; by?: GreetingEnd }
   | { kind: 'speech_started' }
   | { kind: 'speech_ended'; end: SpeechEnd }
   | { kind: 'key'; digit: string }
-  | { kind: 'gather_ended'; digit: string; timedOut: boolean }
+  | ({ kind: 'gather_ended'; timedOut: boolean; byBeep?: boolean } & ({ digits: string } | { digit: string }))
   | { kind: 'bridged' }
-  | { kind: 'hangup'; cause: HangupCause; byCallee: boolean; detail: string }
+  | { kind: 'hangup'; cause: HangupCause; byCallee: boolean; detail: string; sip?: string; blocked?: boolean }
   | { kind: 'cost'; amount: Micros | null }
   | { kind: 'other' };
 
 export type Payload = Record<string, unknown>;
 
 export const textOf = (value: unknown): string => (typeof value === 'string' ? value : '');
+
+/** Every key that an event reports. */
+export function digitsOf(event: CallHappening): string {
+  if (event.kind !== 'key' && event.kind !== 'gather_ended') return '';
+  return 'digits' in event ? event.digits : event.digit;
+}
+
+/** Telnyx gathers no more. */
+const MAX_DIGITS = 128;
+
+const GREETING_ENDS = new Map<string, GreetingEnd>([
+  ['beep_detected', 'beep'],
+  ['prompt_ended', 'pause'],
+  ['ended', 'pause'],
+]);
+
+const SPEECH_ENDS = new Map<string, SpeechEnd>([
+  ['completed', 'completed'],
+  ['cancelled_amd', 'beep'],
+  ['failed', 'failed'],
+  ['file_not_found', 'failed'],
+  ['unknown', 'failed'],
+]);
 
 const ANSWERERS = new Map<string, Answerer>([
   ['human', 'person'],
@@ -44,15 +69,32 @@ const CAUSES = new Map<string, HangupCause>([
   ['time_limit', 'time_limit'],
 ]);
 
+/** These say more than the cause beside them: a declined call can come as `user_busy`, and 480 as `unspecified`. */
+const SIP_CAUSES = new Map<string, HangupCause>([
+  ['403', 'failed'],
+  ['404', 'invalid_number'],
+  ['480', 'no_answer'],
+  ['486', 'busy'],
+  ['603', 'rejected'],
+  ['607', 'rejected'],
+  ['608', 'rejected'],
+]);
+
+/** How a spam filter says no. A person who declines also gives 603, so only a share of these means anything. */
+const BLOCKING = new Set(['403', '603', '607', '608']);
+
 function readHangup(payload: Payload): CallHappening {
   const [named, sip] = [textOf(payload.hangup_cause), textOf(payload.sip_hangup_cause)];
-  // SIP 403 is the carrier refusing us, and `normal_clearing` also comes with its 5xx failures.
-  const cause = /^(403|5\d\d)$/.test(sip) ? 'failed' : (CAUSES.get(named) ?? 'failed');
+  const dCode = textOf((payload.telnyx_error as Payload | null | undefined)?.error_code);
+  // A D-code means that Telnyx itself ended the call, as with the 404 for a number that it has no route to.
+  const byCarrier = dCode !== '' || /^5\d\d$/.test(sip);
   return {
     kind: 'hangup',
-    cause,
+    cause: byCarrier ? 'failed' : (SIP_CAUSES.get(sip) ?? CAUSES.get(named) ?? 'failed'),
     byCallee: payload.hangup_source === 'callee',
-    detail: `${named}, SIP ${sip}`,
+    detail: [named, `SIP ${sip}`, dCode].filter(Boolean).join(', '),
+    sip: /^\d{3}$/.test(sip) ? sip : undefined,
+    blocked: !byCarrier && BLOCKING.has(sip),
   };
 }
 
@@ -62,11 +104,6 @@ const MAX_PARTY_LENGTH = 64;
 function readIncoming({ from, to, connection_id }: Payload): CallHappening {
   const party = (value: unknown): string => textOf(value).slice(0, MAX_PARTY_LENGTH);
   return { kind: 'incoming', from: party(from), to: party(to), connectionId: textOf(connection_id) };
-}
-
-function readSpeechEnd(status: unknown): SpeechEnd {
-  if (status === 'completed') return 'completed';
-  return status === 'failed' || status === 'file_not_found' ? 'failed' : 'cut';
 }
 
 export function readCallHappening(type: string, payload: Payload): CallHappening {
@@ -80,20 +117,25 @@ export function readCallHappening(type: string, payload: Payload): CallHappening
       return { kind: 'verdict', answerer: ANSWERERS.get(textOf(payload.result)) ?? 'unsure' };
     case 'call.machine.greeting.ended':
     case 'call.machine.premium.greeting.ended':
-      return { kind: 'greeting_ended' };
+      return { kind: 'greeting_ended', by: GREETING_ENDS.get(textOf(payload.result)) ?? 'timer' };
+    case 'call.machine.premium.call_screening.detected':
+      return { kind: 'verdict', answerer: 'screening' };
     case 'call.speak.started':
     case 'call.playback.started':
       return { kind: 'speech_started' };
     case 'call.speak.ended':
     case 'call.playback.ended':
-      return { kind: 'speech_ended', end: readSpeechEnd(payload.status) };
+      return { kind: 'speech_ended', end: SPEECH_ENDS.get(textOf(payload.status)) ?? 'cut' };
+    case 'call.speak.failed':
+      return { kind: 'speech_ended', end: 'failed' };
     case 'call.dtmf.received':
       return { kind: 'key', digit: textOf(payload.digit).slice(0, 1) };
     case 'call.gather.ended':
       return {
         kind: 'gather_ended',
-        digit: textOf(payload.digits).slice(0, 1),
+        digits: textOf(payload.digits).slice(0, MAX_DIGITS),
         timedOut: payload.status === 'timeout',
+        byBeep: payload.status === 'cancelled_amd',
       };
     case 'call.bridged':
       return { kind: 'bridged' };

@@ -13,14 +13,15 @@ export interface Dial {
   to: string;
   ringSecs: number;
   timeLimitSecs: number;
-  detection: 'none' | 'standard' | 'premium';
-  awaitBeep: boolean;
+  detection: 'none' | 'standard' | 'premium' | 'screening';
+  awaitBeep?: boolean;
 }
 
 export type Action =
   | { do: 'say'; speech: Speech }
   | { do: 'ask'; speech: Speech; digits: string; waitSecs: number }
   | { do: 'transfer'; to: string; from: string; ringSecs: number; timeLimitSecs: number }
+  | { do: 'stop'; gathering: boolean }
   | { do: 'answer' }
   | { do: 'reject' }
   | { do: 'hangup' };
@@ -32,9 +33,30 @@ export interface Route {
   webhookUrl: string | undefined;
 }
 
-const ANALYSIS_MS = 3500;
+/** Standard verdicts take up to 6 s. The greeting has a limit of its own, which is 5 s unless it is set. */
+const STANDARD = { total_analysis_time_millis: 6500, greeting_total_analysis_time_millis: 30_000 };
+/** Premium has one limit for the verdict and the greeting together. */
+const PREMIUM = { total_analysis_time_millis: 40_000 };
 
-const commandId = ({ callId, step }: Mark): string => `${callId}-${step}`;
+type Detection = Pick<Sdk.CallDialParams, 'answering_machine_detection' | 'answering_machine_detection_config'>;
+
+const DETECTIONS: Record<Dial['detection'], Detection> = {
+  none: { answering_machine_detection: 'disabled' },
+  // `detect_beep` may send no verdict, and `greeting_end` does not tell a beep from a pause.
+  standard: { answering_machine_detection: 'detect_words', answering_machine_detection_config: STANDARD },
+  premium: { answering_machine_detection: 'premium', answering_machine_detection_config: PREMIUM },
+  screening: {
+    // Telnyx documents this mode, and its SDK does not list it.
+    answering_machine_detection: 'premium_ios_call_screening_detection' as 'premium',
+    answering_machine_detection_config: PREMIUM,
+  },
+};
+
+/** Telnyx ignores a command whose id it has seen, so a send that must not be taken for a repeat has a `serial`. */
+export type CommandMark = Mark & { serial?: number };
+
+const commandId = ({ callId, step, serial }: CommandMark): string =>
+  serial ? `${callId}-${step}_${serial}` : `${callId}-${step}`;
 
 export async function dial(
   sdk: Sdk,
@@ -43,7 +65,6 @@ export async function dial(
   mark: Mark,
   signal: AbortSignal,
 ): Promise<Reply> {
-  const standard = call.awaitBeep ? 'detect_beep' : 'detect';
   const body: Sdk.CallDialParams = {
     connection_id: route.connectionId,
     webhook_url: route.webhookUrl,
@@ -55,10 +76,7 @@ export async function dial(
     // Otherwise Telnyx tries other routes, and ringing has no bound.
     retry_on_timeout: false,
     time_limit_secs: call.timeLimitSecs,
-    answering_machine_detection: ({ none: 'disabled', standard, premium: 'premium' } as const)[
-      call.detection
-    ],
-    answering_machine_detection_config: { total_analysis_time_millis: ANALYSIS_MS },
+    ...DETECTIONS[call.detection],
   };
   return sdk.calls
     .dial(body, { signal })
@@ -70,7 +88,7 @@ export async function act(
   route: Route,
   controlId: string,
   action: Action,
-  mark: Mark,
+  mark: CommandMark,
   signal: AbortSignal,
 ): Promise<Reply> {
   return request(sdk.calls.actions, route, controlId, action, mark, { signal }).then(
@@ -79,12 +97,12 @@ export async function act(
   );
 }
 
-function request(
+async function request(
   actions: Sdk['calls']['actions'],
   route: Route,
   id: string,
   action: Action,
-  mark: Mark,
+  mark: CommandMark,
   options: Sdk.RequestOptions,
 ): Promise<unknown> {
   const command = { command_id: commandId(mark), client_state: encodeMark(mark) };
@@ -118,6 +136,10 @@ function request(
       };
       return actions.transfer(id, { ...command, ...leg, ...target }, options);
     }
+    case 'stop':
+      // No client_state, so that what this stops still ends under its own step.
+      if (action.gathering) await actions.stopGather(id, { command_id: `${command.command_id}-gather` }, options);
+      return actions.stopPlayback(id, { command_id: command.command_id }, options);
     case 'answer':
       return actions.answer(id, command, options);
     case 'reject':

@@ -1,6 +1,7 @@
 import type { Pool } from 'pg';
 import { factsOf } from '../../conversation/facts';
 import { resultOf } from '../../conversation/result';
+import { isFromFirstRelease } from '../../conversation/script';
 import { type Call, loadSettledCalls } from '../../calls/store';
 import { rows, transaction, type Tx } from '../../platform/db';
 import { pages } from '../../platform/pages';
@@ -42,10 +43,11 @@ async function differFromTheirLogs(tx: Tx): Promise<Breach[]> {
     if (breaches.length >= MAX_BREACHES) break;
     for (const { id, log, script, tariff, settled } of page) {
       const { outcome, price, talkSecs } = resultOf(factsOf(log), script, tariff);
+      const sameOutcome = settled?.outcome === outcome || isFromFirstRelease(script);
       if (
         !settled ||
         skipped.has(id) ||
-        (settled.outcome === outcome && settled.talkSecs === talkSecs && settled.price <= price)
+        (sameOutcome && settled.talkSecs === talkSecs && settled.price <= price)
       )
         continue;
       const detail = `stored as ${settled.outcome}, ${settled.talkSecs} s, ${settled.price}; its log gives ${outcome}, ${talkSecs} s, ${price} micro-dollars`;

@@ -1,0 +1,72 @@
+import type { Answerer } from '../telnyx/call-events';
+import type { LoggedEvent } from './log';
+
+/** What machine detection has made of a call so far. `at` is by the carrier's clock, and `seenAt` by ours. */
+export interface Detection {
+  /** Who is on the line now. A phone that screens its calls is a machine until its owner picks up. */
+  answerer: Exclude<Answerer, 'screening'> | null;
+  /** When it was first taken for a machine. */
+  machineAt: number | null;
+  /** When a person took over from a machine. */
+  pickedUpAt: number | null;
+  /** Of the latest verdict, from which the wait for a beep runs. */
+  verdictSeenAt: number | null;
+  /** The latest beep. An earlier one was some other tone. */
+  beep: { at: number; seenAt: number } | null;
+  /** A prompt has ended that may have asked who is calling. */
+  asked: boolean;
+  /** Telnyx stopped listening for the beep without having heard one. */
+  gaveUp: boolean;
+}
+
+function isBeep(event: LoggedEvent): boolean {
+  if (event.kind === 'greeting_ended') return (event.by ?? 'beep') === 'beep';
+  return event.kind === 'speech_ended' ? event.end === 'beep' : event.kind === 'gather_ended' && event.byBeep === true;
+}
+
+/** Who an event shows to be on the line, given who was thought to be. Undefined if it changes nothing. */
+function answererIn(event: LoggedEvent, before: Detection['answerer']): Detection['answerer'] | undefined {
+  const undecided = before === null || before === 'unsure';
+  if (isBeep(event)) return before === 'fax' ? undefined : 'machine';
+  // Telnyx listens to a greeting only after a verdict of machine, whose own event may be lost.
+  if (event.kind === 'greeting_ended') return undecided ? 'machine' : undefined;
+  if (event.kind !== 'verdict' || (event.answerer === 'unsure' && !undecided)) return undefined;
+  return event.answerer === 'screening' ? 'machine' : event.answerer;
+}
+
+/** From a call's events in the order in which they happened. A later verdict replaces an earlier one. */
+export function detectionOf(events: LoggedEvent[]): Detection {
+  const found: Detection = {
+    answerer: null,
+    machineAt: null,
+    pickedUpAt: null,
+    verdictSeenAt: null,
+    beep: null,
+    asked: false,
+    gaveUp: false,
+  };
+  for (const event of events) {
+    const { at, seenAt } = event;
+    const answerer = answererIn(event, found.answerer);
+    if (answerer === 'machine' || answerer === 'fax') found.machineAt ??= at;
+    if (answerer === 'person' && found.answerer === 'machine') found.pickedUpAt = at;
+    found.answerer = answerer ?? found.answerer;
+    if (isBeep(event)) found.beep = { at, seenAt };
+    if (event.kind === 'verdict') {
+      if (answerer) found.verdictSeenAt = seenAt;
+      found.asked ||= event.answerer === 'screening';
+    } else if (event.kind === 'greeting_ended') {
+      found.asked ||= event.by === 'pause';
+      found.gaveUp ||= event.by === 'timer';
+    }
+  }
+  return found;
+}
+
+export const isMachine = ({ answerer }: Detection): boolean => answerer === 'machine' || answerer === 'fax';
+
+/** Whether a tone at this time can have been a person's key, rather than a noise of a machine's. */
+export function isPersonsTone(detection: Detection, at: number): boolean {
+  const { machineAt, pickedUpAt, beep } = detection;
+  return isMachine(detection) ? !beep && at < (machineAt ?? 0) : at >= (pickedUpAt ?? 0);
+}
