@@ -7,6 +7,8 @@ export interface Listener {
   decided: boolean;
   /** Its message asks for a key. */
   asks: boolean;
+  /** The steps whose gather has ended. */
+  gathered: (string | null)[];
 }
 
 /** The lock waits for a settlement in progress, which may have read the log before the latest events were in it. */
@@ -17,7 +19,8 @@ export function readListeners(
   return rows(
     db,
     `SELECT id, settled_at IS NULL AS live, script ->> 'detection' <> 'none' AS detects, script -> 'keys' <> '{}' AS asks,
-       (SELECT count(*) > 0 FROM events WHERE call_id = calls.id AND meaning ->> 'kind' IN ('verdict', 'greeting_ended')) AS decided
+       (SELECT count(*) > 0 FROM events WHERE call_id = calls.id AND meaning ->> 'kind' IN ('verdict', 'greeting_ended')) AS decided,
+       ARRAY(SELECT meaning ->> 'step' FROM events WHERE call_id = calls.id AND meaning ->> 'kind' = 'gather_ended') AS gathered
      FROM calls WHERE id = ANY ($1) FOR KEY SHARE`,
     [callIds],
   );

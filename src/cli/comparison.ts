@@ -49,7 +49,14 @@ export async function compare(
     );
     const onward = transfers.get(leg.controlId);
     const introduction = call?.script.introduction && contentOf(call.script.introduction);
-    const terms = { perMinute: 0, firstSecs: 60, nextSecs: 60, ...call?.tariff.main, optOutKeys, introduction };
+    const terms = {
+      perMinute: 0,
+      firstSecs: 60,
+      nextSecs: 60,
+      ...call?.tariff.main,
+      optOutKeys,
+      introduction,
+    };
     const [truth] = leg.transferOf ? [] : judge(onward ? [leg, onward] : [leg], terms);
     if (!truth) return [];
     byControlId.delete(leg.controlId);

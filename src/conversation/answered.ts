@@ -69,7 +69,8 @@ function unfinished(facts: Facts, script: Script, steps: SpeechStep[]): Finish |
 }
 
 function unplayable(facts: Facts, script: Script, steps: SpeechStep[]): Finish | undefined {
-  if (steps.some((step) => failedToPlay(facts, script, step))) return ['failed', 'Telnyx could not play the message.'];
+  if (steps.some((step) => failedToPlay(facts, script, step)))
+    return ['failed', 'Telnyx could not play the message.'];
   const refused = steps.map((step) => facts.commands[step]).find((sent) => sent && !mayHaveRun(sent));
   return refused && refused.result !== 'ended'
     ? ['failed', `Telnyx refused to play the message (${refused.error}).`]

@@ -55,7 +55,10 @@ const phraseUsing = (names: string[], why: string) =>
 const TIME_LIMIT = 'must be a time span from 1m to 4h, like 20m or 2h';
 const timeLimit = z
   .string(TIME_LIMIT)
-  .refine((span) => DURATION.test(span) && durationMs(span) >= 60_000 && durationMs(span) <= 4 * 3_600_000, TIME_LIMIT);
+  .refine(
+    (span) => DURATION.test(span) && durationMs(span) >= 60_000 && durationMs(span) <= 4 * 3_600_000,
+    TIME_LIMIT,
+  );
 
 /** The part of a campaign that says what happens on each call. */
 export const callDefinition = z.strictObject({

@@ -10,7 +10,8 @@ export interface Choice {
 /** The keys that a person pressed when asked, and that mean something. A transfer, once sent, keeps its key. */
 export function meantKeys({ keys, detection, commands }: Facts, script: Script): Keypress[] {
   return keys.filter(
-    ({ digit, step, at }) => script.keys[digit] && isRound(step) && (commands.transfer ?? isPersonsTone(detection, at)),
+    ({ digit, step, at }) =>
+      script.keys[digit] && isRound(step) && (commands.transfer ?? isPersonsTone(detection, at)),
   );
 }
 

@@ -21,7 +21,9 @@ export interface Detection {
 
 function isBeep(event: LoggedEvent): boolean {
   if (event.kind === 'greeting_ended') return (event.by ?? 'beep') === 'beep';
-  return event.kind === 'speech_ended' ? event.end === 'beep' : event.kind === 'gather_ended' && event.byBeep === true;
+  return event.kind === 'speech_ended'
+    ? event.end === 'beep'
+    : event.kind === 'gather_ended' && event.byBeep === true;
 }
 
 /** Who an event shows to be on the line, given who was thought to be. Undefined if it changes nothing. */

@@ -13,7 +13,9 @@ const LEAST_TELLING_LETTERS = 50;
 export const gathers = (script: Script, step: SpeechStep): boolean => isRound(step) && hasKeys(script);
 
 const lettersIn = (speech: Speech | null | undefined): number =>
-  speech && 'text' in speech ? (speech.text.replace(/<[^<>]*>/g, '').match(/[\p{L}\p{N}]/gu)?.length ?? 0) : 0;
+  speech && 'text' in speech
+    ? (speech.text.replace(/<[^<>]*>/g, '').match(/[\p{L}\p{N}]/gu)?.length ?? 0)
+    : 0;
 
 const startOf = ({ spans, commands }: Facts, step: SpeechStep): number | undefined =>
   spans[step]?.from ?? commands[step]?.firstSentAt;
@@ -25,7 +27,10 @@ export function wasSkipped(facts: Facts, script: Script, step: SpeechStep): bool
   if (wasInterrupted(facts, script, step)) return false;
   const letters = !isRound(step)
     ? lettersIn(script.voicemail)
-    : Math.min(lettersIn(script.message), lettersIn((step !== 'message' && script.reprompt) || script.message));
+    : Math.min(
+        lettersIn(script.message),
+        lettersIn((step !== 'message' && script.reprompt) || script.message),
+      );
   const leastMs = (letters / IMPOSSIBLE_LETTERS_PER_SEC) * (script.carrierSecondMs ?? 0);
   return letters >= LEAST_TELLING_LETTERS && to - from < leastMs;
 }
@@ -39,7 +44,9 @@ function wasInterrupted({ spans, commands, keys }: Facts, script: Script, step: 
 }
 
 export const playedWhole = (facts: Facts, script: Script, step: SpeechStep): boolean =>
-  facts.speeches[step] === 'completed' && !wasInterrupted(facts, script, step) && !wasSkipped(facts, script, step);
+  facts.speeches[step] === 'completed' &&
+  !wasInterrupted(facts, script, step) &&
+  !wasSkipped(facts, script, step);
 
 export const failedToPlay = (facts: Facts, script: Script, step: SpeechStep): boolean =>
   facts.speeches[step] === 'failed' || wasSkipped(facts, script, step);

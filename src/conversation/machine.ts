@@ -20,7 +20,9 @@ export function awaitVerdict(situation: Situation, answerSeenAt: number): Move |
 
 /** After the last word. With no verdict yet, it may have been said to a greeting whose beep is still to come. */
 export function awaitLateVerdict(situation: Situation, answerSeenAt: number): Move | undefined {
-  return undecided(situation) ? waitFrom(situation, answerSeenAt, DETECTION_SECS, 'a late verdict or beep') : undefined;
+  return undecided(situation)
+    ? waitFrom(situation, answerSeenAt, DETECTION_SECS, 'a late verdict or beep')
+    : undefined;
 }
 
 /** Waits for a timer of the carrier's, and for a moment more, in which its event can arrive. */
@@ -35,7 +37,9 @@ export function answerMachine(situation: Situation, answerSeenAt: number): Move 
   if (answerer === 'fax' || mailboxHasMessage(facts, script)) return hangUp(situation);
   const beforeBeep = !beep && !facts.commands.voicemail;
   return (
-    (beforeBeep ? awaitBeep(situation, answerSeenAt) : undefined) ?? leaveVoicemail(situation) ?? hangUp(situation)
+    (beforeBeep ? awaitBeep(situation, answerSeenAt) : undefined) ??
+    leaveVoicemail(situation) ??
+    hangUp(situation)
   );
 }
 

@@ -43,7 +43,9 @@ export function dueAfter({ timing }: Situation, command: Command, secs: number):
 /** Sends `again` if the command was refused for a passing reason, or while its fate is unknown. */
 export function resend(situation: Situation, command: Command, again: Move): Move | undefined {
   const dueAt = resendAt(situation, command);
-  return dueAt === undefined ? undefined : (waitUntil(situation, dueAt, `resending ${command.step}`) ?? again);
+  return dueAt === undefined
+    ? undefined
+    : (waitUntil(situation, dueAt, `resending ${command.step}`) ?? again);
 }
 
 function resendAt({ timing, now }: Situation, command: Command): number | undefined {
@@ -66,7 +68,9 @@ export function hangUp(situation: Situation, step: 'hangup' | 'hangup_transfer' 
   const { facts, timing } = situation;
   const sent = facts.commands[step];
   const pauseMs =
-    sent?.result === 'accepted' || (sent?.sends ?? 0) >= PROMPT_HANGUPS ? timing.inquiryMs : timing.resendPauseMs;
+    sent?.result === 'accepted' || (sent?.sends ?? 0) >= PROMPT_HANGUPS
+      ? timing.inquiryMs
+      : timing.resendPauseMs;
   return (
     (sent && waitUntil(situation, sent.lastSentAt + pauseMs, 'the hangup')) ?? {
       do: 'send',

@@ -33,7 +33,11 @@ export function talkToPerson(situation: Situation): Move | undefined {
 
 /** A round that they cannot have heard from its start. */
 function wasWasted({ facts, script }: Situation, round: Round): boolean {
-  return precededPerson(facts, round) || Boolean(facts.commands[`stop_${round}`]) || wasSkipped(facts, script, round);
+  return (
+    precededPerson(facts, round) ||
+    Boolean(facts.commands[`stop_${round}`]) ||
+    wasSkipped(facts, script, round)
+  );
 }
 
 function answerKey(situation: Situation, action: KeyAction): Move {
@@ -74,4 +78,3 @@ export function transfer(situation: Situation, to: string): Move | undefined {
     waitUntil(situation, askAt, 'the transfer to be picked up') ?? { do: 'inquire', leg: 'transfer' }
   );
 }
-

@@ -84,7 +84,8 @@ export function resultOf(facts: Facts, script: Script, tariff: Tariff): Result {
 function notPlaced({ commands: { dial }, main: { findings } }: Facts): Finish {
   if (!dial) return ['cancelled', (findings.stopped ?? findings.withdrawn)?.detail];
   if (findings.no_trace) return ['cancelled', 'The carrier has no record of the dial.'];
-  if (dial.result === 'invalid_number') return ['invalid_number', `Telnyx cannot call this number (${dial.error}).`];
+  if (dial.result === 'invalid_number')
+    return ['invalid_number', `Telnyx cannot call this number (${dial.error}).`];
   return [dial.result === 'refused' ? 'failed' : 'cancelled', `Telnyx refused the dial (${dial.error}).`];
 }
 

@@ -39,7 +39,8 @@ export type Round = (typeof ROUNDS)[number];
 export const VOICEMAILS = ['voicemail', 'voicemail_2'] as const;
 export const SPEECH_STEPS = [...ROUNDS, ...VOICEMAILS, 'introduction', 'reply', 'transfer_failed'] as const;
 export type SpeechStep = (typeof SPEECH_STEPS)[number];
-export type Step = SpeechStep | `stop_${SpeechStep}` | 'dial' | 'answer' | 'transfer' | 'hangup' | 'hangup_transfer';
+export type Step =
+  SpeechStep | `stop_${SpeechStep}` | 'dial' | 'answer' | 'transfer' | 'hangup' | 'hangup_transfer';
 
 export const isRound = (step: string | undefined): step is Round => ROUNDS.some((round) => round === step);
 
@@ -118,7 +119,11 @@ function detourSecs({ detection, voicemail }: Draft): number {
 }
 
 /** The time limit that fits the script's longest path, or a conversation, since a limit cannot be raised later. */
-export function timeLimitFor(script: Draft, timing: Timing, transferLimitSecs = USUAL_TRANSFER_LIMIT_SECS): number {
+export function timeLimitFor(
+  script: Draft,
+  timing: Timing,
+  transferLimitSecs = USUAL_TRANSFER_LIMIT_SECS,
+): number {
   const repeats = Object.values(script.keys).some(({ repeat }) => repeat);
   const toPerson = secsToPlay(script, repeats ? ROUNDS.length : hasKeys(script) ? 2 : 1, timing);
   const secs = asLimit(Math.max(toPerson, secsToPlayOnce(script, timing) + detourSecs(script)));

@@ -76,12 +76,7 @@ function draftScript(definition: Named, values: Values): Omit<Script, 'timeLimit
   };
 }
 
-export function scriptFor(
-  definition: Named,
-  columns: string[],
-  cells: string[],
-  timing: Timing,
-): Script {
+export function scriptFor(definition: Named, columns: string[], cells: string[], timing: Timing): Script {
   const script = draftScript(definition, valuesOf(columns, cells));
   const limit = definition.transfer_time_limit;
   const timeLimitSecs = timeLimitFor(script, timing, limit ? Math.ceil(durationMs(limit) / 1000) : undefined);

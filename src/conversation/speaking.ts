@@ -15,7 +15,12 @@ export function say(situation: Situation, step: SpeechStep, speech: Speech): Mov
 /** The same, while listening for one of the script's keys. */
 export function ask(situation: Situation, step: SpeechStep, speech: Speech): Move | undefined {
   const digits = Object.keys(situation.script.keys).join('');
-  return perform(situation, step, { do: 'ask', speech, digits, waitSecs: KEY_WAIT_SECS }, speechSecs(speech) + KEY_WAIT_SECS);
+  return perform(
+    situation,
+    step,
+    { do: 'ask', speech, digits, waitSecs: KEY_WAIT_SECS },
+    speechSecs(speech) + KEY_WAIT_SECS,
+  );
 }
 
 function perform(situation: Situation, step: SpeechStep, action: Action, secs: number): Move | undefined {
@@ -25,7 +30,9 @@ function perform(situation: Situation, step: SpeechStep, action: Action, secs: n
   if (!sent) return fallSilent(situation) ?? send;
   return (
     resend(situation, sent, send) ??
-    (mayHaveRun(sent) ? waitUntil(situation, dueAfter(situation, sent, secs), `the end of the ${step}`) : undefined)
+    (mayHaveRun(sent)
+      ? waitUntil(situation, dueAfter(situation, sent, secs), `the end of the ${step}`)
+      : undefined)
   );
 }
 
@@ -45,7 +52,11 @@ function latestSpeech({ commands }: Facts): SpeechStep | undefined {
 export function awaitGatherEnd(situation: Situation): Move | undefined {
   const { facts, script, timing } = situation;
   const step = latestSpeech(facts);
-  const key = step && gathers(script, step) && !hasEnded(situation, step) && facts.keys.find((key) => key.step === step);
+  const key =
+    step &&
+    gathers(script, step) &&
+    !hasEnded(situation, step) &&
+    facts.keys.find((key) => key.step === step);
   return key ? waitUntil(situation, key.seenAt + timing.resendPauseMs, 'the end of the gather') : undefined;
 }
 

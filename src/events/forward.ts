@@ -6,6 +6,7 @@ import type { Context } from '../context';
 import { applyReports } from '../messages/delivery';
 import { wakeInboxes } from '../messages/waking';
 import { rows } from '../platform/db';
+import type { Meaning } from '../telnyx/events';
 import type { StoredEvent } from './store';
 import { newsFor } from './waking';
 
@@ -20,9 +21,19 @@ export async function leaveOutbox({ db }: Context, done: { key: string }[]): Pro
 /** Makes stored events take effect. Safe to run twice. */
 export async function forwardEvents(context: Context, events: StoredEvent[], done: Done): Promise<void> {
   const inboxes = events.flatMap(({ inbox }) => inbox ?? []);
-  const ofCalls = events.filter(({ meaning }) => meaning.kind !== 'text' && meaning.kind !== 'text_report');
+  const ofKind = (wanted: (kind: Meaning['kind']) => boolean): StoredEvent[] =>
+    events.filter(({ meaning }) => wanted(meaning.kind));
   const results = await Promise.allSettled([
-    forwardToCalls(context, ofCalls, done),
+    forwardToCalls(
+      context,
+      ofKind((kind) => !['text', 'text_report', 'incoming'].includes(kind)),
+      done,
+    ),
+    // Each by itself, so that one which is slow or fails keeps no other event waiting.
+    ...ofKind((kind) => kind === 'incoming').map(async (event) => {
+      await takeCallback(context, event);
+      await forwardToCalls(context, [event], done);
+    }),
     forwardReports(context, events, done),
     wakeInboxes(context, inboxes),
   ]);
@@ -38,8 +49,6 @@ async function forwardReports(context: Context, events: StoredEvent[], done: Don
 
 async function forwardToCalls(context: Context, events: StoredEvent[], done: Done): Promise<void> {
   if (events.length === 0) return;
-  for (const event of events) if (event.meaning.kind === 'incoming') await takeCallback(context, event);
-
   const byCall = new Map<string | null, StoredEvent[]>();
   for (const event of events) byCall.set(event.callId, [...(byCall.get(event.callId) ?? []), event]);
 

@@ -1,17 +1,9 @@
-import { ROUNDS } from '../conversation/script';
+import type { Listener } from '../calls/listeners';
+import { isRound } from '../conversation/script';
 import type { Timing } from '../platform/timing';
 import { type StoredEvent, WAKING } from './store';
 
 // Waking a workflow costs three state transitions, so an event that cannot change its next move does not.
-
-/** What decides which events a live call needs to hear of. */
-export interface Listener {
-  detects: boolean;
-  /** Its log has a detection verdict. */
-  decided: boolean;
-  /** Its message asks for a key. */
-  asks: boolean;
-}
 
 export interface News {
   event: StoredEvent;
@@ -29,21 +21,22 @@ export function newsFor(
   timing: Timing,
   now: number,
 ): News | undefined {
-  const awaitsVerdict = ({ meaning, leg }: StoredEvent): boolean =>
-    call.detects && leg === 'main' && meaning.kind === 'answered';
-  const promptEnded = ({ meaning }: StoredEvent): boolean =>
-    call.asks &&
-    meaning.kind === 'speech_ended' &&
-    meaning.end !== 'failed' &&
-    ROUNDS.some((round) => round === meaning.step);
+  const waking = events
+    .filter(({ meaning }) => WAKING.includes(meaning.kind))
+    .map((event) => ({ event, notBefore: event.receivedAt.getTime() + delayMs(call, event, timing) }));
+  const urgent = waking.findLast(({ notBefore }) => notBefore <= now);
+  if (urgent) return { event: urgent.event };
+  return waking.find(({ notBefore }) => Number.isFinite(notBefore));
+}
 
-  const urgent = events.findLast(
-    (event) => WAKING.includes(event.meaning.kind) && !awaitsVerdict(event) && !promptEnded(event),
-  );
-  if (urgent) return { event: urgent };
-  // An answer only starts the wait for the verdict, which nearly always comes first and makes it old news.
-  const answer = call.decided ? undefined : events.find(awaitsVerdict);
-  if (!answer) return undefined;
-  const notBefore = answer.receivedAt.getTime() + timing.verdictMs - LEAD_MS;
-  return notBefore > now ? { event: answer, notBefore } : { event: answer };
+/** Some events are nearly always followed by one that makes them old news. They wait for it, and then never wake. */
+function delayMs(call: Listener, { meaning, leg }: StoredEvent, timing: Timing): number {
+  if (meaning.kind === 'answered' && call.detects && leg === 'main')
+    return call.decided ? Infinity : timing.verdictMs - LEAD_MS;
+  const inGather = call.asks && 'step' in meaning && isRound(meaning.step);
+  if (inGather && meaning.kind === 'key')
+    return call.gathered.includes(meaning.step ?? null) ? Infinity : timing.resendPauseMs;
+  if (inGather && meaning.kind === 'speech_ended' && (meaning.end === 'completed' || meaning.end === 'cut'))
+    return Infinity;
+  return -Infinity;
 }

@@ -74,7 +74,13 @@ function utteranceOf(exchange: Exchange, name: string, body: Body): Utterance {
     case 'playback_start':
       return { prompt: audioOf(exchange, body) };
     case 'gather':
-      return { gather: gatherFrom({ ...body, timeout_millis: body.initial_timeout_millis ?? 5000, maximum_tries: 1 }) };
+      return {
+        gather: gatherFrom({
+          ...body,
+          timeout_millis: body.initial_timeout_millis ?? 5000,
+          maximum_tries: 1,
+        }),
+      };
     case 'gather_using_speak':
       return {
         prompt: speechOf(body),

@@ -139,14 +139,18 @@ class Detector {
   hearScreeningTone(): void {
     if (!this.screens) return;
     this.listening = undefined;
-    this.leg.emit('call.machine.premium.call_screening.detected', { ...this.leg.parties, result: 'screening' });
+    this.leg.emit('call.machine.premium.call_screening.detected', {
+      ...this.leg.parties,
+      result: 'screening',
+    });
   }
 
   hearBeep(): void {
     const { leg } = this;
     const reported = this.listening !== undefined;
     if (reported) this.endGreeting(true);
-    const cut = this.foundMachine && leg.world.behaviour.quirks.beepCutsSpeech && leg.speaker.cut('cancelled_amd');
+    const cut =
+      this.foundMachine && leg.world.behaviour.quirks.beepCutsSpeech && leg.speaker.cut('cancelled_amd');
     leg.record.beepShown = reported || cut;
   }
 
@@ -164,7 +168,10 @@ class Detector {
     const result = secs > this.limitSecs ? 'not_sure' : (verdict ?? truth);
     leg.after(Math.min(secs, this.limitSecs), () =>
       this.premium
-        ? leg.emit('call.machine.premium.detection.ended', { ...leg.parties, result: result as PremiumVerdict })
+        ? leg.emit('call.machine.premium.detection.ended', {
+            ...leg.parties,
+            result: result as PremiumVerdict,
+          })
         : leg.emit('call.machine.detection.ended', { ...leg.parties, result: result as Verdict }),
     );
   }

@@ -29,7 +29,9 @@ const BY_SIP_CODE: Record<string, string> = {
 };
 
 function saidSince({ speeches }: LegRecord, since: number | null, introduction?: string): SpeechRecord[] {
-  return speeches.filter(({ startedAt, content }) => since !== null && startedAt >= since && content !== introduction);
+  return speeches.filter(
+    ({ startedAt, content }) => since !== null && startedAt >= since && content !== introduction,
+  );
 }
 
 /** Whether a mailbox recorded a message from its first word to its last, whatever any event said. */

@@ -42,5 +42,8 @@ export function answerPicked({ validDigits, terminator, least, most }: Gather, p
   const choices = validDigits.replace(terminator, '');
   const digitAt = (place: number): string =>
     choices.charAt(Math.floor(((pick * choices.length ** place) % 1) * choices.length));
-  return Array.from({ length: least }, (_none, place) => digitAt(place)).join('') + (least < most ? terminator : '');
+  return (
+    Array.from({ length: least }, (_none, place) => digitAt(place)).join('') +
+    (least < most ? terminator : '')
+  );
 }

@@ -10,12 +10,7 @@ import type { World } from './world';
 
 export type LegPlan = Pick<
   Telnyx.CallDialParams,
-  | 'from'
-  | 'client_state'
-  | 'timeout_secs'
-  | 'time_limit_secs'
-  | 'retry_on_timeout'
-  | 'webhook_url'
+  'from' | 'client_state' | 'timeout_secs' | 'time_limit_secs' | 'retry_on_timeout' | 'webhook_url'
 > &
   DetectionPlan & { to: string; inbound?: boolean };
 
@@ -152,7 +147,8 @@ export class Leg {
       this.record.personAt = this.record.answeredAt;
       if (this.callee.hangsUpAt === 0) this.after(IMPATIENCE_SECS, () => this.putDown());
     }
-    for (const { atSecs, digit } of this.callee.tones ?? []) this.after(atSecs, () => this.speaker.press(digit));
+    for (const { atSecs, digit } of this.callee.tones ?? [])
+      this.after(atSecs, () => this.speaker.press(digit));
     startGreeting(this, this.plan);
     this.onAnswer.forEach((listener) => listener());
   }

@@ -59,7 +59,7 @@ export async function startSimulator(options: SimulatorOptions): Promise<Simulat
     funded: true,
     refusals: [],
     down: false,
-    rateLimits: {},
+    rateLimits: { deliveries: 40 },
     keyRevoked: false,
     everyCallee: {},
     ...options.behaviour,

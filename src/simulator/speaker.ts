@@ -95,7 +95,8 @@ export class Speaker {
     if (digit !== gather.terminator) turn.digits += digit;
     const { digits } = turn;
     if (digit === gather.terminator || isFinished(gather, digits)) this.judgeEntry(turn, gather);
-    else this.later(turn, gather.betweenKeysSecs, () => turn.digits === digits && this.judgeEntry(turn, gather));
+    else
+      this.later(turn, gather.betweenKeysSecs, () => turn.digits === digits && this.judgeEntry(turn, gather));
   }
 
   private next(): void {
@@ -169,7 +170,9 @@ export class Speaker {
     if (!valid && turn.number < gather.tries) return this.begin(turn, turn.number + 1, turn.correction);
     if (valid && record.personAt !== null) record.answers.push(turn.digits);
     turn.closing = true;
-    this.later(turn, this.quirks.gatherEndLagSecs, () => this.endGather(turn, gather, valid ? 'valid' : 'invalid'));
+    this.later(turn, this.quirks.gatherEndLagSecs, () =>
+      this.endGather(turn, gather, valid ? 'valid' : 'invalid'),
+    );
   }
 
   private react(turn: Turn, secs: number): void {

@@ -40,7 +40,8 @@ const USD_PER_MINUTE = { 'sip-trunking': 0.005, 'call-control': 0.002 };
 
 /** What the carrier charges the account for a leg that has ended. Detection, tax and rental are billed apart. */
 export function costOf({ answeredAt, endedAt }: LegRecord, stepSecs: number): VoicePayloads['call.cost'] {
-  const secs = answeredAt && endedAt ? Math.max(60, Math.ceil((endedAt - answeredAt) / 1000 / stepSecs) * stepSecs) : 0;
+  const secs =
+    answeredAt && endedAt ? Math.max(60, Math.ceil((endedAt - answeredAt) / 1000 / stepSecs) * stepSecs) : 0;
   const parts = Object.entries(USD_PER_MINUTE).map(([call_part, rate]) => ({
     call_part,
     rate: String(rate),

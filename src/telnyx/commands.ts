@@ -38,7 +38,10 @@ const STANDARD = { total_analysis_time_millis: 6500, greeting_total_analysis_tim
 /** Premium has one limit for the verdict and the greeting together. */
 const PREMIUM = { total_analysis_time_millis: 40_000 };
 
-type Detection = Pick<Sdk.CallDialParams, 'answering_machine_detection' | 'answering_machine_detection_config'>;
+type Detection = Pick<
+  Sdk.CallDialParams,
+  'answering_machine_detection' | 'answering_machine_detection_config'
+>;
 
 const DETECTIONS: Record<Dial['detection'], Detection> = {
   none: { answering_machine_detection: 'disabled' },
@@ -138,7 +141,8 @@ async function request(
     }
     case 'stop':
       // No client_state, so that what this stops still ends under its own step.
-      if (action.gathering) await actions.stopGather(id, { command_id: `${command.command_id}-gather` }, options);
+      if (action.gathering)
+        await actions.stopGather(id, { command_id: `${command.command_id}-gather` }, options);
       return actions.stopPlayback(id, { command_id: command.command_id }, options);
     case 'answer':
       return actions.answer(id, command, options);

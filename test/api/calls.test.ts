@@ -175,6 +175,6 @@ test('a ringing call is shown on its channel, is stuck once its worker is gone, 
     expect(rig.simulator.record.legs).toMatchObject([{ endedAt: expect.any(Number) }]);
     expect(await rig.api.send('POST', `/calls/${id}/hangup`)).toMatchObject({
       outcome: 'cancelled',
-      reason: 'hung up by the operator',
+      reason: 'The operator hung it up.',
     });
   }));

@@ -18,7 +18,7 @@ test('a live call is on the overview, is found by its number, and is hung up', (
     await shows(part(page, 'Timeline'), /Waiting for .* Deadline$/);
 
     await confirm(page, 'Hang up');
-    await shows(part(page, 'Details'), 'Reason hung up by the operator');
+    await shows(part(page, 'Details'), 'Reason The operator hung it up.');
     const live = (await rig.calls()).filter(({ settled_at }) => !settled_at);
     expect(live.map((call) => call.phone)).toEqual([phone(0)]);
   }));

@@ -60,7 +60,12 @@ describe('someone who calls back', () => {
       const office = stage.numberFor({ is: 'person', ringSecs: 1, staysSecs: 5 });
       const { from } = await stage.tenant('desk', '5.00', { callback_number: office });
       const call = await callBack(stage.numberFor(), from[0]);
-      expect(call).toMatchObject({ outcome: 'delivered', reason: 'transferred', said: [], price: 200_000 });
+      expect(call).toMatchObject({
+        outcome: 'delivered',
+        reason: 'The call was transferred.',
+        said: [],
+        price: 200_000,
+      });
       expect(call.onward).toMatchObject({ to: office, from: from[0], endedBy: 'callee' });
     },
   );

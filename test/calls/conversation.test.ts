@@ -186,29 +186,42 @@ describe('transfers', () => {
     ...more,
   });
 
-  test.concurrent('both legs get the longest limit, and are held and charged for', async () => {
+  test.concurrent('both legs get an hour, and are held and charged for', async () => {
     const call = await stage.ring({ presses: ['1'] }, toOffice({}));
-    expect(call).toMatchObject({ outcome: 'delivered', reason: 'transferred', said: [MESSAGE] });
+    expect(call).toMatchObject({
+      outcome: 'delivered',
+      reason: 'The call was transferred.',
+      said: [MESSAGE],
+    });
     expect([call.leg.timeLimitSecs, call.onward.timeLimitSecs, call.onward.endedBy]).toEqual([
-      600,
-      600,
+      3600,
+      3600,
       'callee',
     ]);
-    expect([call.hold, call.price]).toEqual([2 * 10 * 7000 + 100_000, 2 * 7000 + 100_000]);
+    expect([call.hold, call.price]).toEqual([2 * 60 * 7000 + 100_000, 2 * 7000 + 100_000]);
   });
 
   test.concurrent('our own timer ends the call of someone who does not ask for one', async () => {
-    const call = await stage.ring({}, toOffice({}));
-    expect(call.leg).toMatchObject({ timeLimitSecs: 600, cause: 'normal_clearing', endedBy: 'caller' });
+    const call = await stage.ring({}, toOffice({}, { transfer_time_limit: '20m' }));
+    expect(call.leg).toMatchObject({ timeLimitSecs: 1200, cause: 'normal_clearing', endedBy: 'caller' });
     expect(call.price).toBe(7000);
   });
 
   test.concurrent.each(['busy', 'no_answer'])('an office that is %s gets a spoken fallback', async (is) => {
     const call = await stage.ring({ presses: ['1'] }, toOffice({ is }));
     expect(call).toMatchObject({
-      reason: 'the transfer did not connect',
+      reason: 'The transfer did not connect.',
       said: [MESSAGE, SORRY],
       price: 7000,
+    });
+  });
+
+  test.concurrent('one that Telnyx throttles is sent again, and connects', async () => {
+    const call = await stage.ring({ presses: ['1'], throttle: { transfer: 2 } }, toOffice({}));
+    expect(call).toMatchObject({
+      reason: 'The call was transferred.',
+      said: [MESSAGE],
+      steps: { transfer: { sends: 3 } },
     });
   });
 

@@ -46,9 +46,9 @@ describe('every wait has a deadline', () => {
     },
   );
 
-  test.concurrent('the beep: a machine that has none still gets the voicemail', async () => {
+  test.concurrent('the beep: a machine that has none is spoken to, and not claimed as reached', async () => {
     const call = await stage.ring({ ...MACHINE, beepSecs: null });
-    expect(call).toMatchObject({ outcome: 'voicemail', said: [MESSAGE] });
+    expect(call).toMatchObject({ outcome: 'machine', said: [MESSAGE], doubt_until: null });
     expect(silenceOf(call)).toBeGreaterThanOrEqual(30 * timing().carrierSecondMs);
   });
 
@@ -76,21 +76,18 @@ describe('every wait has a deadline', () => {
     },
   );
 
-  test.concurrent.each(['human', 'machine'])(
-    'a late verdict of %s does not play the message again',
-    async (result) => {
-      const onRequest = (operation, _body, leg) =>
-        void (operation === 'speak' && leg.emit('call.machine.detection.ended', { result }));
-      expect((await stage.ring({ verdict: null, onRequest })).said).toEqual([MESSAGE]);
-    },
-  );
+  test.concurrent('a late verdict of human does not play the message again', async () => {
+    const onRequest = (operation, _body, leg) =>
+      void (operation === 'speak' && leg.emit('call.machine.detection.ended', { result: 'human' }));
+    expect((await stage.ring({ verdict: null, onRequest })).said).toEqual([MESSAGE]);
+  });
 
   test.concurrent('a late verdict of machine breaks off a message that must not be left', async () => {
     const onRequest = (operation, _body, leg) =>
       void (operation === 'speak' && leg.emit('call.machine.detection.ended', { result: 'machine' }));
     const part = { ...MACHINE, beepSecs: null, verdict: null, lose: ['call.speak.ended'], onRequest };
     const call = await stage.ring(part, { message: `{{name}}. ${MESSAGE.repeat(100)}` });
-    expect([call.outcome, call.leg.speeches[0].completed]).toEqual(['partial', false]);
+    expect([call.outcome, call.leg.speeches[0].completed]).toEqual(['machine', false]);
   });
 });
 
@@ -101,6 +98,9 @@ describe('calls that nobody answers', () => {
     ['rejected', 'rejected'],
     ['invalid', 'invalid_number'],
     ['congestion', 'failed'],
+    ['unreachable', 'no_answer'],
+    ['blocked', 'rejected'],
+    ['forbidden', 'failed'],
   ])('%s is %s, and free', async (is, outcome) => {
     const call = await stage.ring({ is }, { ring_secs: 5 });
     expect(call).toMatchObject({ outcome, price: 0, talk_secs: 0, placed: true });
@@ -150,7 +150,7 @@ describe('events and commands out of their time', () => {
     const call = await stage.ring({
       onRequest: (operation, _body, leg) => void (operation === 'speak' && leg.putDown()),
     });
-    await until(async () => (await stage.ended(call.phone)).outcome === 'partial', 'the outcome');
+    await until(async () => (await stage.ended(call.phone)).outcome === 'failed', 'the outcome');
     expect((await stage.ended(call.phone)).steps).toEqual({
       dial: { sends: 1, result: 'accepted' },
       message: { sends: 1, result: 'ended' },
@@ -162,7 +162,7 @@ describe('events and commands out of their time', () => {
     const call = await stage.ring({}, { voice: 'Nobody' });
     expect(call).toMatchObject({
       outcome: 'failed',
-      reason: 'message refused: 422 10015 Invalid value for voice',
+      reason: expect.stringMatching(/^Telnyx refused to play the message \(422 10015 .*\)\.$/),
     });
     expect(await stage.sql('SELECT message FROM alerts WHERE subject = $1', [call.campaign_id])).toEqual([
       { message: expect.stringContaining('Invalid value for voice') },

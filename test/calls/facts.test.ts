@@ -24,15 +24,22 @@ const RUNS = { seed: 20_270_102, numRuns: 1000 };
 const one = fc.constantFrom;
 // Few distinct times, so that ties are common.
 const time = fc.integer({ min: 1, max: 12 }).map((step) => step * 70_250);
-const steps = ['dial', 'message', 'message_2', 'voicemail', 'reply', 'transfer'];
+const steps = ['dial', 'message', 'message_2', 'voicemail', 'voicemail_2', 'reply', 'transfer'];
 const digit = one('1', '2', '3', '5', '9');
 
 const happening = fc.oneof(
-  fc.record({ kind: one('initiated', 'answered', 'greeting_ended', 'speech_started', 'bridged') }),
-  fc.record({ kind: one('verdict'), answerer: one('person', 'machine', 'fax', 'unsure') }),
-  fc.record({ kind: one('speech_ended'), end: one('completed', 'cut', 'failed') }),
+  fc.record({ kind: one('initiated', 'answered', 'speech_started', 'bridged') }),
+  fc.record({ kind: one('greeting_ended'), by: one('beep', 'pause', 'timer', undefined) }),
+  fc.record({ kind: one('verdict'), answerer: one('person', 'machine', 'screening', 'fax', 'unsure') }),
+  fc.record({ kind: one('speech_ended'), end: one('completed', 'cut', 'beep', 'failed') }),
   fc.record({ kind: one('key'), digit }),
   fc.record({ kind: one('gather_ended'), digit: fc.oneof(digit, one('')), timedOut: fc.boolean() }),
+  fc.record({
+    kind: one('gather_ended'),
+    digits: one('', '1', '19'),
+    timedOut: one(false),
+    byBeep: fc.boolean(),
+  }),
   fc.record({
     kind: one('hangup'),
     cause: one('normal', 'busy', 'no_answer', 'failed'),
@@ -47,11 +54,11 @@ const stamp = fc.record({
   seenAt: time,
 });
 const command = fc.record({
-  step: one(...steps, 'hangup'),
+  step: one(...steps, 'hangup', 'stop_message'),
   sends: one(1, 2),
   firstSentAt: time,
   lastSentAt: time,
-  result: one('accepted', 'accepted', 'ended', 'unsure', 'refused', null),
+  result: one('accepted', 'accepted', 'ended', 'unsure', 'refused', 'rate_limited', null),
 });
 const finding = fc.record({
   kind: one('ended', 'inquired', 'stopped'),
@@ -149,6 +156,7 @@ test('a voicemail of unknown fate counts as partly left only if an event shows i
   const events = [
     event(1000, { kind: 'answered' }),
     event(2000, { kind: 'verdict', answerer: 'machine' }),
+    event(2500, { kind: 'greeting_ended', by: 'beep' }),
     event(9000, { kind: 'hangup', cause: 'time_limit', byCallee: false }),
   ];
   const commands = [sent('dial', 500, 'accepted'), sent('voicemail', 3000, 'unsure')];

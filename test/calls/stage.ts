@@ -7,7 +7,8 @@ export const MACHINE = { is: 'machine', beepSecs: 6 };
 
 /**
  * A rig on which each number plays a part of its own, so that cases can share it and run at once. A part is a callee,
- * and may add: `lose`, event types that vanish; `delay`, seconds by event type; `onRequest`, which sees each request
+ * and may add: `lose`, event types that vanish; `delay`, seconds by event type; `throttle`, how many
+ * requests of each operation get a 429; `onRequest`, which sees each request
  * about that number before the simulator does, and may return a delay for its reply.
  */
 export async function startStage({ env = {}, timing = {}, timeScale = 10 } = {}) {
@@ -37,7 +38,7 @@ export async function startStage({ env = {}, timing = {}, timeScale = 10 } = {})
     );
     const part = operation === 'dial' ? parts.get(body.to) : partOn(leg);
     replyDelayMs = part?.onRequest?.(operation, body, leg) ?? 0;
-    return undefined;
+    return part?.throttle?.[operation] && part.throttle[operation]-- ? 'rate_limited' : undefined;
   };
   behaviour.replyDelayMs = () => replyDelayMs;
 

@@ -65,7 +65,7 @@ function doubleDials(truths) {
   const twice = [...groupBy(truths, ({ call }) => call.id)]
     .filter(([, group]) => group.length > 1)
     .map(([id]) => `double dial: call ${id}`);
-  const reached = ({ leg }) => leg.keys.length > 0 || leg.speeches.length > 0;
+  const reached = ({ outcome }) => ['opted_out', 'delivered', 'voicemail', 'partial'].includes(outcome);
   const again = [...groupBy(truths, ({ leg }) => leg.to)]
     .filter(([, group]) => group.length > MAX_ATTEMPTS || group.slice(0, -1).some(reached))
     .map(([to]) => `double dial: ${to} was rung past the cap, or after being reached`);

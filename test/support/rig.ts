@@ -16,7 +16,14 @@ import { CALLER_ID } from './phones';
 import { until } from './wait';
 
 /** Someone who answers soon, listens to the end and presses nothing. */
-export const LISTENER = { is: 'person', ringSecs: 2, verdictSecs: 2, hangsUpAt: null, presses: [], costAfterSecs: 1 };
+export const LISTENER = {
+  is: 'person',
+  ringSecs: 2,
+  verdictSecs: 2,
+  hangsUpAt: null,
+  presses: [],
+  costAfterSecs: 1,
+};
 
 /**
  * A whole installation in this process, with its own database and its own simulated Telnyx. `behaviour` goes to the

@@ -194,7 +194,7 @@ export const callRoutes = [
     query: ofTenant,
     reply: callReport,
     async handle(request) {
-      const reason = `hung up by ${request.key.tenantId ? 'the tenant' : 'the operator'}`;
+      const reason = `The ${request.key.tenantId ? 'tenant' : 'operator'} hung it up.`;
       await stopCall(request.context, (await callOf(request)).id, reason);
       return reportOf(request);
     },

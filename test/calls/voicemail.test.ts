@@ -1,0 +1,143 @@
+import { mailboxGotMessage } from '../../src/simulator/judge';
+import { defaultQuirks, documentedQuirks } from '../../src/simulator/quirks';
+import { until } from '../support/wait';
+import { MACHINE, startStage } from './stage';
+
+let stage;
+// In the simulator's time, a person waits 10 s for a verdict here.
+beforeAll(async () => (stage = await startStage({ timing: { verdictMs: 1000, resendPauseMs: 400 } })));
+afterAll(() => stage.stop());
+
+const LONG = 'The water is off on Elm Street until noon today. '.repeat(4).trim();
+const VOICEMAIL =
+  'The water is off until noon today. Please keep your taps closed until then, and call us if it stays off.';
+const INTRODUCTION = 'Hello. This is an automated call from: Elm Water.';
+const keys = { 1: { record: 'yes' } };
+const unannounced = { ...MACHINE, verdict: null };
+const screens = { is: 'screening', beepSecs: 5 };
+
+describe.each([
+  ['its customers report', defaultQuirks()],
+  ['its documents say', documentedQuirks()],
+])('on a carrier that does as %s', (_how, quirks) => {
+  let told, asked, played, premium, screened;
+  beforeAll(async () => {
+    stage.simulator.behaviour.quirks = quirks;
+    const definition = { message: LONG, voicemail: VOICEMAIL };
+    [told, asked, played, premium, screened] = await Promise.all([
+      stage.ringAll(
+        {
+          slow: { ...MACHINE, verdictSecs: 6, beepSecs: 25 },
+          brief: { ...MACHINE, verdictSecs: 5, beepSecs: 3 },
+          midMessage: { ...unannounced, beepSecs: 18 },
+          afterMessage: { ...unannounced, beepSecs: 29 },
+          skipped: { ...MACHINE, skippedSpeeches: 1 },
+          skippedPerson: { skippedSpeeches: 1 },
+        },
+        definition,
+      ),
+      stage.ringAll(
+        {
+          midPrompt: { ...unannounced, beepSecs: 18 },
+          tone: { ...unannounced, beepSecs: 28, tones: [{ atSecs: 16, digit: '5' }] },
+        },
+        { ...definition, keys },
+      ),
+      stage.ringAll(
+        { midAudio: { ...unannounced, beepSecs: 16 } },
+        { ...definition, message: 'https://audio.invalid/a.mp3' },
+      ),
+      stage.ringAll(
+        {
+          lateVerdict: { ...MACHINE, verdictSecs: 19, beepSecs: 30 },
+          pastTheTimer: { ...MACHINE, beepSecs: 36 },
+        },
+        { ...definition, detection: 'premium', voicemail: LONG + VOICEMAIL },
+      ),
+      stage.ringAll(
+        {
+          picksUp: { ...screens, picksUpSecs: 12 },
+          ignores: { ...screens, picksUpSecs: null },
+          pauses: { ...MACHINE, beepSecs: 24, pauseSecs: 18 },
+          person: {},
+        },
+        { ...definition, detection: 'screening', caller_name: 'Elm Water' },
+      ),
+    ]);
+  });
+
+  const recorded = ({ leg }) =>
+    leg.speeches
+      .filter(({ startedAt, completed }) => completed && startedAt >= leg.beepAt)
+      .map(({ content }) => content);
+
+  test('every mailbox gets the whole voicemail once, after its beep', () => {
+    const { skippedPerson: _person, ...mailboxes } = { ...told, ...asked, ...played };
+    for (const [name, call] of Object.entries(mailboxes))
+      expect([name, call.outcome, recorded(call)]).toEqual([name, 'voicemail', [VOICEMAIL]]);
+  });
+
+  test('a verdict that comes during the message stops it, and the beep is waited for', () => {
+    expect(premium.lateVerdict).toMatchObject({ outcome: 'voicemail', said: [LONG, LONG + VOICEMAIL] });
+    expect(premium.lateVerdict.leg.speeches[0].completed).toBe(false);
+  });
+
+  test('a beep after Telnyx has given up starts the voicemail again, if anything tells of it', () => {
+    const { outcome, leg, said } = premium.pastTheTimer;
+    expect([outcome, mailboxGotMessage(leg), said.length]).toEqual(
+      quirks.beepCutsSpeech ? ['voicemail', true, 2] : ['machine', false, 1],
+    );
+  });
+
+  test('a speech that ends impossibly soon is said again', () => {
+    expect(told.skippedPerson).toMatchObject({
+      outcome: 'delivered',
+      said: [LONG],
+      leg: { failedSpeeches: 1 },
+    });
+  });
+
+  test('a screening phone is told who is calling, and then its owner or its mailbox gets the message', () => {
+    expect(screened).toMatchObject({
+      picksUp: { outcome: 'delivered', said: [INTRODUCTION, LONG] },
+      ignores: { outcome: 'voicemail', said: [INTRODUCTION, VOICEMAIL] },
+      person: { outcome: 'delivered', said: [LONG] },
+    });
+    expect([screened.pauses.outcome, recorded(screened.pauses)]).toEqual(['voicemail', [VOICEMAIL]]);
+  });
+
+  test('a failed speech is hung up on at once, and pauses its campaign', async () => {
+    const calls = await Promise.all(
+      [{}, { keys }].map((more) => stage.ring({}, { message: LONG, voice: 'ElevenLabs.broken', ...more })),
+    );
+    for (const { outcome, leg, campaign_id } of calls) {
+      expect(outcome).toBe('failed');
+      expect(leg.endedAt - leg.answeredAt).toBeLessThan(20 * stage.context.settings.timing.carrierSecondMs);
+      await until(
+        async () =>
+          (
+            await stage.sql(`SELECT FROM alerts WHERE kind = 'playback_failed' AND subject = $1`, [
+              campaign_id,
+            ])
+          ).length,
+      );
+    }
+  });
+});
+
+test('someone who hangs up before the message is rung again by default', async () => {
+  const number = stage.numberFor({ attempts: [{ hangsUpAt: 0, verdictSecs: 6 }] });
+  const id = await stage.start([number], { retry: {} });
+  expect(await stage.ended(number)).toMatchObject({ outcome: 'failed', said: [] });
+  expect(await stage.sql('SELECT state FROM contacts WHERE campaign_id = $1', [id])).toEqual([
+    { state: 'later' },
+  ]);
+});
+
+test('a message that Telnyx throttles is sent again until it plays', async () => {
+  const call = await stage.ring({ throttle: { speak: 3 } });
+  expect(call).toMatchObject({ outcome: 'delivered', steps: { message: { sends: 4, result: 'accepted' } } });
+});
+
+test('all of them agree with the simulator’s record', async () =>
+  expect(await stage.differences()).toEqual([]));
