@@ -148,7 +148,7 @@ test('keywords match the whole text in any case, and Telnyx’s own answers get 
 
 test.each([
   ['cancel', 'Done.', 'CANCEL means STOP'],
-  ['bus stop', 'Outside.', 'reads like an opt-out'],
+  ['wrong number', 'Sorry.', 'reads like an opt-out'],
   ['!!', 'Hm.', 'letters and digits'],
   ['long', 'ż'.repeat(700), '11 SMS parts'],
   ['empty', ' ', 'must not be empty'],
