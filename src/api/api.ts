@@ -1,5 +1,6 @@
 import express, { type Express, type Request, type RequestHandler, Router } from 'express';
 import type { Context } from '../context';
+import { asBulkWork } from '../platform/bulk-work';
 import { Refusal } from '../platform/errors';
 import { type ApiKey, findApiKey } from '../tenants/api-keys';
 import { serveConsole } from './console';
@@ -12,6 +13,8 @@ import { answerWithProblem } from './problems';
 import { recorded } from './recording';
 import type { Route } from './route';
 import { ROUTES } from './routes';
+import { asTransfer, ownerOf } from './transfers';
+import { withUpload } from './uploads';
 
 export function createApi(context: Context): Express {
   let document: object | undefined;
@@ -52,14 +55,29 @@ function serve(context: Context, route: Route): RequestHandler {
     if (route.access === 'operator' && key.tenantId)
       throw new Refusal("This needs the operator's key.", 'forbidden');
     const call = await readCall(route, { context, key, request }, response);
-    const carryOut = (): Promise<unknown> =>
-      route.method === 'get' || route.changesNothing
-        ? route.handle(call)
-        : recorded(route, call, () => route.handle(call));
+    const owner = ownerOf(call);
+    const carryOut = (file = call.file): Promise<unknown> => {
+      const handle = (): Promise<unknown> => route.handle({ ...call, file });
+      return route.method === 'get' || route.changesNothing ? handle() : recorded(route, call, handle);
+    };
+    const answer = async (work: () => Promise<unknown>, fileSha256?: Buffer): Promise<void> => {
+      const { json, replayed } = await onlyOnce(
+        route,
+        call,
+        async () => JSON.stringify(await work()),
+        fileSha256,
+      );
+      if (replayed) response.set('idempotent-replayed', 'true');
+      response.type('json').send(json);
+    };
 
-    if (route.reply === 'csv') return sendCsv(response, (await carryOut()) as AsyncIterable<unknown[]>);
-    const { json, replayed } = await onlyOnce(route, call, async () => JSON.stringify(await carryOut()));
-    if (replayed) response.set('idempotent-replayed', 'true');
-    response.type('json').send(json);
+    if (route.reply === 'csv')
+      return asTransfer(owner, async () => sendCsv(response, (await carryOut()) as AsyncIterable<unknown[]>));
+    if (!route.takesFile) return answer(carryOut);
+    return asTransfer(owner, (spooled) =>
+      withUpload(request, { limit: route.fileLimit, spooled }, ({ file, sha256 }) =>
+        answer(() => asBulkWork(owner, () => carryOut(file)), sha256),
+      ),
+    );
   };
 }

@@ -7,6 +7,8 @@ import { formatUsd } from '../platform/money';
 
 const NEGATIVE_AMOUNT = /^-\d+(\.\d+)?$/;
 const CHUNK_ROWS = 250;
+/** Long enough for someone to read the first page in a pager. A waiting export holds only its socket and a few rows. */
+const STALL_MS = 10 * 60_000;
 
 /** A cell that a spreadsheet would run, a phone number included, gets an apostrophe in front. */
 const FOR_SPREADSHEETS: Options = {
@@ -27,7 +29,7 @@ export async function sendCsv(response: Response, rows: AsyncIterable<unknown[]>
   const chunks = Readable.from(inChunks(rows));
   // Until the first chunk, a failure can still be answered as a problem.
   await once(chunks, 'readable');
-  await pipeline(chunks, response.attachment().type('csv'));
+  await pipeline(chunks, response.setTimeout(STALL_MS).attachment().type('csv'));
 }
 
 /** A write for each row would cost more than making the row. */

@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import { finished } from 'node:stream/promises';
 import type { Request } from 'express';
 import { z } from 'zod';
 import {
@@ -21,6 +20,7 @@ export async function onlyOnce(
   route: Route,
   { context: { db, log }, key: { tenantId }, request }: Call<unknown, unknown>,
   carryOut: () => Promise<string>,
+  fileSha256: Buffer | null = null,
 ): Promise<{ json: string; replayed: boolean }> {
   const key = request.get('idempotency-key');
   if (key === undefined || route.method === 'get') return { json: await carryOut(), replayed: false };
@@ -28,24 +28,16 @@ export async function onlyOnce(
     throw new Refusal('Idempotency-Key must be 1 to 255 printable ASCII characters, such as a UUID.');
 
   const keyed = { tenantId, key, sha256: fingerprintOf(route, request) };
-  const file = createHash('sha256');
-  // Unlike `on`, this does not start the stream, so the file is hashed as the handler reads it.
-  if (route.takesFile) request.prependListener('data', (chunk: Buffer) => file.update(chunk));
   const kept = await claimKey(db, keyed);
-  if (kept?.fileSha256) {
-    await finished(request.resume());
-    if (!file.digest().equals(kept.fileSha256)) throw differentRequest();
-  }
+  if (kept?.fileSha256 && !fileSha256?.equals(kept.fileSha256)) throw differentRequest();
   if (kept) return { json: replyOf(kept), replayed: true };
 
   const warn = (err: unknown): void =>
     log.warn({ err }, 'the fate of an Idempotency-Key could not be stored');
   const json = await carryOut().catch(async (error: unknown) => {
-    const didNothing = wasRefused(error) || (route.takesFile && !request.complete);
-    await (didNothing ? releaseKey : spoilKey)(db, keyed).catch(warn);
+    await (wasRefused(error) ? releaseKey : spoilKey)(db, keyed).catch(warn);
     throw error;
   });
-  const fileSha256 = route.takesFile && request.readableEnded ? file.digest() : null;
   await keepReply(db, keyed, { reply: route.revealsSecret ? null : json, fileSha256 }).catch(warn);
   return { json, replayed: false };
 }

@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import { promisify } from 'node:util';
 import express, { type Response } from 'express';
 import { z } from 'zod';
@@ -7,6 +8,7 @@ import type { Call, Route } from './route';
 
 const MAX_BODY_MB = 1;
 const MAX_PARAMETER_LENGTH = 500;
+const NO_FILE = Readable.from([]);
 
 const parseJson = promisify(
   express.json({
@@ -33,6 +35,7 @@ export async function readCall(
   if (!route.takesFile) await parseJson(request, response).catch(refuseBody);
   return {
     ...given,
+    file: NO_FILE,
     param: (name) => String(request.params[name]),
     query: route.query?.parse(request.query),
     body: route.body?.parse(request.body ?? {}, { error: sayRequired }),

@@ -22,7 +22,9 @@ const STATUS: Record<RefusalKind, number> = {
   forbidden: 403,
   not_found: 404,
   conflict: 409,
+  too_slow: 408,
   too_large: 413,
+  too_many: 429,
   unavailable: 503,
 };
 
@@ -62,6 +64,9 @@ export function answerWithProblem(log: Log): ErrorRequestHandler {
     if (status >= 500 && !request.socket.destroyed)
       log.error({ err, route: request.route?.path }, 'a request failed');
     if (response.headersSent) return void response.destroy();
+    if (status === STATUS.too_slow) response.set('connection', 'close');
+    // A browser reads no answer, not even a refusal, until it has sent all of its file.
+    else request.resume();
     if (status === 401) response.set('www-authenticate', 'Bearer');
     response
       .status(status)

@@ -1,9 +1,11 @@
+import type { Readable } from 'node:stream';
 import type { Request } from 'express';
 import type { z } from 'zod';
 import type { Context } from '../context';
 import { Refusal } from '../platform/errors';
 import type { ApiKey } from '../tenants/api-keys';
 import { DEFAULT_TENANT, getTenant } from '../tenants/tenants';
+import type { FileLimit } from './uploads';
 
 export interface Call<Query, Body> {
   context: Context;
@@ -12,8 +14,9 @@ export interface Call<Query, Body> {
   param(name: string): string;
   query: Query;
   body: Body;
-  /** The unread stream, for a route that takes a file. */
   request: Request;
+  /** All of the file, from disk. It is empty unless the route takes one. */
+  file: Readable;
 }
 
 /** One operation of the API. Its schemas give the validation, the types and the OpenAPI document. */
@@ -27,6 +30,8 @@ export interface Route<Query = unknown, Body = unknown, Reply = unknown> {
   query?: z.ZodType<Query>;
   body?: z.ZodType<Body>;
   takesFile?: true;
+  /** If it is lower than that for any file. */
+  fileLimit?: FileLimit;
   /** It only reads, though it is no GET, and so is not recorded as an action. */
   changesNothing?: true;
   /** The reply holds a secret, so it is not kept for a repeat under the same Idempotency-Key. */

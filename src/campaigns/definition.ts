@@ -49,6 +49,7 @@ export const listOptions = z.object({
     .refine(isEncoding, 'must be an encoding like utf-8, windows-1252 or utf-16le')
     .optional(),
   sheet: z.string().min(1).max(200).optional(),
+  include_hidden_rows: z.boolean().optional(),
 });
 
 export const maxChannels = z.int().min(1).max(100_000);

@@ -1,10 +1,10 @@
 import type { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
-import { Semaphore } from 'async-mutex';
 import { from as copyFrom } from 'pg-copy-streams';
 import { type ContactList, readList } from '../spreadsheets/list';
+import { MARKED } from '../spreadsheets/screen';
 import type { Context } from '../context';
-import { noteGrowth, rows, storable, transaction, type Tx } from '../platform/db';
+import { asJson, noteGrowth, rows, storable, transaction, type Tx } from '../platform/db';
 import type { Timing } from '../platform/timing';
 import { type ValidatedRow, openImportChecks } from './import-checks';
 import { dropContacts, lockDraft } from './drafts';
@@ -15,17 +15,10 @@ import { keepTallies } from './tallies';
 
 const BATCH_ROWS = 400;
 const BATCH_CHARS = 512 * 1024;
-const MOST_UPLOADS = 4;
-const uploads = new Semaphore(MOST_UPLOADS);
 
-/** Replaces a draft's contacts with those of a file. */
+/** Replaces a draft's contacts with those of a file. The file must be at hand: a Postgres connection waits for it. */
 export function importContacts(context: Context, campaignId: string, source: Readable): Promise<void> {
-  return fillInTurn(context, campaignId, ({ definition }) => readList(source, definition));
-}
-
-/** For a list that may be long or slow to come. It holds a Postgres connection meanwhile, and calls need the others. */
-export function fillInTurn(context: Context, campaignId: string, openList: OpenList): Promise<void> {
-  return uploads.runExclusive(() => fillDraft(context, campaignId, openList));
+  return fillDraft(context, campaignId, ({ definition }) => readList(source, definition));
 }
 
 type OpenList = (draft: Campaign) => Promise<ContactList>;
@@ -67,18 +60,35 @@ async function storeList(tx: Tx, draft: Campaign, list: ContactList, timing: Tim
   } finally {
     await storing;
   }
+  if (validator.fileUse.used_columns.some((column) => column.for.includes('do_not_call')))
+    await suppressMarkedNumbers(tx, draft.id);
   await rows(
     tx,
-    'UPDATE campaigns SET columns = $2, phone_index = $3, zone_groups = $4, identity = $5 WHERE id = $1',
+    'UPDATE campaigns SET columns = $2, phone_index = $3, zone_groups = $4, identity = $5, file_use = $6 WHERE id = $1',
     [
       draft.id,
       list.columns.map(storable),
       list.phoneIndex,
       [...zoneGroups],
       identityOf(draft, validator.fingerprint()),
+      asJson(validator.fileUse),
     ],
   );
   return stored;
+}
+
+/** A number that one row marks as not to be called is not called for another row either. */
+async function suppressMarkedNumbers(tx: Tx, campaignId: string): Promise<void> {
+  // Grouping never becomes a nested loop, though the planner knows nothing of these new rows.
+  await rows(
+    tx,
+    `UPDATE contacts SET state = 'done', outcome = 'suppressed', reason = $2, worst_price = 0
+     WHERE campaign_id = $1 AND line = ANY (ARRAY(
+       SELECT unnest(array_agg(line) FILTER (WHERE state = 'new')) FROM contacts
+       WHERE campaign_id = $1 AND phone IS NOT NULL GROUP BY phone HAVING bool_or(reason = $2)
+     ))`,
+    [campaignId, MARKED],
+  );
 }
 
 async function* validatedBatches(list: ContactList, validator: RowValidator): AsyncGenerator<ValidatedRow[]> {

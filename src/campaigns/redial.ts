@@ -1,11 +1,13 @@
 import type { Outcome } from '../conversation/outcomes';
 import type { TableRow } from '../spreadsheets/rows';
+import { HIDDEN } from '../spreadsheets/screen';
 import type { Context } from '../context';
+import { asBulkWork } from '../platform/bulk-work';
 import type { Db } from '../platform/db';
 import { Refusal } from '../platform/errors';
 import type { Definition } from './definition';
 import { createDraft, orDiscard } from './drafts';
-import { fillInTurn } from './import';
+import { fillDraft } from './import';
 import { resultPages } from './results';
 import type { Campaign } from './store';
 
@@ -24,12 +26,14 @@ export async function draftRedial(
     );
   const id = await createDraft(context, source.tenantId, definition, { sourceId: source.id });
   await orDiscard(context, id, () =>
-    fillInTurn(context, id, async () => ({
-      columns,
-      phoneIndex,
-      headerLine: 0,
-      rows: rowsWith(context.db, source.id, outcomes, phoneIndex),
-    })),
+    asBulkWork(source.tenantId, () =>
+      fillDraft(context, id, async () => ({
+        columns,
+        phoneIndex,
+        headerLine: 0,
+        rows: rowsWith(context.db, source.id, outcomes, phoneIndex, definition.include_hidden_rows),
+      })),
+    ),
   );
   return id;
 }
@@ -51,8 +55,13 @@ async function* rowsWith(
   campaignId: string,
   outcomes: Outcome[],
   phoneIndex: number,
+  includeHidden = false,
 ): AsyncGenerator<TableRow> {
   for await (const page of resultPages(db, campaignId, outcomes))
-    for (const { line, phone, cells } of page)
-      yield { line, cells: phone ? cells.with(phoneIndex, phone) : cells };
+    for (const { line, phone, cells, reason } of page)
+      yield {
+        line,
+        cells: phone ? cells.with(phoneIndex, phone) : cells,
+        hidden: reason === HIDDEN && !includeHidden,
+      };
 }

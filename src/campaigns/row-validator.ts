@@ -1,9 +1,10 @@
 import { namesZone } from '../spreadsheets/columns';
+import { type FileUse, fileUseOf } from '../spreadsheets/file-use';
 import type { Layout } from '../spreadsheets/list';
 import { countryOf } from '../spreadsheets/phones';
 import type { TableRow } from '../spreadsheets/rows';
 import { type Refused, Screen } from '../spreadsheets/screen';
-import { zoneNamed, zonesOf } from '../spreadsheets/zones';
+import { everydayZones, zoneNamed, zonesOf } from '../spreadsheets/zones';
 import { Refusal } from '../platform/errors';
 import { type Definition, hoursOf } from './definition';
 import { nextWindow } from '../permission/hours';
@@ -17,6 +18,7 @@ export interface RowValidator {
   verdictOn(row: TableRow): Verdict;
   /** The columns whose values are spoken. */
   spoken: number[];
+  fileUse: FileUse;
   fingerprint(): string;
 }
 
@@ -51,7 +53,9 @@ export function rowValidatorFor(definition: Definition, layout: Layout): RowVali
     const placed = place(phone, row.cells);
     return 'zones' in placed ? { phone, zones: placed.zones } : refuse(placed.refusal);
   }
-  return { verdictOn, spoken, fingerprint: () => screen.fingerprint };
+  const timezone = hoursOf(definition) === 'any' ? [] : [layout.columns.findIndex(namesZone)];
+  const fileUse = fileUseOf(layout, { message: spoken, timezone });
+  return { verdictOn, spoken, fileUse, fingerprint: () => screen.fingerprint };
 }
 
 function columnIndex(columns: string[], name: string): number {
@@ -66,6 +70,8 @@ function columnIndex(columns: string[], name: string): number {
   return index;
 }
 
+const MAX_ZONE_CHARS = 80;
+
 type Placing = { zones: string } | { refusal: string };
 
 /** Gives the zones in which calling hours must be open for a contact. */
@@ -73,11 +79,7 @@ function placer(definition: Definition, columns: string[]): (phone: string, cell
   const hours = hoursOf(definition);
   if (hours === 'any') return () => ({ zones: '' });
   const zoneIndex = columns.findIndex(namesZone);
-  const byName = memoized((name: string): Placing => {
-    const zones = zoneNamed(name);
-    return zones ? { zones } : { refusal: 'the timezone is not a name like America/New_York' };
-  });
-  const byNumber = memoized((zones: string): Placing =>
+  const inZones = memoized((zones: string): Placing =>
     nextWindow(hours, zones, Date.now())
       ? { zones }
       : {
@@ -85,8 +87,19 @@ function placer(definition: Definition, columns: string[]): (phone: string, cell
             'calling hours are never open in every time zone that this number may be in; give it a timezone',
         },
   );
+  const byName = memoized(zoneNamed);
+  const byEverydayName = memoized((_both: string, name: string, own: string) => everydayZones(name, own));
+  function zonesNamed(name: string, phone: string): string | undefined {
+    const zone = byName(name);
+    if (zone || !phone.startsWith('+1')) return zone;
+    const own = zonesOf(phone);
+    return byEverydayName(`${own},${name}`, name, own);
+  }
   return (phone, cells) => {
-    const named = cells[zoneIndex];
-    return named ? byName(named) : byNumber(zonesOf(phone));
+    const name = cells[zoneIndex]?.slice(0, MAX_ZONE_CHARS);
+    const zones = name ? zonesNamed(name, phone) : zonesOf(phone);
+    return zones === undefined
+      ? { refusal: 'the timezone is not a name like America/New_York' }
+      : inZones(zones);
   };
 }

@@ -1,4 +1,4 @@
-import { DateTime } from 'luxon';
+import moment, { type Moment } from 'moment-timezone';
 import { durationMs } from '../platform/durations';
 
 const CLOCK = '([01]?\\d|2[0-3]):[0-5]\\d(:[0-5]\\d(\\.\\d+)?)?';
@@ -13,13 +13,14 @@ export interface Times {
   timezone?: string | undefined;
 }
 
-const iso = (text: string): string => text.replace(' ', 'T').replace(/(^|T)(\d:)/, '$10$2');
+const parse = (text: string, zone: string): Moment =>
+  moment.tz(text.replace(' ', 'T').replace(/T(?=\d:)/, 'T0'), moment.ISO_8601, zone);
 
 export const needsZone = (text: string): boolean => TIME_OF_DAY.test(text) || LOCAL.test(text);
 
 export function isMoment(text: string): boolean {
   if (RELATIVE.test(text) || TIME_OF_DAY.test(text)) return true;
-  return (LOCAL.test(text) || INSTANT.test(text)) && DateTime.fromISO(iso(text)).isValid;
+  return (LOCAL.test(text) || INSTANT.test(text)) && parse(text, 'UTC').isValid();
 }
 
 /**
@@ -30,16 +31,17 @@ export function scheduleOf(
   { start_at, end_at, timezone = 'UTC' }: Times,
   now: number,
 ): { startAt: Date | null; endAt: Date | null } {
-  const today = DateTime.fromMillis(now, { zone: timezone });
-  const resolve = (text: string, day: DateTime): DateTime => {
-    if (RELATIVE.test(text)) return today.plus(durationMs(text.slice(1)));
+  const today = moment.tz(now, timezone);
+  const dayAfter = (day: Moment): Moment => day.clone().add(1, 'day');
+  const resolve = (text: string, day: Moment): Moment => {
+    if (RELATIVE.test(text)) return moment.tz(now + durationMs(text.slice(1)), timezone);
     const clock = text.replace('tomorrow ', '');
-    const date = (clock === text ? day : today.plus({ days: 1 })).toISODate();
-    return DateTime.fromISO(iso(TIME_OF_DAY.test(text) ? `${date} ${clock}` : text), { zone: timezone });
+    const date = (clock === text ? day : dayAfter(today)).format('YYYY-MM-DD');
+    return parse(TIME_OF_DAY.test(text) ? `${date} ${clock}` : text, timezone);
   };
   const start = start_at ? resolve(start_at, today) : undefined;
   let end = end_at ? resolve(end_at, start ?? today) : undefined;
   if (start && end && end <= start && end_at && TIME_OF_DAY.test(end_at))
-    end = resolve(end_at, start.plus({ days: 1 }));
-  return { startAt: start?.toJSDate() ?? null, endAt: end?.toJSDate() ?? null };
+    end = resolve(end_at, dayAfter(start));
+  return { startAt: start?.toDate() ?? null, endAt: end?.toDate() ?? null };
 }

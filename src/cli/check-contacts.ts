@@ -3,10 +3,12 @@ import { stringify } from 'csv-stringify/sync';
 import { type Definition, listOptions } from '../campaigns/definition';
 import { rowValidatorFor } from '../campaigns/row-validator';
 import { distinctNames } from '../spreadsheets/columns';
+import { fileUseOf } from '../spreadsheets/file-use';
 import { type ContactList, type ListOptions, readList } from '../spreadsheets/list';
 import { Screen } from '../spreadsheets/screen';
 import { Refusal } from '../platform/errors';
 import { readCampaignFile } from './campaign-file';
+import { describeFile } from './describe-file';
 import { EXIT } from './exit-codes';
 import { plain, say } from './output';
 import { readWithProgress } from './read-with-progress';
@@ -16,6 +18,7 @@ export interface CheckOptions {
   phoneColumn?: string;
   encoding?: string;
   sheet?: string;
+  includeHiddenRows?: boolean;
   json?: boolean;
 }
 
@@ -38,8 +41,12 @@ export async function checkContacts(path: string, { json = false, ...flags }: Ch
   );
 }
 
-function optionsFrom({ phoneColumn, ...others }: Omit<CheckOptions, 'json'>): ListOptions {
-  const parsed = listOptions.safeParse({ ...others, ...(phoneColumn && { phone_column: phoneColumn }) });
+function optionsFrom({ phoneColumn, includeHiddenRows, ...others }: Omit<CheckOptions, 'json'>): ListOptions {
+  const parsed = listOptions.safeParse({
+    ...others,
+    ...(phoneColumn && { phone_column: phoneColumn }),
+    ...(includeHiddenRows && { include_hidden_rows: true }),
+  });
   const [issue] = parsed.error?.issues ?? [];
   if (issue) throw new Refusal(`--${issue.path.join().replace('_', '-')} ${issue.message}.`);
   return parsed.data as ListOptions;
@@ -51,7 +58,8 @@ async function printCleaned(
   { country }: ListOptions,
   json: boolean,
 ): Promise<void> {
-  const judge = definition ? rowValidatorFor(definition, list) : new Screen(list, country);
+  const validator = definition && rowValidatorFor(definition, list);
+  const screen = validator ?? new Screen(list, country);
   const others = [...list.columns.keys()].filter((index) => index !== list.phoneIndex);
   const header = distinctNames(
     ['phone'],
@@ -64,14 +72,15 @@ async function printCleaned(
   const jsonLine = (cells: string[]): string =>
     `${counts.kept > 1 ? ',' : ''}\n${JSON.stringify(Object.fromEntries(header.map((name, at) => [name, cells[at]])))}`;
 
+  for (const line of describeFile(validator?.fileUse ?? fileUseOf(list))) say(line);
   let output = json ? '[' : csvLine(header);
   for await (const row of list.rows) {
-    const verdict = judge.verdictOn(row);
+    const verdict = screen.verdictOn(row);
     counts[!verdict.outcome ? 'kept' : verdict.outcome === 'duplicate' ? 'duplicate' : 'refused']++;
     if (verdict.outcome)
       say(
         plain(
-          `line ${row.line}: ${verdict.reason} (${row.cells[list.phoneIndex]?.slice(0, 40) ?? ''})`.replace(
+          `line ${row.line}: ${verdict.reason} (${(row.aboveHeader ? row.cells.join(' ') : (row.cells[list.phoneIndex] ?? '')).trim().slice(0, 40)})`.replace(
             / \(\)$/,
             '',
           ),

@@ -1,4 +1,5 @@
 import type { CampaignContact, CampaignPlan } from '../api/routes/campaigns';
+import { describeFile } from './describe-file';
 import { plain } from './output';
 import { localTime } from './times';
 
@@ -21,6 +22,7 @@ export function describePlan(plan: CampaignPlan): string {
         ]
       : [];
   return [
+    ...describeFile(plan.file),
     `To call:     ${count(plan.to_call)}`,
     `Not called:  ${count(notCalled)}`,
     ...indented(plan.not_called.map(({ rows, reason }) => `${count(rows)}: ${reason}`)),

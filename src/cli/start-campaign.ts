@@ -58,8 +58,16 @@ export async function testCall(path: string, { to, tenant, json }: TestOptions):
   const file = readCampaignFile(path);
   const values = await firstValues(file);
   const api = await connect();
-  const { phone_column, encoding, sheet, start_at, end_at, text_unreached, ...definition } =
-    await uploadLocalAudio(api, file.definition, file.folder, tenant);
+  const {
+    phone_column,
+    encoding,
+    sheet,
+    include_hidden_rows,
+    start_at,
+    end_at,
+    text_unreached,
+    ...definition
+  } = await uploadLocalAudio(api, file.definition, file.folder, tenant);
   const started = await api.send<CampaignStart>('POST', '/calls', {
     ...definition,
     name: `${definition.name.slice(0, 190)} (test)`,

@@ -1,3 +1,5 @@
+import { timeZone } from '../platform/time-zones';
+
 /** A time of the API, to the second. */
 export const moment = (time: string | null): string | null => time && time.replace(/\.\d+Z$/, 'Z');
 
@@ -13,14 +15,9 @@ export function fromNow(time: string, now: number): string {
 }
 
 /** In this machine's time zone, which is named. */
-export function localTime(iso: string): string {
-  const time = new Date(iso);
-  const weekday = time.toLocaleDateString('en', { weekday: 'short' });
-  const clock = time.toLocaleTimeString('en', {
-    hour: '2-digit',
-    minute: '2-digit',
-    hourCycle: 'h23',
-    timeZoneName: 'short',
-  });
-  return `${weekday} ${time.toLocaleDateString('sv')} ${clock}`;
+export function localTime(iso: string, zoneName = Intl.DateTimeFormat().resolvedOptions().timeZone): string {
+  const [time, zone] = [Date.parse(iso), zoneName ? timeZone(zoneName) : undefined];
+  const clock = new Date(zone?.clockAt(time) ?? time);
+  const [weekday, dayAndTime] = [clock.toUTCString().slice(0, 3), clock.toISOString().slice(0, 16)];
+  return `${weekday} ${dayAndTime.replace('T', ' ')} ${zone?.abbreviationAt(time) ?? 'UTC'}`;
 }

@@ -43,3 +43,7 @@ export function readSecs(cell: string): number {
     throw new Refusal(`must be whole seconds from 1 to ${MAX_INCREMENT_SECS}`);
   return secs;
 }
+
+/** Rounded up, so that a small price gets its markup too. The percentage counts to two decimals. */
+export const markedUp = (price: Micros, percent: number): Micros =>
+  Math.ceil((price * (10_000 + Math.round(percent * 100))) / 10_000);

@@ -1,100 +1,136 @@
 import type { Readable } from 'node:stream';
 import { isDeepStrictEqual } from 'node:util';
-import { looseName } from '../spreadsheets/columns';
-import { openSheet, type ReadOptions, type TableRow } from '../spreadsheets/table';
-import { errorMessage, Refusal } from '../platform/errors';
 import type { Rate } from '../conversation/pricing';
-import { readPrefix, readPrice, readSecs } from './rate-cells';
+import { errorMessage, Refusal } from '../platform/errors';
+import type { Micros } from '../platform/money';
+import { readPhone } from '../spreadsheets/phones';
+import { openSheet, type ReadOptions, type TableRow } from '../spreadsheets/table';
+import { markedUp, readPrefix, readPrice, readSecs } from './rate-cells';
+import { type Field, type RateLayout, rateLayoutOf } from './rate-layout';
 
 export interface PrefixRate extends Rate {
   prefix: string;
 }
 
-export interface RateFile {
-  rates: PrefixRate[];
-  /** Reported, because a misspelt optional column would otherwise make something free. */
-  ignoredColumns: string[];
+export interface RateOptions extends ReadOptions {
+  /** A percentage that is added to every price in the file. */
+  markup?: number | undefined;
+  /** The price of a text, for a file that has none. */
+  perSms?: Micros | undefined;
 }
 
-const REQUIRED = ['prefix', 'per_minute', 'first_secs', 'next_secs', 'per_sms'] as const;
-const COLUMNS = [...REQUIRED, 'per_call', 'per_transfer'] as const;
-type Column = (typeof COLUMNS)[number];
-
-const isColumn = (name: string): boolean => COLUMNS.map(looseName).includes(looseName(name));
+export interface RateFile {
+  rates: PrefixRate[];
+  /** If not, every `perSms` is 0 for want of a price. */
+  pricesTexts: boolean;
+  /** Reported, because a misspelt optional column would otherwise make something free. */
+  ignoredColumns: string[];
+  ignoredSheets: string[];
+  /** A deck's rows that do not apply to every call to their prefix: how many, and the first of them. */
+  leftOut: { rows: number; first: { line: number; prefix: string; reason: string }[] };
+}
 
 const MAX_RATES = 500_000;
 const MAX_MISTAKES = 10;
+const MAX_LEFT_OUT_SHOWN = 1000;
+const MAX_CELL_CHARS = 40;
 
 /** Reads a whole rates file, or refuses it with its first mistakes by line. */
-export async function readRateFile(source: Readable, options: ReadOptions): Promise<RateFile> {
-  const { head, rowsAfter, close } = await openSheet(source, options);
-  const known = ({ cells }: TableRow): number => cells.filter(isColumn).length;
-  const header = head.reduce((best, row) => (known(row) > known(best) ? row : best));
-  return readRates(header.cells, rowsAfter(header.line)).finally(close);
+export async function readRateFile(source: Readable, options: RateOptions): Promise<RateFile> {
+  const { head, rows, others, close } = await openSheet(source, options);
+  try {
+    const layout = rateLayoutOf(head, { needsSms: options.perSms === undefined });
+    if (layout.places.has('perSms') && options.perSms !== undefined)
+      throw new Refusal('The file has a column per_sms. Remove it, or leave out `per_sms` (or --per-sms).');
+    const body = rows((row) => (row.line > layout.header.line ? row : undefined));
+    return {
+      ...(await readRates(body, layout, options)),
+      pricesTexts: layout.places.has('perSms') || options.perSms !== undefined,
+      ignoredColumns: layout.ignoredColumns,
+      ignoredSheets: others,
+    };
+  } finally {
+    await close();
+  }
 }
 
-async function readRates(columns: string[], rows: AsyncIterable<TableRow>): Promise<RateFile> {
-  const readRow = rowReader(columns);
+async function readRates(
+  rows: AsyncIterable<TableRow>,
+  layout: RateLayout,
+  options: RateOptions,
+): Promise<Pick<RateFile, 'rates' | 'leftOut'>> {
   const found = new Map<string, { line: number; rate: PrefixRate }>();
+  const leftOut: RateFile['leftOut'] = { rows: 0, first: [] };
   const mistakes: string[] = [];
-  let count = 0;
   for await (const { line, cells } of rows) {
-    if (++count > MAX_RATES)
-      throw new Refusal(`A rates file may have at most ${MAX_RATES} rows.`, 'too_large');
+    const cellOf = (field: Field): string => cells[layout.places.get(field)?.index ?? -1] ?? '';
+    const reason = whyLeftOut(cellOf);
+    if (reason && leftOut.rows++ < MAX_LEFT_OUT_SHOWN)
+      leftOut.first.push({ line, prefix: cellOf('prefix').slice(0, MAX_CELL_CHARS), reason });
     try {
-      const rate = readRow(cells);
-      const earlier = found.get(rate.prefix);
-      if (!earlier) found.set(rate.prefix, { line, rate });
-      else if (!isDeepStrictEqual(earlier.rate, rate))
-        throw new Refusal(`this prefix has another rate on line ${earlier.line}`);
+      // An unquoted decimal comma moves every later cell along, where it might still pass for a price.
+      if (cells.length > layout.header.cells.length)
+        throw new Refusal(
+          'it has more cells than the header; write decimals with a point, and quote text with commas',
+        );
+      for (const rate of reason ? [] : ratesIn(cellOf, layout, options)) {
+        const earlier = found.get(rate.prefix);
+        if (!earlier) found.set(rate.prefix, { line, rate });
+        else if (!isDeepStrictEqual(earlier.rate, rate))
+          throw new Refusal(`this prefix has another rate on line ${earlier.line}`);
+      }
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (mistakes.push(`line ${line}: ${error.message}`) === MAX_MISTAKES) break;
     }
+    if (found.size > MAX_RATES)
+      throw new Refusal(`A rates file may have at most ${MAX_RATES} prefixes.`, 'too_large');
   }
   if (mistakes.length > 0) throw new Refusal(['No rate was changed. Mend the file:', ...mistakes].join('\n'));
-  if (found.size === 0) throw new Refusal('The rates file has a header and no rates.');
-  return {
-    rates: Array.from(found.values(), ({ rate }) => rate),
-    ignoredColumns: columns.filter((name) => name && !isColumn(name)),
-  };
+  if (found.size === 0)
+    throw new Refusal('The rates file has a header and no rates that apply to every caller.');
+  return { rates: Array.from(found.values(), ({ rate }) => rate), leftOut };
 }
 
-function rowReader(columns: string[]): (cells: string[]) => PrefixRate {
-  const keys = columns.map(looseName);
-  const places = new Map(COLUMNS.map((column) => [column, keys.indexOf(looseName(column))]));
-  const missing = REQUIRED.filter((column) => places.get(column) === -1);
-  if (missing.length > 0)
-    throw new Refusal(
-      `The rates file has no column ${missing.join(', ')}. Its columns are: ${columns.join(', ')}.`,
-    );
-  const doubled = COLUMNS.find((column) => keys.lastIndexOf(looseName(column)) !== places.get(column));
-  if (doubled) throw new Refusal(`The rates file has two columns named ${doubled}. Remove one.`);
+function whyLeftOut(cellOf: (field: Field) => string): string | undefined {
+  const origination = cellOf('origination');
+  if (origination && !/^(\*|all|any|default)$/i.test(origination))
+    return `it is only for calls from "${origination.slice(0, MAX_CELL_CHARS)}"`;
+  // A whole number is no other number's prefix, so its rate can stay.
+  if (
+    /^(1|t|true|y|yes|x)$/i.test(cellOf('exactMatch')) &&
+    'refusal' in readPhone(`+${cellOf('prefix')}`, undefined)
+  )
+    return 'it is only for that exact short number';
+  return undefined;
+}
 
-  return (cells) => {
-    // An unquoted decimal comma moves every later cell along, where it might still pass for a price.
-    if (cells.length > columns.length)
-      throw new Refusal(
-        'it has more cells than the header; write decimals with a point, and quote text with commas',
-      );
-    const read = <Value>(column: Column, reader: (cell: string) => Value, blank = ''): Value => {
-      const cell = cells[places.get(column) ?? -1] || blank;
-      try {
-        return reader(cell);
-      } catch (error) {
-        throw new Refusal(
-          [column, cell && JSON.stringify(cell.slice(0, 40)), errorMessage(error)].filter(Boolean).join(' '),
-        );
-      }
-    };
-    return {
-      prefix: read('prefix', readPrefix),
-      perMinute: read('per_minute', readPrice),
-      firstSecs: read('first_secs', readSecs),
-      nextSecs: read('next_secs', readSecs),
-      perSms: read('per_sms', readPrice),
-      perCall: read('per_call', readPrice, '0'),
-      perTransfer: read('per_transfer', readPrice, '0'),
-    };
+function ratesIn(
+  cellOf: (field: Field) => string,
+  { places, isDeck }: RateLayout,
+  { markup = 0, perSms = 0 }: RateOptions,
+): PrefixRate[] {
+  const read = <Value>(field: Field, reader: (cell: string) => Value, cell = cellOf(field)): Value => {
+    try {
+      if (cell.length > MAX_CELL_CHARS) throw new Refusal('is too long');
+      return reader(cell);
+    } catch (error) {
+      const shown = cell && JSON.stringify(cell.slice(0, MAX_CELL_CHARS));
+      throw new Refusal([places.get(field)?.name, shown, errorMessage(error)].filter(Boolean).join(' '));
+    }
   };
+  const price = (field: Field, blank = ''): Micros =>
+    markedUp(read(field, readPrice, cellOf(field) || blank), markup);
+  const prefixes = (isDeck ? cellOf('prefix').split(/[,;|]\s*/) : [cellOf('prefix')]).map((cell) =>
+    read('prefix', readPrefix, cell),
+  );
+  const rate = {
+    perMinute: price('perMinute'),
+    firstSecs: read('firstSecs', readSecs),
+    nextSecs: read('nextSecs', readSecs),
+    perSms: places.has('perSms') ? price('perSms') : perSms,
+    perCall: price('perCall', '0'),
+    perTransfer: price('perTransfer', '0'),
+  };
+  return prefixes.map((prefix) => ({ prefix, ...rate }));
 }

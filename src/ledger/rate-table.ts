@@ -1,7 +1,7 @@
 import type { Pool } from 'pg';
 import { type Db, lock, noteGrowth, oneRow, rows, transaction, type Tx } from '../platform/db';
-import type { PrefixRate } from './rate-file';
-import { RATE } from './rates';
+import type { PrefixRate, RateFile } from './rate-file';
+import { RATE, ratesFor } from './rates';
 
 export interface RateChanges {
   /** How many the tenant has now. */
@@ -9,29 +9,46 @@ export interface RateChanges {
   added: number;
   changed: number;
   removed: number;
+  /** Of a file that has no prices for texts: the prefixes for which the tenant had none either. */
+  freeTexts: number;
 }
 
-const BATCH = 10_000;
+const BATCH = 5000;
 
 /** Replaces a tenant's rates, or with `merge` adds to them, in one commit. Calls that are up keep their own. */
 export async function storeRates(
   db: Pool,
   tenantId: string,
-  rates: PrefixRate[],
+  { rates, pricesTexts }: RateFile,
   { merge }: { merge: boolean },
 ): Promise<RateChanges> {
   const changes = await transaction(db, async (tx) => {
     await lock(tx, `rates:${tenantId}`);
+    const freeTexts = pricesTexts ? 0 : await keepTextPrices(tx, tenantId, rates);
     const removed = merge ? 0 : await removeOthers(tx, tenantId, rates);
     const kept = await countRates(tx, tenantId);
     let written = 0;
     for (let first = 0; first < rates.length; first += BATCH)
       written += await write(tx, tenantId, rates.slice(first, first + BATCH));
     const added = (await countRates(tx, tenantId)) - kept;
-    return { rates: kept + added, added, changed: written - added, removed };
+    return { rates: kept + added, added, changed: written - added, removed, freeTexts };
   });
   await noteGrowth(db, 'rates', changes.added);
   return changes;
+}
+
+/** Gives each rate the price that a text to its prefix has now, and returns for how many that is nothing. */
+async function keepTextPrices(tx: Tx, tenantId: string, rates: PrefixRate[]): Promise<number> {
+  for (let first = 0; first < rates.length; first += BATCH) {
+    const batch = rates.slice(first, first + BATCH);
+    const present = await ratesFor(
+      tx,
+      tenantId,
+      batch.map(({ prefix }) => `+${prefix}`),
+    );
+    for (const rate of batch) rate.perSms = present.get(`+${rate.prefix}`)?.perSms ?? 0;
+  }
+  return rates.filter(({ perSms }) => perSms === 0).length;
 }
 
 async function counted(tx: Tx, statement: string, values: unknown[]): Promise<number> {
@@ -49,10 +66,10 @@ function removeOthers(tx: Tx, tenantId: string, rates: PrefixRate[]): Promise<nu
   return counted(
     tx,
     `DELETE FROM rates WHERE tenant_id = $1
-       AND prefix = ANY (ARRAY(SELECT prefix FROM rates WHERE tenant_id = $1 EXCEPT SELECT unnest($2::text[])))
+       AND prefix = ANY (ARRAY(SELECT prefix FROM rates WHERE tenant_id = $1 EXCEPT SELECT json_array_elements_text($2)))
        AND (prefix <> '' OR (SELECT prepaid FROM tenants WHERE id = $1))
      RETURNING 1`,
-    [tenantId, rates.map(({ prefix }) => prefix)],
+    [tenantId, JSON.stringify(rates.map(({ prefix }) => prefix))],
   );
 }
 

@@ -1,8 +1,9 @@
 import type { Readable } from 'node:stream';
 import type { Pool } from 'pg';
-import { type ListOptions, readList } from '../spreadsheets/list';
-import { readPhone } from '../spreadsheets/phones';
-import { lock, noteGrowth, transaction } from '../platform/db';
+import { lock, noteGrowth, transaction, type Tx } from '../platform/db';
+import { Refusal } from '../platform/errors';
+import { type NumberSheet, numberSheets } from '../spreadsheets/every-number';
+import type { ListOptions } from '../spreadsheets/list';
 import { countryFor, enter, type List } from './do-not-call-list';
 
 export interface ImportResult {
@@ -11,8 +12,10 @@ export interface ImportResult {
   /** On the list from an import already, or more than once in the file. */
   known: number;
   refused: number;
-  /** The first of the refused rows. */
-  refusals: { line: number; value: string; reason: string }[];
+  /** The first of the values that were refused. */
+  refusals: { sheet: string | null; line: number; value: string; reason: string }[];
+  sheets: { name: string | null; rows: number; used_columns: string[]; unused_columns: string[] }[];
+  unused_sheets: string[];
 }
 
 const BATCH = 5000;
@@ -24,25 +27,73 @@ export async function importNumbers(
   list: List & ListOptions,
   source: Readable,
 ): Promise<ImportResult> {
-  const country = await countryFor(db, list);
-  const imported = await transaction(db, async (tx) => {
+  const usualCountry = await countryFor(db, list);
+  const result: ImportResult = {
+    rows: 0,
+    added: 0,
+    known: 0,
+    refused: 0,
+    refusals: [],
+    sheets: [],
+    unused_sheets: [],
+  };
+  await transaction(db, async (tx) => {
     // Two imports that share numbers would otherwise deadlock.
     await lock(tx, `do-not-call import:${list.tenantId ?? ''}`);
-    const file = await readList(source, { ...list, country });
-    const result: ImportResult = { rows: 0, added: 0, known: 0, refused: 0, refusals: [] };
-    const phones: string[] = [];
-    for await (const { line, cells } of file.rows) {
-      const value = cells[file.phoneIndex] ?? '';
-      const reading = readPhone(value, country);
-      result.rows++;
+    for await (const sheet of numberSheets(source, { ...list, usualCountry })) {
+      await enterAll(tx, list.tenantId, batchesOf(sheet, result), result);
+      if (list.sheet) result.unused_sheets = sheet.others;
+    }
+    if (result.rows === 0 && result.sheets.every(({ used_columns }) => used_columns.length === 0))
+      throw new Refusal('The file has no phone numbers.');
+  });
+  await noteGrowth(db, 'do_not_call', result.added);
+  return result;
+}
+
+/** The numbers of a sheet. All else that it holds is accounted for in `result`. */
+async function* batchesOf(sheet: NumberSheet, result: ImportResult): AsyncGenerator<string[]> {
+  const phones: string[] = [];
+  let rows = 0;
+  for await (const row of sheet.rows) {
+    const readings = sheet.numbersOf(row);
+    if (readings.length > 0) rows++;
+    for (const reading of readings) {
       if ('phone' in reading) phones.push(reading.phone);
       else if (result.refused++ < MAX_REFUSALS_SHOWN)
-        result.refusals.push({ line, value: value.slice(0, 64), reason: reading.refusal });
-      if (phones.length === BATCH) result.added += await enter(tx, list.tenantId, 'import', phones.splice(0));
+        result.refusals.push({
+          sheet: sheet.name,
+          line: row.line,
+          value: reading.value.slice(0, 64),
+          reason: reading.refusal,
+        });
     }
-    result.added += await enter(tx, list.tenantId, 'import', phones);
-    return { ...result, known: result.rows - result.refused - result.added };
-  });
-  await noteGrowth(db, 'do_not_call', imported.added);
-  return imported;
+    if (phones.length >= BATCH) yield phones.splice(0);
+  }
+  yield phones;
+  const { used, unused } = sheet.columnUse();
+  result.rows += rows;
+  result.sheets.push({ name: sheet.name, rows, used_columns: used, unused_columns: unused });
+}
+
+async function enterAll(
+  tx: Tx,
+  tenantId: string | null,
+  batches: AsyncIterable<string[]>,
+  result: ImportResult,
+): Promise<void> {
+  let entering: Promise<void> | undefined;
+  try {
+    for await (const phones of batches) {
+      await entering;
+      // Postgres stores this batch while the next is read. Its failure is thrown by the next await.
+      entering = enter(tx, tenantId, 'import', phones).then((added) => {
+        result.added += added;
+        result.known += phones.length - added;
+      });
+      entering.catch(() => undefined);
+    }
+  } finally {
+    await entering;
+  }
 }

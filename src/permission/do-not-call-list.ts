@@ -4,6 +4,7 @@ import { countryOf, readPhone } from '../spreadsheets/phones';
 import { search, type Slice } from '../platform/search';
 import { type Db, oneRow, rows, transaction } from '../platform/db';
 import { Refusal } from '../platform/errors';
+import { canonicalPhone } from '../platform/phones';
 import { isE164 } from '../telnyx/message-events';
 import type { OptOutSource } from './do-not-call';
 import { getTenant } from '../tenants/tenants';
@@ -82,7 +83,7 @@ export async function addNumbers(db: Db, list: List, typed: string[]): Promise<E
 /** An opt-out that the person made is lifted only with `force`. Returns the entries that were lifted. */
 export async function removeNumber(db: Pool, list: List, typed: string, force: boolean): Promise<Entry[]> {
   // A sender may have opted out from a number that could not be entered by hand, such as a premium-rate one.
-  const phone = isE164(typed) ? typed : phoneOf(typed, await countryFor(db, list));
+  const phone = isE164(typed) ? canonicalPhone(typed) : phoneOf(typed, await countryFor(db, list));
   return transaction(db, async (tx) => {
     const listed = await rows<Entry>(
       tx,

@@ -1,4 +1,5 @@
 import { type Db, rows } from '../platform/db';
+import { canonicalPhone } from '../platform/phones';
 
 export const OPT_OUT_SOURCES = ['key', 'text', 'operator', 'import'] as const;
 export type OptOutSource = (typeof OPT_OUT_SOURCES)[number];
@@ -31,7 +32,7 @@ export async function recordOptOut(db: Db, { tenantId, phone, source, at }: OptO
      ON CONFLICT (phone, coalesce(tenant_id, ''), source) DO UPDATE SET lifted = false, changed_at = $4
      WHERE d.changed_at < $4
      RETURNING 1`,
-    [phone, tenantId, source, at],
+    [canonicalPhone(phone), tenantId, source, at],
   );
   return changed.length > 0;
 }
@@ -57,7 +58,7 @@ export async function recordTextedChoices(db: Db, choices: TextedChoice[]): Prom
      ON CONFLICT (phone, coalesce(tenant_id, ''), source) DO UPDATE
      SET lifted = excluded.lifted, changed_at = excluded.changed_at
      WHERE (d.changed_at, NOT d.lifted) < (excluded.changed_at, NOT excluded.lifted)`,
-    [JSON.stringify(choices)],
+    [JSON.stringify(choices.map((choice) => ({ ...choice, phone: canonicalPhone(choice.phone) })))],
   );
 }
 

@@ -1,5 +1,13 @@
 export type RefusalKind =
-  'invalid' | 'unauthorized' | 'forbidden' | 'not_found' | 'conflict' | 'too_large' | 'unavailable';
+  | 'invalid'
+  | 'unauthorized'
+  | 'forbidden'
+  | 'not_found'
+  | 'conflict'
+  | 'too_large'
+  | 'too_slow'
+  | 'too_many'
+  | 'unavailable';
 
 /** Something the user can mend. Its message names the cause and the mend, and is shown without a stack trace. */
 export class Refusal extends Error {

@@ -1,19 +1,44 @@
-const PHONE_WORDS =
-  'phone|telephone|tel|mobile|mob|cell|cellular|msisdn|e164|telefon|telefonu|telefono|telefone|telefoon|' +
-  'movil|celular|cellulare|portable|handy|mobil|komorka|rufnummer';
-const PHONE_NAME = new RegExp(
-  `^((contact|customer|patient|home|work|primary|main|nr|numer|numerode)?(${PHONE_WORDS}){1,2}` +
-    '(number|num|no|nr|nummer)?\\d?|contact(number|no))$',
-);
+const MAX_NAME_CHARS = 100;
 
 /** A column's name without its case, accents, spaces and punctuation. */
 export const looseName = (name: string): string =>
   name
+    .slice(0, 2 * MAX_NAME_CHARS)
     .normalize('NFKD')
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, '');
 
-export const namesPhone = (name: string): boolean => PHONE_NAME.test(looseName(name));
+/** The same with a space between its words, be they written `HomeTel2` or `home_tel_2`. */
+export const wordsOf = (name: string): string =>
+  name
+    .slice(0, MAX_NAME_CHARS)
+    .normalize('NFKD')
+    .replace(/[\p{M}'’]/gu, '')
+    .replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L})(?=\d)/gu, ' ')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, ' ')
+    .trim();
+
+/** The long words also count inside a compound; the short ones would find hotels and cancellations. */
+const PHONE_WORD =
+  '(phone|telefon[a-z]?|telefoon|mobile?|movil|celular|cellulare?|rufnummer|komork[a-z]+|msisdn|landline|whats ?app|' +
+  '\\b(tel|tlf|tfno|ph|mob|cell?|gsm|handy|portable|e 164|contact(?= ?(number|num|no)\\b)))';
+const NUMBER_WORD = '(number|nummer|num|no|nr|value)';
+const MENTIONS_PHONE = new RegExp(`${PHONE_WORD}s?${NUMBER_WORD}?s?\\b`);
+const ENDS_IN_PHONE = new RegExp(`${PHONE_WORD}( ?(${NUMBER_WORD}|\\d+))*$`);
+const OTHER_NUMBER =
+  /\b(id|vanid|account|acct|ref|reference|order|invoice|ticket|case|zip|postal|postcode|date|dob|ssn|mrn|imei|serial|amount|balance)\b/;
+const ABOUT_A_PHONE = /fax|\b(not|dont|ok|can|has|type|label)\b/;
+
+/** By its name it holds numbers that are no phone's, such as accounts. */
+export const namesOtherNumber = (name: string): boolean => OTHER_NUMBER.test(wordsOf(name));
+export const namesFax = (name: string): boolean => /fax/i.test(name);
+/** `Parent phone` and `Phone 1 - Value` do, but so does `Phone carrier`: only its cells can tell. */
+export const mentionsPhone = (name: string): boolean =>
+  MENTIONS_PHONE.test(wordsOf(name)) && !namesOtherNumber(name) && !namesFax(name);
+/** It is a phone column even while it is empty. */
+export const namesPhone = (name: string): boolean =>
+  ENDS_IN_PHONE.test(wordsOf(name)) && !ABOUT_A_PHONE.test(wordsOf(name));
 /** These name the phone column only in a file that has no better one. */
 export const mayNamePhone = (name: string): boolean =>
   /^(number|numer|numero|nummer|to)$/.test(looseName(name));

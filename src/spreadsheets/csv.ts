@@ -1,5 +1,5 @@
 import { finished } from 'node:stream/promises';
-import { CsvError, parse } from 'csv-parse';
+import { CsvError, Parser } from 'csv-parse';
 import { errorCode, Refusal } from '../platform/errors';
 import { MAX_ROW_CHARS, rowTooLong } from './limits';
 import { peek, type RowBatches, type TableRow } from './rows';
@@ -7,6 +7,30 @@ import { separatorOf } from './separator';
 
 const SAMPLE_CHARS = 32 * 1024;
 const LINE_BREAK = /\r\r\n|\r\n|\r|\n/g;
+
+/** Hands over each row as it is parsed. The parser's own hook for that costs more than the parsing. */
+class RowParser extends Parser {
+  constructor(
+    delimiter: string,
+    private readonly onRow: (cells: string[]) => void,
+  ) {
+    super({
+      delimiter,
+      record_delimiter: ['\r\r\n', '\r\n', '\n', '\r'],
+      trim: true,
+      relax_quotes: true,
+      relax_column_count: true,
+    });
+  }
+
+  override push(cells: string[] | null): boolean {
+    if (!cells) return super.push(null);
+    // Otherwise it builds an error, stack and all, for each row that is not as wide as the first.
+    Object.assign(this.info, { records: 0 });
+    this.onRow(cells);
+    return true;
+  }
+}
 
 export function isEncoding(name: string): boolean {
   try {
@@ -17,7 +41,7 @@ export function isEncoding(name: string): boolean {
 }
 
 /** The rows of a text file with any usual separator, empty ones included. */
-export async function* csvRows(bytes: AsyncIterable<Buffer>, encoding = 'utf-8'): RowBatches {
+export async function* csvRows(bytes: AsyncGenerator<Buffer, void>, encoding = 'utf-8'): RowBatches {
   const [head, texts] = await peek(decode(bytes, encoding), (taken) => taken.join('').length >= SAMPLE_CHARS);
   const sample = head.join('');
   // Excel's own way to name the separator, on a line of its own.
@@ -25,17 +49,9 @@ export async function* csvRows(bytes: AsyncIterable<Buffer>, encoding = 'utf-8')
 
   const batch: TableRow[] = [];
   let line = 1;
-  const parser = parse({
-    delimiter: declared ?? separatorOf(sample),
-    record_delimiter: ['\r\r\n', '\r\n', '\n', '\r'],
-    trim: true,
-    relax_quotes: true,
-    relax_column_count: true,
-    on_record(cells: string[]) {
-      if (!declared || line > 1) batch.push({ line, cells });
-      line += linesOf(cells, line);
-      return null;
-    },
+  const parser = new RowParser(declared ?? separatorOf(sample), (cells) => {
+    if (!declared || line > 1) batch.push({ line, cells });
+    line += linesOf(cells, line);
   });
   const parsed = finished(parser.resume()).catch((error: unknown) => error);
 
@@ -52,13 +68,16 @@ export async function* csvRows(bytes: AsyncIterable<Buffer>, encoding = 'utf-8')
   yield batch;
 }
 
-async function* decode(bytes: AsyncIterable<Buffer>, encoding: string): AsyncGenerator<string, void> {
-  if (!isEncoding(encoding))
-    throw new Refusal(`"${encoding}" is not an encoding. Usual ones are utf-8, windows-1252 and utf-16le.`);
+async function* decode(file: AsyncGenerator<Buffer, void>, given: string): AsyncGenerator<string, void> {
+  if (!isEncoding(given))
+    throw new Refusal(`"${given}" is not an encoding. Usual ones are utf-8 and windows-1252.`);
+  const { getBOMEncoding } = await import('@exodus/bytes/encoding-lite.js');
+  const [start, bytes] = await peek(file, (taken) => Buffer.concat(taken).length >= 3);
+  const encoding = getBOMEncoding(Buffer.concat(start)) ?? given;
   const decoder = new TextDecoder(encoding, { fatal: true });
   const misfit = new Refusal(
     `The file is not ${encoding} text. Save it as "CSV UTF-8", or give its encoding (\`encoding\`, or --encoding): ` +
-      'Excel saves "CSV" as windows-1252 (windows-1250 in Central Europe) and "Unicode Text" as utf-16le.',
+      'Excel saves "CSV" as windows-1252, or as windows-1250 in Central Europe.',
   );
   try {
     for await (const chunk of bytes) {

@@ -1,4 +1,5 @@
-import { type CountryCode, parsePhoneNumberFromString } from 'libphonenumber-js/max';
+import { type CountryCode, parsePhoneNumberFromString, type PhoneNumber } from 'libphonenumber-js/max';
+import { canonicalPhone } from '../platform/phones';
 
 export type PhoneReading = { phone: string } | { refusal: string };
 
@@ -8,11 +9,27 @@ export function readPhone(text: string, country: CountryCode | undefined): Phone
   return 'phone' in reading ? { phone: reading.phone } : reading;
 }
 
+type Located = { phone: string; country: CountryCode | undefined } | { refusal: string };
+
+const PLAIN_NORTH_AMERICAN = /^(\+1|1?)[ .-]?\(?([2-9]\d\d)\)?[ .-]?(\d{3})[ .-]?(\d{4})$/;
+const BY_EXCHANGE = [undefined, 'US', 'CA'] as const;
+/** For each area code and exchange that has been found valid, its country's place in BY_EXCHANGE. */
+const exchanges = new Uint8Array(1_000_000);
+
 /** The same with the number's own country, which satellite and other worldwide numbers lack. */
-export function locatePhone(
-  text: string,
-  country: CountryCode | undefined,
-): { phone: string; country: CountryCode | undefined } | { refusal: string } {
+export function locatePhone(text: string, country: CountryCode | undefined): Located {
+  // In the US and Canada the first six digits decide, so a long list seldom needs the library, which is slow.
+  const [, code, area, exchange, line] = PLAIN_NORTH_AMERICAN.exec(text) ?? [];
+  if (!area || (code !== '+1' && country !== 'US' && country !== 'CA')) return parsePhone(text, country);
+  const [phone, stem] = [`+1${area}${exchange}${line}`, Number(area) * 1000 + Number(exchange)];
+  const known = BY_EXCHANGE[exchanges[stem] ?? 0];
+  if (known) return { phone, country: known };
+  const located = parsePhone(phone, undefined);
+  if ('phone' in located) exchanges[stem] = located.country === 'US' ? 1 : located.country === 'CA' ? 2 : 0;
+  return located;
+}
+
+function parsePhone(text: string, country: CountryCode | undefined): Located {
   const typed = text
     // Invisible direction marks come along when a number is copied from an address book.
     .replace(/\p{Cf}/gu, '')
@@ -26,7 +43,9 @@ export function locatePhone(
   if (/^\+?\d([.,]\d+)?e\+?\d+$/i.test(typed)) {
     return { refusal: 'a spreadsheet has rounded this number; format the column as text and enter it again' };
   }
-  const number = parsePhoneNumberFromString(typed, { defaultCountry: country, extract: false });
+  const parsed = parsePhoneNumberFromString(typed, { defaultCountry: country, extract: false });
+  const number =
+    parsed?.countryCallingCode === '52' && !parsed.ext ? withoutOldPrefix(parsed.number) : parsed;
   if (!number && !country && /^[\d(]/.test(typed))
     return { refusal: 'the number has no + and country code, and no country is set' };
   // With the full metadata, a number is valid exactly when it has a type.
@@ -36,6 +55,10 @@ export function locatePhone(
   if (number.ext) return { refusal: 'the number has an extension, which cannot be dialed' };
   return { phone: number.number, country: number.country };
 }
+
+/** Within Mexico, numbers were dialed with 01, 044 or 045 in front. */
+const withoutOldPrefix = (e164: string): PhoneNumber | undefined =>
+  parsePhoneNumberFromString(canonicalPhone(e164.replace(/^\+52(521|01|04[45])(?=\d{10}$)/, '+52')));
 
 /** The country of an E.164 number. */
 export function countryOf(phone: string): CountryCode | undefined {

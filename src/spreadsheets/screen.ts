@@ -1,5 +1,6 @@
 import type { CountryCode } from 'libphonenumber-js/max';
 import type { Layout } from './list';
+import { markIn } from './marks';
 import { locatePhone } from './phones';
 import type { TableRow } from './rows';
 import { SeenRows } from './seen';
@@ -17,19 +18,30 @@ export interface Accepted {
   reason?: undefined;
 }
 
+export const HIDDEN = 'the row is hidden in the workbook; set include_hidden_rows to call it';
+export const MARKED = 'the list marks this number as not to be called';
+
 /** Decides which rows of a list hold a number that can be called, and which repeat an earlier row. */
 export class Screen {
   private readonly seen = new SeenRows();
+  private readonly marks: ((cells: string[]) => boolean)[];
 
   /** Rows with one number are the same if they agree in the columns at `compared`; by default, in all. */
   constructor(
     private readonly layout: Layout,
     private readonly country: CountryCode | undefined,
     private readonly compared = [...layout.columns.keys()].filter((index) => index !== layout.phoneIndex),
-  ) {}
+  ) {
+    this.marks = layout.columns.flatMap((name, index) => {
+      const isMark = markIn(name);
+      return isMark ? (cells: string[]) => isMark(cells[index] ?? '') : [];
+    });
+  }
 
-  verdictOn({ line, cells }: TableRow): Accepted | Refused {
-    const { columns, phoneIndex } = this.layout;
+  verdictOn({ line, cells, hidden, aboveHeader }: TableRow): Accepted | Refused {
+    const { columns, phoneIndex, headerLine } = this.layout;
+    if (aboveHeader)
+      return { outcome: 'suppressed', reason: `the row is above the header, which is line ${headerLine}` };
     if (cells.length > columns.length) {
       return {
         outcome: 'suppressed',
@@ -37,7 +49,13 @@ export class Screen {
       };
     }
     const reading = locatePhone(cells[phoneIndex] ?? '', this.country);
-    if ('refusal' in reading) return { outcome: 'invalid_number', reason: reading.refusal };
+    if ('refusal' in reading)
+      return hidden
+        ? { outcome: 'suppressed', reason: HIDDEN }
+        : { outcome: 'invalid_number', reason: reading.refusal };
+    // These come before repeats are looked for, so that a hidden row makes no visible one a duplicate.
+    const withheld = this.marks.some((isMarked) => isMarked(cells)) ? MARKED : hidden && HIDDEN;
+    if (withheld) return { phone: reading.phone, outcome: 'suppressed', reason: withheld };
     const values = this.compared.map((index) => (cells[index] ?? '').replace(/\s+/g, ' ').normalize());
     const first = this.seen.firstLine(`${reading.phone}\n${values.join('\n')}`, line);
     return first

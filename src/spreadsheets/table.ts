@@ -1,84 +1,128 @@
 import type { Readable } from 'node:stream';
-import { setImmediate as yieldTurn } from 'node:timers/promises';
 import { Refusal } from '../platform/errors';
+import { giveWay } from '../platform/give-way';
 import { csvRows } from './csv';
 import { MAX_COLUMNS, MAX_FILE_BYTES, MAX_LINES, MAX_ROW_CHARS, MB, rowTooLong, tooLarge } from './limits';
-import { peek, type ReadOptions, type RowBatches, type TableRow } from './rows';
-import { xlsxRows } from './xlsx/sheet';
+import { peek, type RawSheet, type ReadOptions, type RowBatches, type TableRow } from './rows';
+import { xlsxSheets } from './xlsx/sheet';
 
 export type { ReadOptions, TableRow };
 
-/** A file whose header has yet to be found. */
-export interface Sheet {
+/** A text file or a workbook's sheet, whose header has yet to be found. */
+export interface Sheet extends Omit<RawSheet, 'batches'> {
   /** Its first rows that are not empty. */
   head: TableRow[];
-  rowsAfter(line: number, shape?: (row: TableRow) => TableRow): AsyncIterable<TableRow>;
-  close(): Promise<unknown>;
+  /** All of its rows, as `shape` makes them, less those for which it gives nothing. */
+  rows(shape: Shape, atEnd?: () => Promise<unknown>): AsyncIterable<TableRow>;
 }
 
+type Shape = (row: TableRow) => TableRow | undefined;
+
 const HEAD_ROWS = 100;
+const WIDE_HEAD_ROWS = 20;
+const WIDE_COLUMNS = 200;
 const CHUNK_BYTES = 8 * 1024;
 /** Files are read in the process that runs live calls, so they get the event loop for no longer than this. */
 const TURN_MS = 4;
 
-/** A CSV, TSV or XLSX file, streamed. Empty rows are passed over. */
-export async function openSheet(source: Readable, options: ReadOptions): Promise<Sheet> {
-  const file = tidied(rowsOf(source, options));
-  const [first, batches] = await peek(file, (taken) => taken.flat().length >= HEAD_ROWS);
-  const head = first.flat().slice(0, HEAD_ROWS);
-  if (head.length === 0) throw new Refusal('The file is empty.');
-  return {
-    head,
-    close: () => file.return(),
-    async *rowsAfter(line, shape = (row) => row) {
-      let turnEndsAt = 0;
-      for await (const batch of batches) {
-        for (const row of batch) {
-          if (row.line > line) yield shape(row);
-          if (performance.now() < turnEndsAt) continue;
-          await yieldTurn();
-          turnEndsAt = performance.now() + TURN_MS;
-        }
-      }
-    },
-  };
+/** The sheets of a CSV, TSV or XLSX file, streamed. Empty rows are passed over. */
+export async function* readSheets(source: Readable, options: ReadOptions): AsyncGenerator<Sheet, void> {
+  const tidy = tidier(options.maxLines ?? MAX_LINES);
+  for await (const { batches, ...names } of rawSheets(source, options)) {
+    const filled = tidied(batches, tidy);
+    try {
+      const [first, all] = await peek(filled, (taken) => taken.flat().length >= HEAD_ROWS);
+      const head = first.flat().slice(0, HEAD_ROWS);
+      if (head.some(({ cells }) => cells.length > WIDE_COLUMNS)) head.splice(WIDE_HEAD_ROWS);
+      yield { ...names, head, rows: (shape, atEnd) => oneByOne(all, shape, atEnd) };
+    } finally {
+      await filled.return();
+    }
+  }
 }
 
-async function* rowsOf(source: Readable, options: ReadOptions): RowBatches {
+/** The one sheet that is read of a file. Reading its rows closes it, however that ends. */
+export async function openSheet(
+  source: Readable,
+  options: ReadOptions,
+): Promise<Sheet & { close(): Promise<unknown> }> {
+  const sheets = readSheets(source, options);
+  const { value: sheet } = await sheets.next();
+  const close = (): Promise<unknown> => sheets.return();
+  if (sheet?.head.length) return { ...sheet, rows: (shape) => sheet.rows(shape, close), close };
+  await close();
+  throw sheet?.others.length ? wrongSheet(sheet, 'is empty') : new Refusal('The file is empty.');
+}
+
+export const wrongSheet = ({ name, others }: Sheet, fault: string): Refusal =>
+  new Refusal(
+    `The sheet "${name}" ${fault}. Choose another with \`sheet\` (or --sheet): ${others.join(', ').slice(0, 1000)}.`,
+  );
+
+async function* oneByOne(
+  batches: RowBatches,
+  shape: Shape,
+  atEnd?: () => Promise<unknown>,
+): AsyncGenerator<TableRow> {
+  let turnEndsAt = 0;
+  try {
+    for await (const batch of batches) {
+      for (const row of batch) {
+        const shaped = shape(row);
+        if (shaped) yield shaped;
+        if (performance.now() < turnEndsAt) continue;
+        await giveWay();
+        turnEndsAt = performance.now() + TURN_MS;
+      }
+    }
+  } finally {
+    await atEnd?.();
+  }
+}
+
+async function* rawSheets(source: Readable, options: ReadOptions): AsyncGenerator<RawSheet, void> {
   const [first, bytes] = await peek(chunksOf(source), (taken) => Buffer.concat(taken).length >= 4);
   const signature = Buffer.concat(first).toString('hex', 0, 4);
   if (signature === 'd0cf11e0')
     throw new Refusal('This is an old .xls workbook, or one with a password. Save it as plain .xlsx or CSV.');
-  if (signature === '504b0304') yield* xlsxRows(bytes, options);
-  else yield* csvRows(bytes, options.encoding);
+  if (signature === '504b0304') yield* xlsxSheets(bytes, options);
+  else yield { name: null, others: [], batches: csvRows(bytes, options.encoding) };
 }
+
+const fileTooLarge = (): Refusal => tooLarge(`The file holds more than ${MAX_FILE_BYTES / MB} MB`);
 
 async function* chunksOf(source: Readable): AsyncGenerator<Buffer, void> {
   let total = 0;
-  // A request has to outlive a refusal, or the refusal could not be sent.
-  for await (const chunk of source.iterator({ destroyOnReturn: false })) {
+  for await (const chunk of source) {
     const bytes = Buffer.isBuffer(chunk) ? chunk : Buffer.from(chunk as string);
     total += bytes.length;
-    if (total > MAX_FILE_BYTES) throw tooLarge(`The file is larger than ${MAX_FILE_BYTES / MB} MB`);
+    if (total > MAX_FILE_BYTES) throw fileTooLarge();
     for (let at = 0; at < bytes.length; at += CHUNK_BYTES) yield bytes.subarray(at, at + CHUNK_BYTES);
   }
 }
 
-async function* tidied(batches: RowBatches): RowBatches {
+async function* tidied(batches: RowBatches, tidy: (row: TableRow) => TableRow): RowBatches {
   for await (const batch of batches) {
     const filled = batch.map(tidy).filter(({ cells }) => cells.length > 0);
     if (filled.length > 0) yield filled;
-    else await yieldTurn();
+    else await giveWay();
   }
 }
 
-function tidy({ line, cells: typed, width = typed.length }: TableRow): TableRow {
-  if (line > MAX_LINES) throw tooLarge(`The file has more than ${MAX_LINES.toLocaleString('en')} lines`);
-  const cells = typed.map(plainValue);
-  while (cells.at(-1) === '') cells.pop();
-  if (cells.length > MAX_COLUMNS || cells.reduce((chars, cell) => chars + cell.length, 0) > MAX_ROW_CHARS)
-    throw rowTooLong(line);
-  return { line, cells, width };
+/** Trims a file's rows, and holds it to the limits. */
+function tidier(maxLines: number): (row: TableRow) => TableRow {
+  // A workbook can repeat one long text without growing, so its size does not bound this.
+  let total = 0;
+  return ({ line, cells: typed, width = typed.length, hidden }) => {
+    if (line > maxLines) throw tooLarge(`The file has more than ${maxLines.toLocaleString('en')} lines`);
+    const cells = typed.map(plainValue);
+    while (cells.at(-1) === '') cells.pop();
+    const chars = cells.reduce((sum, cell) => sum + cell.length, 0);
+    if (cells.length > MAX_COLUMNS || chars > MAX_ROW_CHARS) throw rowTooLong(line);
+    total += chars + cells.length;
+    if (total > MAX_FILE_BYTES) throw fileTooLarge();
+    return { line, cells, width, hidden };
+  };
 }
 
 /** Exports, ours too, write `'=x` or `="x"` so that a spreadsheet keeps a value as text. */

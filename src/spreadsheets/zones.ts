@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { packagePath } from '../platform/paths';
+import { timeZone } from '../platform/time-zones';
 
 let zonesByPrefix: Map<string, string> | undefined;
 
@@ -35,9 +36,35 @@ export function zonesOf(phone: string): string {
 export function zoneNamed(name: string): string | undefined {
   if (!/^(UTC|(Af|Am|An|Ar|As|At|Au|Ca|Et|Eu|In|Pa|US)[a-z]{0,8}\/[\w/+ -]{2,30})$/i.test(name))
     return undefined;
-  try {
-    return new Intl.DateTimeFormat('en', { timeZone: name.replaceAll(' ', '_') }).resolvedOptions().timeZone;
-  } catch {
-    return undefined;
-  }
+  return timeZone(name.replaceAll(' ', '_'))?.name;
+}
+
+/** What North Americans call their zones, each with the place that most of them mean. */
+const EVERYDAY_ZONES: [RegExp, string][] = [
+  [/^(eastern|e[sd]?t|est5edt)$/, 'America/New_York'],
+  [/^(central|c[sd]?t|cst6cdt)$/, 'America/Chicago'],
+  [/^(mountain|m[sd]?t|mst7mdt)$/, 'America/Denver'],
+  [/^(pacific|p[sd]?t|pst8pdt)$/, 'America/Los_Angeles'],
+  [/^arizona$/, 'America/Phoenix'],
+  [/^(alaskan?|ak[sd]?t)$/, 'America/Anchorage'],
+  [/^(hawaii(an|aleutian)?|ha?[sd]?t)$/, 'Pacific/Honolulu'],
+  [/^(atlantic|a[sd]?t)$/, 'America/Halifax'],
+  [/^(newfoundland|n[sd]?t)$/, 'America/St_Johns'],
+];
+/** A winter in which every place still kept the standard time that it is known by. */
+const NAMES_AS_OF = Date.UTC(2025, 0, 15);
+
+/**
+ * The zones that `EST`, `Eastern` or the like mean for a North American number that may be in `ownZones`. Those of its
+ * own that go by the name come first, since Phoenix and Denver are both Mountain and keep different clocks.
+ */
+export function everydayZones(name: string, ownZones: string): string | undefined {
+  const key = name
+    .toLowerCase()
+    .replace(/\(.*?\)|\b(us|standard|daylight|savings?|time|zone|timezone)\b|[^a-z\d]/g, '');
+  const usual = EVERYDAY_ZONES.find(([pattern]) => pattern.test(key))?.[1];
+  if (!usual || key === 'arizona') return usual;
+  const clockIn = (zone: string): number | undefined => timeZone(zone)?.clockAt(NAMES_AS_OF);
+  const own = ownZones.split(' ').filter((zone) => clockIn(zone) === clockIn(usual));
+  return own.join(' ') || usual;
 }

@@ -2,6 +2,7 @@ import { parsePhoneNumberFromString } from 'libphonenumber-js/max';
 import { z } from 'zod';
 import { storable } from '../platform/db';
 import { type Micros, parseUsd } from '../platform/money';
+import { canonicalPhone } from '../platform/phones';
 import type { Payload } from './call-events';
 import { type CarrierCause, causeOfReport } from './text-failures';
 
@@ -101,7 +102,7 @@ function readMessage(payload: Payload, occurredAt: Date) {
     wire,
     at: at.getTime() > 0 && at.getUTCFullYear() < 10_000 ? at : occurredAt,
     common: {
-      from: inE164(wire.from.phone_number, to),
+      from: canonicalPhone(inE164(wire.from.phone_number, to)),
       to,
       text: wire.text,
       parts: wire.parts,

@@ -5,6 +5,13 @@ import { folderWith } from '../support/cli';
 import { startRig } from '../support/rig';
 import { newTenant, RATE_HEADER } from './support';
 
+const DECK = `ISO,Origination Prefixes,Destination Prefixes,Interval 1,Interval N,Rate,Price Per Call,Exact Match
+US,,"1202, 1212",6,6,0.005,,
+GB,local,4420,60,60,0.003,,
+GB,,4420,60,60,0.000007,0.01,false
+GB,,44118,60,60,2,,true
+`;
+
 describe('a rates file', () => {
   const read = (file, options = {}) => readRateFile(Readable.from([file]), options);
   const LONDON = {
@@ -24,15 +31,37 @@ describe('a rates file', () => {
     `per_sms\tprefix\tper_minute\tfirst_secs\tnext_secs\n1.5000000000000002\t'4420\t7.00E-03\t30\t6`,
     `${RATE_HEADER}\n4420,.007,30,6,1.5\n4420,0.007,30,6,1.5`,
   ])('is read from %j', async (file) =>
-    expect(await read(file)).toEqual({ rates: [LONDON], ignoredColumns: [] }),
+    expect(await read(file)).toMatchObject({ rates: [LONDON], ignoredColumns: [] }),
   );
 
   test('may be in another encoding, and says which columns it does not use', async () => {
     const file = Buffer.from(`${RATE_HEADER},Région,per_cal\n4420,0.007,30,6,1.5,Londres,9`, 'latin1');
-    expect(await read(file, { encoding: 'windows-1252' })).toEqual({
+    expect(await read(file, { encoding: 'windows-1252' })).toMatchObject({
       rates: [LONDON],
       ignoredColumns: ['Région', 'per_cal'],
     });
+  });
+
+  test("may be Telnyx's deck, with a markup, less the rows that are not for every call", async () => {
+    const { rates, leftOut, ignoredColumns } = await read(DECK, { markup: 12.5, perSms: 8000 });
+    expect(
+      rates.map(({ prefix, perMinute, firstSecs, perCall, perSms }) => [
+        prefix,
+        perMinute,
+        firstSecs,
+        perCall,
+        perSms,
+      ]),
+    ).toEqual([
+      ['1202', 5625, 6, 0, 8000],
+      ['1212', 5625, 6, 0, 8000],
+      ['4420', 8, 60, 11_250, 8000],
+    ]);
+    expect(leftOut.first).toEqual([
+      { line: 3, prefix: '4420', reason: 'it is only for calls from "local"' },
+      { line: 5, prefix: '44118', reason: 'it is only for that exact short number' },
+    ]);
+    expect(ignoredColumns).toEqual(['ISO']);
   });
 
   test.each([
@@ -93,6 +122,18 @@ describe("a tenant's rates", () => {
     expect(await pricesOf(id)).toEqual([1e6, 1e6, undefined]);
     await importRates(fileOf({ 44: 4 }), { merge: true });
     expect(await pricesOf(id)).toEqual([1e6, 1e6, 4e6]);
+  });
+
+  test('keep their prices for texts when a deck is imported', async () => {
+    const { id, importRates } = await newTenant(rig);
+    await importRates(`${RATE_HEADER}\n1,1,60,60,0.02`);
+    const args = ['rates', 'import', 'deck.csv', '--tenant', id, '--markup', '20%'];
+    const { stderr } = await rig.cli(args, folderWith({ 'deck.csv': DECK }));
+    expect(stderr).toMatch(/line 3: 4420 is left out.*for 1 of its prefixes is nothing/s);
+    expect((await ratesFor(rig.context.db, id, NUMBERS)).get(NUMBERS[0])).toMatchObject({
+      perMinute: 6000,
+      perSms: 20_000,
+    });
   });
 
   test('the default tenant can still call everywhere after an import', async () => {

@@ -141,8 +141,7 @@ describe('drafts', () => {
     const file = new Readable({ read() {} });
     file.push(`phone,notes\n${phones(1900).join(`,${'x'.repeat(50)}\n`)}`);
     const upload = rig.api.send('PUT', `/campaigns/${id}/contacts`, file);
-    const storing = `SELECT FROM pg_stat_activity WHERE datname = current_database() AND query LIKE 'COPY contacts%' AND xact_start IS NOT NULL`;
-    await until(async () => (await rig.sql(storing)).length > 0, 'the first rows to be stored');
+    await until(() => file.readableDidRead && file.readableLength === 0, 'the first rows to be sent');
     file.destroy(new Error('the disk went away'));
 
     await expect(upload).rejects.toThrow();

@@ -3,6 +3,7 @@ import { newTenant } from '../messages/texting';
 import { folderWith } from '../support/cli';
 import { phone, phones } from '../support/phones';
 import { LISTENER, startRig } from '../support/rig';
+import { rowsOf, workbook } from '../spreadsheets/build-workbook.cjs';
 
 let rig;
 beforeAll(async () => void (rig = await startRig({ behaviour: { everyCallee: LISTENER } })));
@@ -50,6 +51,22 @@ test("a person's own opt-out is lifted only by force, and a late copy of it does
   await expect(remove()).rejects.toThrow('is not on');
 });
 
+test('a Mexican number is one person with or without its old 1, in a STOP, a search and a list', async () => {
+  const tenant = await newTenant(rig);
+  await tenant.gets('+5215555550143', 'STOP');
+  expect(await tenant.optedOut()).toEqual(['+525555550143']);
+  expect(await tenant.api.list('/do-not-call', { phone: '+5215555550143' })).toHaveLength(1);
+  const draft = { name: 'A', from: tenant.number, country: 'MX', message: 'Hola.' };
+  const { id } = await tenant.api.send('POST', '/campaigns', draft);
+  await tenant.api.send(
+    'PUT',
+    `/campaigns/${id}/contacts`,
+    Readable.from(['+52 55 5555 0143\n+52 1 55 5555 0143']),
+  );
+  const { opted_out, refused } = await tenant.api.get(`/campaigns/${id}/plan`);
+  expect([...opted_out, ...refused].map(({ outcome }) => outcome)).toEqual(['suppressed', 'duplicate']);
+});
+
 test("the installation's list binds every tenant, and only the operator keeps it", async () => {
   const [tenant, other] = [await newTenant(rig), await newTenant(rig)];
   const [everywhere, ours, theirs] = phones(3, 500);
@@ -77,6 +94,20 @@ test('an import counts every row, keeps the good ones, and fails if someone was 
   expect(stderr).toMatch(/line 5: 4\.42079E\+11: .*format the column as text/);
   expect(code).toBe(1);
   expect(await tenant.optedOut()).toEqual(['+12025550143', '+12025550144']);
+});
+
+test('an import names the sheets and columns that it read', async () => {
+  const tenant = await newTenant(rig);
+  const file = workbook({
+    May: rowsOf([
+      ['Name', 'Home phone', 'Mobile'],
+      ['Al', phone(1), phone(2)],
+    ]),
+    June: rowsOf([['phone'], [phone(2)], ['555']]),
+  });
+  const { stdout, stderr } = await dnc(tenant, ['import', 'list.xlsx'], { 'list.xlsx': file });
+  expect(stdout).toBe('Of 3 rows: 2 added, 1 known, 1 refused.\n');
+  expect(stderr).toMatch(/sheet "May".*Home phone, Mobile. Not used: Name.*sheet "June", line 3: 555/s);
 });
 
 test('a list with no header loses no row, and its export imports as the same list', async () => {

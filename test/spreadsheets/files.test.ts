@@ -27,7 +27,6 @@ test.each([
   ['one column under any name', `Patients\n${JO}\n`, 2, JO],
   ['a title and a blank line', `Patients, March\n\nname;phone\nJo;${JO}\n`, 4, 'Jo'],
   ['a title that says Phone', `Phone\nname,phone\nJo,${JO}\n`, 3, 'Jo'],
-  ["the office's number above the header", `Phone,202-555-0100\nname,phone\nJo,${JO}\n`, 3, 'Jo'],
   ['a byte order mark', `\uFEFF"name",phone\r\nJo,${JO}\r\n`, 2, 'Jo'],
   ['old Mac line ends and empty rows', `name,phone\r,\r\rJo,${JO}\r,,\r`, 4, 'Jo'],
   ['a quote inside a name', `name,phone\nJo "JJ" Doe,${JO}\n`, 2, 'Jo "JJ" Doe'],
@@ -82,13 +81,17 @@ describe('encodings', () => {
   const western = Buffer.from(`name,phone\nZo\xEB \x8Aimek,${JO}\n`, 'latin1');
   const wide = Buffer.from(`\uFEFFname\tphone\nZoë Šimek\t${JO}\n`, 'utf16le');
 
-  test.each([
-    ['windows-1252', western],
-    ['utf-16le', wide],
-  ])('%s is read when it is named, and refused when it is not', async (encoding, file) => {
-    expect((await read(file, { encoding })).rows[0].cells[0]).toBe('Zoë Šimek');
-    await expect(read(file)).rejects.toThrow('is not utf-8 text');
+  test('windows-1252 is read when it is named, and refused when it is not', async () => {
+    expect((await read(western, { encoding: 'windows-1252' })).rows[0].cells[0]).toBe('Zoë Šimek');
+    await expect(read(western)).rejects.toThrow('is not utf-8 text');
   });
+
+  test.each([
+    ['little', wide],
+    ['big', Buffer.from(wide).swap16()],
+  ])('%s-endian UTF-16 is known by its byte order mark', async (_order, file) =>
+    expect((await read(file)).rows[0].cells[0]).toBe('Zoë Šimek'),
+  );
 });
 
 describe('limits', () => {
@@ -113,7 +116,7 @@ describe('limits', () => {
         timer = setImmediate(count);
       }),
     ];
-    for await (const { cells } of sheet.rowsAfter(1))
+    for await (const { cells } of sheet.rows((row) => (row.line > 1 ? row : undefined)))
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Number(cells[0]));
     clearImmediate(timer);
     expect(turns).toBeGreaterThan(15);
@@ -193,6 +196,7 @@ describe('contacts check', () => {
   test("checks a campaign's list against its script", async () => {
     const { stdout, stderr } = await check('campaign.yaml', '--json');
     expect(JSON.parse(stdout)).toEqual([{ phone: JO, name: '=2+3' }]);
+    expect(stderr).toContain('Columns:     name (in the message), Mobile (the number)\n');
     expect(stderr).toContain('line 5: the message needs a value for "name"');
   });
 

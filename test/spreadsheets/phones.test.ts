@@ -1,4 +1,5 @@
-import { readPhone } from '../../src/spreadsheets/phones';
+import fc from 'fast-check';
+import { locatePhone, readPhone } from '../../src/spreadsheets/phones';
 import { zoneNamed, zonesOf } from '../../src/spreadsheets/zones';
 import { read } from './read';
 
@@ -39,6 +40,31 @@ test('three spellings of one British number are one contact', async () => {
   ]);
 });
 
+test.each([
+  ['+52 1 55 5555 0143', 'US'],
+  ['5215555550143', 'MX'],
+  ['044 55 5555 0143', 'MX'],
+  ['01 55 5555 0143', 'MX'],
+  ['55 5555 0143', 'MX'],
+])('%s in %s is the Mexican number without its old prefix', (typed, country) =>
+  expect(readPhone(typed, country)).toEqual({ phone: '+525555550143' }),
+);
+
+test('a North American number reads the same once its exchange is known', () =>
+  fc.assert(
+    fc.property(
+      fc.integer({ min: 200_000, max: 999_999 }),
+      fc.array(fc.integer({ min: 10_000, max: 19_999 }), { minLength: 3, maxLength: 3 }),
+      fc.constantFrom('US', 'CA'),
+      (exchange, lines, country) => {
+        // With a space in front, a number always goes to the library.
+        for (const typed of lines.map((line) => `${exchange}${String(line).slice(1)}`))
+          expect(locatePhone(typed, country)).toEqual(locatePhone(`  ${typed}`, country));
+      },
+    ),
+    { seed: 3, numRuns: 1500 },
+  ));
+
 test('a number gives every zone that it may be in', () => {
   expect(zonesOf('+12025550143')).toBe('America/New_York');
   expect(zonesOf('+19075550143')).toBe('America/Adak America/Anchorage');
@@ -48,7 +74,7 @@ test('a number gives every zone that it may be in', () => {
 test('a zone is known by its name, and never by an abbreviation', () => {
   expect(['america/new york', 'US/Pacific', 'UTC'].map(zoneNamed)).toEqual([
     'America/New_York',
-    'America/Los_Angeles',
+    'US/Pacific',
     'UTC',
   ]);
   expect(['EST', 'IST', 'America/Gotham', '-5'].filter(zoneNamed)).toEqual([]);

@@ -1,4 +1,5 @@
 import { Readable } from 'node:stream';
+import { fileUseOf } from '../../src/spreadsheets/file-use';
 import { readList } from '../../src/spreadsheets/list';
 import { Screen } from '../../src/spreadsheets/screen';
 
@@ -10,7 +11,7 @@ export async function read(file, options = {}) {
   });
   const screen = new Screen(list, options.country ?? 'US');
   const rows = [];
-  for await (const { line, cells } of list.rows)
-    rows.push({ line, cells, ...screen.verdictOn({ line, cells }) });
-  return { columns: list.columns, rows };
+  for await (const row of list.rows)
+    rows.push({ line: row.line, cells: row.cells, ...screen.verdictOn(row) });
+  return { columns: list.columns, use: fileUseOf(list), rows };
 }

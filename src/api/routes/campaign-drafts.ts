@@ -2,12 +2,14 @@ import { z } from 'zod';
 import { OUTCOMES } from '../../conversation/outcomes';
 import { type Definition, definitionSchema } from '../../campaigns/definition';
 import { createDraft, discardDraft } from '../../campaigns/drafts';
+import { storedFileUse } from '../../campaigns/file-use';
 import { importContacts } from '../../campaigns/import';
 import { startCampaign } from '../../campaigns/lifecycle';
 import { type Plan, planOf } from '../../campaigns/plan';
 import { draftRedial } from '../../campaigns/redial';
 import { startSingleCall } from '../../campaigns/single-call';
 import { formatUsd } from '../../platform/money';
+import { type FileUse, fileUse } from '../../spreadsheets/file-use';
 import { iso, time } from '../fields';
 import { actingTenant, route } from '../route';
 import {
@@ -22,6 +24,7 @@ import {
 } from './campaign-views';
 
 const campaignPlan = z.object({
+  file: fileUse.nullable().describe('The sheet and columns that are used, and those that are not'),
   to_call: z.int(),
   not_called: z.array(z.object({ outcome: z.enum(OUTCOMES), reason: z.string(), rows: z.int() })),
   refused: z.array(campaignContact).describe('The first 100 rows that are not called, opt-outs aside'),
@@ -44,8 +47,9 @@ const campaignPlan = z.object({
 
 export type CampaignPlan = z.infer<typeof campaignPlan>;
 
-function showPlan(plan: Plan): CampaignPlan {
+function showPlan(plan: Plan, file: FileUse | null): CampaignPlan {
   return {
+    file,
     to_call: plan.toCall,
     not_called: plan.notCalled,
     refused: plan.refused.map(contactOf),
@@ -90,8 +94,7 @@ export const draftRoutes = [
     reply: campaignReport,
     async handle(call) {
       const { id } = await campaignOf(call);
-      // A browser reads no answer, not even a refusal, until it has sent all of the file.
-      await importContacts(call.context, id, call.request).finally(() => call.request.resume());
+      await importContacts(call.context, id, call.file);
       return reportOf(call.context, id);
     },
   }),
@@ -101,7 +104,10 @@ export const draftRoutes = [
     summary: 'Show what would happen if a draft were started now',
     access: 'tenant',
     reply: campaignPlan,
-    handle: async (call) => showPlan(await planOf(call.context, await campaignOf(call))),
+    async handle(call) {
+      const draft = await campaignOf(call);
+      return showPlan(await planOf(call.context, draft), await storedFileUse(call.context.db, draft.id));
+    },
   }),
   route({
     method: 'post',
@@ -151,15 +157,17 @@ export const draftRoutes = [
     path: '/calls',
     summary: 'Call one number, as a campaign of one row',
     access: 'tenant',
-    body: definitionSchema.omit({ phone_column: true, encoding: true, sheet: true }).extend({
-      ...owned,
-      name: definitionSchema.shape.name.default('Single call'),
-      to: z.string().max(100),
-      values: z
-        .record(z.string().max(200), z.string().max(3000))
-        .default({})
-        .describe('For `{{name}}` and its kind'),
-    }),
+    body: definitionSchema
+      .omit({ phone_column: true, encoding: true, sheet: true, include_hidden_rows: true })
+      .extend({
+        ...owned,
+        name: definitionSchema.shape.name.default('Single call'),
+        to: z.string().max(100),
+        values: z
+          .record(z.string().max(200), z.string().max(3000))
+          .default({})
+          .describe('For `{{name}}` and its kind'),
+      }),
     reply: campaignStart,
     async handle({ context, key: apiKey, body: { tenant, key, to, values, ...definition } }) {
       const tenantId = actingTenant(apiKey, tenant);

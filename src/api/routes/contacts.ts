@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { listOptions } from '../../campaigns/definition';
+import { fileUse, fileUseOf } from '../../spreadsheets/file-use';
 import type { ListOptions } from '../../spreadsheets/list';
 import { type Preview, previewList } from '../../spreadsheets/preview';
+import { flag } from '../fields';
 import { route } from '../route';
 import { campaignContact } from './campaign-views';
 
@@ -17,6 +19,7 @@ const contactsPreview = z.object({
   columns: z.array(z.string()),
   phone_column: z.string(),
   header_line: z.int().nullable(),
+  file: fileUse.describe('As far as it is known without a message'),
   counts: z.object({ rows: z.int(), accepted: z.int(), refused: z.int(), duplicates: z.int() }),
   first_rows: z.array(previewRow),
   refused: z.array(previewRow).describe('The first 100 rows that are refused or repeat another'),
@@ -40,6 +43,7 @@ function showPreview(preview: Preview): ContactsPreview {
     columns,
     phone_column: columns[phoneIndex] ?? '',
     header_line: headerLine || null,
+    file: fileUseOf(preview),
     counts,
     first_rows: firstRows.map(showRow),
     refused: refused.map(showRow),
@@ -54,9 +58,8 @@ export const contactRoutes = [
     access: 'tenant',
     takesFile: true,
     changesNothing: true,
-    query: listOptions,
+    query: listOptions.extend({ include_hidden_rows: flag.optional() }),
     reply: contactsPreview,
-    handle: async ({ request, query }) =>
-      showPreview(await previewList(request, query as ListOptions).finally(() => request.resume())),
+    handle: async ({ file, query }) => showPreview(await previewList(file, query as ListOptions)),
   }),
 ];

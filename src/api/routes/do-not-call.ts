@@ -25,12 +25,23 @@ const doNotCallEntry = z.object({
 const doNotCallChange = z.object({ entries: z.array(doNotCallEntry) });
 const doNotCallImport = z.object({
   rows: z.int(),
-  added: z.int(),
+  added: z.int().describe('Numbers, of which a row may have several'),
   known: z.int().describe('Imported before, or more than once in the file'),
   refused: z.int(),
   refusals: z
-    .array(z.object({ line: z.int(), value: z.string(), reason: z.string() }))
+    .array(z.object({ sheet: z.string().nullable(), line: z.int(), value: z.string(), reason: z.string() }))
     .describe('The first 1,000'),
+  sheets: z
+    .array(
+      z.object({
+        name: z.string().nullable().describe('Null for a text file'),
+        rows: z.int(),
+        used_columns: z.array(z.string()),
+        unused_columns: z.array(z.string()),
+      }),
+    )
+    .describe('Those that were read'),
+  unused_sheets: z.array(z.string()),
 });
 
 export type DoNotCallImport = z.infer<typeof doNotCallImport>;
@@ -116,14 +127,14 @@ export const doNotCallRoutes = [
     summary: 'Add the numbers of a CSV, TSV or XLSX file to a do-not-call list',
     access: 'tenant',
     query: target.extend({
-      phone_column: z.string().optional().describe('Its name, or its position from 1'),
+      phone_column: z.string().optional().describe('Only this column, by its name or its position from 1'),
       encoding: z.string().optional().describe('Of a text file; UTF-8 unless given'),
-      sheet: z.string().optional().describe('Of a workbook; its first unless given'),
+      sheet: z.string().optional().describe('Only this sheet of a workbook'),
     }),
     takesFile: true,
     reply: doNotCallImport,
-    handle: ({ context, key, query, request }) =>
-      importNumbers(context.db, { ...query, ...listOf(key, query) }, request),
+    handle: ({ context, key, query, file }) =>
+      importNumbers(context.db, { ...query, ...listOf(key, query) }, file),
   }),
   route({
     method: 'delete',

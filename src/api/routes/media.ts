@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { uploadAudio } from '../../campaigns/audio';
+import { AUDIO_LIMIT, uploadAudio } from '../../campaigns/audio';
 import { actingTenant, route } from '../route';
 
 const uploadedAudio = z.object({ media: z.string(), secs: z.number() });
@@ -14,9 +14,9 @@ export const mediaRoutes = [
     summary: 'Upload a WAV or MP3 file for campaigns to play',
     access: 'tenant',
     takesFile: true,
+    fileLimit: AUDIO_LIMIT,
     query: z.object({ tenant: z.string().optional() }),
     reply: uploadedAudio,
-    handle: ({ context, key, query, request }) =>
-      uploadAudio(context, actingTenant(key, query.tenant), request),
+    handle: ({ context, key, query, file }) => uploadAudio(context, actingTenant(key, query.tenant), file),
   }),
 ];

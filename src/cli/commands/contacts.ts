@@ -18,6 +18,7 @@ export function addContactsCommands(program: Command): void {
     .option('--phone-column <column>', 'its name, or its position from 1')
     .option('--encoding <name>', 'of a file that is not UTF-8, like windows-1252')
     .option('--sheet <name>', "a workbook's sheet (default: the first)")
+    .option('--include-hidden-rows', "keep a workbook's hidden rows")
     .addOption(jsonOption())
     .action(async (file: string, options: CheckOptions) =>
       (await import('../check-contacts.js')).checkContacts(file, options),

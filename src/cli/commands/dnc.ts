@@ -50,9 +50,9 @@ export function addDoNotCallCommands(program: Command): void {
   );
 
   withList(dnc.command('import <file>').description('add the numbers of a CSV, TSV or XLSX file'))
-    .option('--phone-column <column>', 'the name or position of the column that has the numbers')
+    .option('--phone-column <column>', 'read only this column, by its name or position (default: all)')
     .option('--encoding <encoding>', 'of a text file (default: utf-8)')
-    .option('--sheet <name>', 'of a workbook (default: its first)')
+    .option('--sheet <name>', 'read only this sheet of a workbook (default: all)')
     .action(importFile);
 
   listing<DoNotCallEntry>(withFilters(dnc.command('list').description('list entries, newest first')), PATH, {
@@ -85,11 +85,20 @@ async function importFile(path: string, { json, phoneColumn, ...options }: Optio
   const query = { ...options, phone_column: phoneColumn };
   const result = await api.send<DoNotCallImport>('POST', `${PATH}/import`, createReadStream(path), query);
   const { rows, added, known, refused, refusals } = result;
-  for (const { line, value, reason } of refusals) say(`line ${line}: ${plain(value)}: ${reason}`);
+  const where = (sheet: string | null): string => (sheet === null ? '' : `sheet "${sheet}", `);
+  for (const { name, rows: found, used_columns: used, unused_columns: unused } of result.sheets)
+    say(
+      plain(
+        `Read ${where(name)}${found} rows: ${used.join(', ') || 'no numbers'}.${unused.length > 0 ? ` Not used: ${unused.join(', ')}.` : ''}`,
+      ),
+    );
+  if (result.unused_sheets.length > 0) say(plain(`Sheets not read: ${result.unused_sheets.join(', ')}.`));
+  for (const { sheet, line, value, reason } of refusals)
+    say(plain(`${where(sheet)}line ${line}: ${value}: ${reason}`));
   report(result, { json }, () => `Of ${rows} rows: ${added} added, ${known} known, ${refused} refused.`);
   // Someone who asked not to be called is not on the list, which a script must not miss.
   if (refused > 0)
     throw new Refusal(
-      `${refused} of ${rows} rows were refused and can still be called. Mend them and import the file again.`,
+      `${refused} of the numbers were refused and can still be called. Mend them and import the file again.`,
     );
 }

@@ -10,6 +10,8 @@ import { plain, report, say, table } from '../output';
 interface Options {
   tenant: string;
   merge?: boolean;
+  markup?: string;
+  perSms?: string;
   encoding?: string;
   sheet?: string;
   json?: boolean;
@@ -30,9 +32,14 @@ export function addRatesCommands(program: Command): void {
   rates
     .command('import')
     .description("replace a tenant's rates with those of a file")
-    .argument('<file>', `CSV or XLSX with the columns ${COLUMNS.join(', ')}; the last two are optional`)
+    .argument(
+      '<file>',
+      `CSV or XLSX with the columns ${COLUMNS.join(', ')}; the last two are optional. Or Telnyx's rate deck`,
+    )
     .addOption(tenantOption().makeOptionMandatory())
     .option('--merge', 'keep the prefixes that the file does not have')
+    .option('--markup <percent>', 'add this to every price in the file')
+    .option('--per-sms <usd>', 'the price of each part of a text, for a file that has none')
     .option('--encoding <name>', 'of a text file that is not UTF-8, such as windows-1252')
     .option('--sheet <name>', 'of a workbook; its first unless given')
     .addOption(jsonOption())
@@ -56,17 +63,21 @@ export function addRatesCommands(program: Command): void {
     );
 }
 
-async function importRates(path: string, { tenant, json, ...reading }: Options): Promise<void> {
+async function importRates(path: string, { tenant, json, perSms, ...reading }: Options): Promise<void> {
   requireFile(path);
   const api = await connect();
-  const imported = await api.send<RateImport>(
-    'PUT',
-    `${tenantPath(tenant)}/rates`,
-    createReadStream(path),
-    reading,
-  );
+  const imported = await api.send<RateImport>('PUT', `${tenantPath(tenant)}/rates`, createReadStream(path), {
+    ...reading,
+    per_sms: perSms,
+  });
   if (imported.ignored_columns.length > 0)
     say(`Columns not used: ${plain(imported.ignored_columns.join(', '))}.`);
+  if (imported.ignored_sheets.length > 0)
+    say(`Sheets not read: ${plain(imported.ignored_sheets.join(', '))}.`);
+  for (const { line, prefix, reason } of imported.left_out_rows)
+    say(plain(`line ${line}: ${prefix} is left out: ${reason}`));
+  if (imported.left_out > 0) say(`Rows left out: ${imported.left_out}.`);
+  for (const warning of imported.warnings) say(`Warning: ${warning}`);
   report(
     imported,
     { json },

@@ -1,4 +1,4 @@
-import { format, getFormatFromId, isDateFormat } from 'numfmt';
+import { format, getFormatDateInfo, getFormatFromId, isDateFormat } from 'numfmt';
 import type { Workbook } from './workbook';
 
 const DAYS_1900_TO_1904 = 1462;
@@ -23,9 +23,15 @@ export function numberShower(
     const pattern = patterns[style];
     // General would show a long phone number as 4.42079E+11, though the cell holds all of it.
     if (!pattern || /^(general|@)$/i.test(pattern)) return String(Number(value.toPrecision(15)));
-    const shift = datesFrom1904 && isDateFormat(pattern) ? DAYS_1900_TO_1904 : 0;
+    // A time or a duration is the same from any first day.
+    const shift = datesFrom1904 && isDateFormat(pattern) && showsDay(pattern) ? DAYS_1900_TO_1904 : 0;
     return format(pattern, value + shift, options);
   };
+}
+
+function showsDay(pattern: string): boolean {
+  const { year, month, day } = getFormatDateInfo(pattern);
+  return year || month || day;
 }
 
 function shortDatePattern(locale: string): string {

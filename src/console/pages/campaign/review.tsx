@@ -6,6 +6,7 @@ import { send } from '../../data/client';
 import { SELDOM_MS, useGet } from '../../data/hooks';
 import { DialogButton } from '../../ui/dialog';
 import type { Fields } from '../../ui/form';
+import { FileFacts } from '../../ui/file-facts';
 import { count, counted, phoneNumber, sentence, usd, when } from '../../ui/format';
 import { Card, Facts, Stat } from '../../ui/page';
 import { Loaded, Notice } from '../../ui/states';
@@ -56,6 +57,11 @@ function Plan({ plan }: { plan: CampaignPlan }) {
           {usd(plan.most_cost)}
         </Stat>
       </div>
+      {plan.file && (
+        <Card title="Contact file">
+          <FileFacts file={plan.file} />
+        </Card>
+      )}
       {samples.length > 0 && (
         <Card title="What people will hear">
           <div class="body stack">

@@ -57,6 +57,10 @@ export function ContactsCard({ onColumns }: { onColumns: (columns: string[]) => 
             <input name="encoding" placeholder="utf-8" onChange={read} />
           </Field>
         </div>
+        <label class="check">
+          <input type="checkbox" name="include_hidden_rows" onChange={read} /> Also call rows that are hidden
+          in Excel
+        </label>
         <Failure error={reading.error} />
       </div>
       {reading.isPending && <Loading />}

@@ -20,9 +20,12 @@ function keyActionOf(fields: Fields, digit: string): NonNullable<Written['keys']
 }
 
 /** How the contact file is read. */
-export function readingOf(fields: Fields): Record<string, string> {
+export function readingOf(fields: Fields): Record<string, string | true> {
   const given = ['country', 'phone_column', 'sheet', 'encoding'].filter((name) => fields(name));
-  return Object.fromEntries(given.map((name) => [name, fields(name)]));
+  return {
+    ...Object.fromEntries(given.map((name) => [name, fields(name)])),
+    ...(fields('include_hidden_rows') && { include_hidden_rows: true }),
+  };
 }
 
 /** The form as a campaign file would have it. The server checks it and fills in the defaults. */

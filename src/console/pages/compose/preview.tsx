@@ -1,5 +1,6 @@
 import type { ContactsPreview } from '../../../api/routes/contacts';
 import { Badge } from '../../ui/badge';
+import { FileFacts } from '../../ui/file-facts';
 import { count, counted, phoneNumber } from '../../ui/format';
 import { Table } from '../../ui/table';
 import { RefusedRows } from '../../ui/refused-rows';
@@ -7,7 +8,7 @@ import { RefusedRows } from '../../ui/refused-rows';
 const FIRST_ROWS = 5;
 
 export function Preview({
-  preview: { columns, phone_column, counts, first_rows, refused },
+  preview: { columns, phone_column, file, counts, first_rows, refused },
 }: {
   preview: ContactsPreview;
 }) {
@@ -24,6 +25,7 @@ export function Preview({
             {counts.duplicates > 0 && <Badge tone="plain">{counted(counts.duplicates, 'duplicate')}</Badge>}
           </div>
         </header>
+        <FileFacts file={file} unusedLabel="Other columns" />
         {shown.length > 0 && (
           <Table
             rows={shown}

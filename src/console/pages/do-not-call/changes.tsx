@@ -5,7 +5,7 @@ import { useIsOperator } from '../../data/me';
 import { DialogButton } from '../../ui/dialog';
 import { Field, type Fields } from '../../ui/form';
 import { count, counted, phoneNumber } from '../../ui/format';
-import { Card } from '../../ui/page';
+import { Card, Facts } from '../../ui/page';
 import { useChosenTenant, useTenants } from '../../ui/tenants';
 import { RefusedRows } from '../../ui/refused-rows';
 
@@ -53,7 +53,7 @@ export function ImportNumbers({ onImported }: { onImported: (report: DoNotCallIm
   };
   return (
     <DialogButton label="Import" icon={Upload} title="Import numbers" confirm="Import" act={upload}>
-      <Field label="File" hint="CSV or Excel, with a column of phone numbers.">
+      <Field label="File" hint="CSV or Excel. Every number in it is added.">
         <input type="file" name="file" required />
       </Field>
       <Field label="Country" hint="For numbers without +, like US or GB.">
@@ -65,15 +65,29 @@ export function ImportNumbers({ onImported }: { onImported: (report: DoNotCallIm
 }
 
 export function ImportReport({
-  report: { rows, added, known, refused, refusals },
+  report: { rows, added, known, refused, refusals, sheets },
 }: {
   report: DoNotCallImport;
 }) {
   const about = `${counted(rows, 'row')}: ${count(added)} added, ${count(known)} on the list already, ${count(refused)} refused.`;
   return (
     <Card title="Imported" about={about}>
+      <Facts
+        of={Object.fromEntries(
+          sheets.map(({ name, used_columns, unused_columns }) => [
+            name === null ? 'Columns' : `Sheet “${name}”`,
+            (used_columns.join(', ') || 'No numbers') +
+              (unused_columns.length > 0 ? ` (not used: ${unused_columns.join(', ')})` : ''),
+          ]),
+        )}
+      />
       {refused > 0 && (
-        <RefusedRows rows={refusals.map(({ value, ...row }) => ({ ...row, cells: [value] }))} />
+        <RefusedRows
+          rows={refusals.map(({ sheet, value, ...row }) => ({
+            ...row,
+            cells: sheets.length > 1 ? [`${sheet}: ${value}`] : [value],
+          }))}
+        />
       )}
     </Card>
   );

@@ -1,0 +1,133 @@
+import type { Readable } from 'node:stream';
+import { type CountryCode, findPhoneNumbersInText } from 'libphonenumber-js/max';
+import { Refusal } from '../platform/errors';
+import { holdsNumber, isBareNumber } from './cells';
+import { namesOtherNumber } from './columns';
+import { type Head, headOf } from './header';
+import { MAX_REGISTRY_LINES } from './limits';
+import type { ListOptions } from './list';
+import { chosenColumn, columnNames, nameIn, phoneColumns } from './phone-columns';
+import { type PhoneReading, readPhone } from './phones';
+import { readSheets, type Sheet, type TableRow } from './table';
+
+// A do-not-call file is read for every number that it holds, since one that is missed gets called.
+
+export interface NumberOptions extends ListOptions {
+  /** For numbers without +, if no `country` is given and the file's layout implies none. */
+  usualCountry?: CountryCode | undefined;
+}
+
+export type Reading = PhoneReading & { value: string };
+
+export interface NumberSheet {
+  name: string | null;
+  others: string[];
+  rows: AsyncIterable<TableRow>;
+  /** Nothing for a row that is not meant to hold a number, such as a title or a note. */
+  numbersOf(row: TableRow): Reading[];
+  /** By the rows read so far. */
+  columnUse(): { used: string[]; unused: string[] };
+}
+
+const MAX_SEARCHED_CHARS = 200;
+
+export async function* numberSheets(source: Readable, options: NumberOptions): AsyncGenerator<NumberSheet> {
+  let fitted = false;
+  let misfit: unknown;
+  for await (const sheet of readSheets(source, {
+    ...options,
+    everySheet: true,
+    maxLines: MAX_REGISTRY_LINES,
+  })) {
+    const head = headOf(sheet.head, nameIn(options.phone_column));
+    let chosen: number | undefined;
+    try {
+      if (options.phone_column !== undefined)
+        chosen = chosenColumn(head, columnNames(head), options.phone_column);
+      fitted = true;
+    } catch (error) {
+      // Another sheet may have the column. This one is then read as if none had been named.
+      if (!(error instanceof Refusal)) throw error;
+      misfit ??= error;
+    }
+    yield numberSheet(sheet, chosen === undefined ? headOf(sheet.head) : head, chosen, options);
+  }
+  if (!fitted && misfit) throw misfit;
+}
+
+function numberSheet(
+  sheet: Sheet,
+  head: Head,
+  chosen: number | undefined,
+  options: NumberOptions,
+): NumberSheet {
+  const columns = columnNames(head);
+  const headerLine = head.header?.line ?? 0;
+  const areaAt = areaCodeColumn(head);
+  const country = options.country ?? (areaAt !== undefined && !head.header ? 'US' : options.usualCountry);
+  const expected = new Set(chosen === undefined ? phoneColumns(head, columns) : [chosen]);
+  if (areaAt !== undefined && chosen === undefined) expected.add(areaAt + 1);
+  const passedOver = columns.map(namesOtherNumber);
+  const used = new Set(expected);
+
+  function numbersOf({ line, cells }: TableRow): Reading[] {
+    const inTable = line > headerLine;
+    const readings: Reading[] = [];
+    for (const [index, cell] of cells.entries()) {
+      if (!cell || (index === areaAt && cell.length === 3)) continue;
+      if (inTable && expected.has(index)) {
+        const hasArea = index - 1 === areaAt && cell.length <= 8;
+        if (hasArea) used.add(index - 1);
+        if (/\p{Nd}/u.test(cell))
+          readings.push(...numbersIn(hasArea ? cells[index - 1] + cell : cell, country));
+      } else if (!inTable || (chosen === undefined && !passedOver[index])) {
+        // Elsewhere a cell that is no valid number is just some other value, unless the sheet has nothing better.
+        const found =
+          holdsNumber(cell) && (expected.size === 0 || isBareNumber(cell)) ? numbersIn(cell, country) : [];
+        const kept = found.filter(
+          (reading) => 'phone' in reading || (expected.size === 0 && isBareNumber(cell)) || !country,
+        );
+        if (kept.length > 0 && inTable) used.add(index);
+        readings.push(...kept);
+      }
+    }
+    const [first] = expected;
+    if (readings.length > 0 || !inTable || first === undefined) return readings;
+    return numbersIn(cells[first] ?? '', country);
+  }
+
+  return {
+    name: sheet.name,
+    others: sheet.others,
+    rows: sheet.rows((row) => (row.line === headerLine ? undefined : row)),
+    numbersOf,
+    columnUse: () => ({
+      used: [...used].sort((a, b) => a - b).map((index) => columns[index] ?? `column${index + 1}`),
+      unused: columns.filter((_name, index) => !used.has(index)),
+    }),
+  };
+}
+
+/** The US registry writes `202,5550143`: the area code in a column of its own. */
+function areaCodeColumn({ body }: Head): number | undefined {
+  const places = body.map(({ cells }) =>
+    cells.findIndex(
+      (cell, index) => /^[2-9]\d\d$/.test(cell) && /^\d{3}-?\d{4}$/.test(cells[index + 1] ?? ''),
+    ),
+  );
+  const place = places.find((index) => index >= 0);
+  return places.filter((index) => index === place).length * 2 > body.length ? place : undefined;
+}
+
+/** A cell may have several numbers, an extension or a remark. It is refused too if any of it may be one more. */
+function numbersIn(value: string, country: CountryCode | undefined): Reading[] {
+  const whole = { ...readPhone(value, country), value };
+  if ('phone' in whole || value.length > MAX_SEARCHED_CHARS || /^\d*$/.test(value)) return [whole];
+  const found = findPhoneNumbersInText(value, country);
+  const rest = found.reduceRight(
+    (text, { startsAt, endsAt }) => `${text.slice(0, startsAt)},${text.slice(endsAt)}`,
+    value,
+  );
+  const readings = found.map(({ number }) => ({ ...readPhone(number.number, country), value }));
+  return found.length === 0 || holdsNumber(rest) ? [...readings, whole] : readings;
+}

@@ -1,0 +1,39 @@
+import { looseName, wordsOf } from './columns';
+
+// Columns in which a list itself says who is not to be called.
+
+const DO_NOT_CALL =
+  '(do ?not|dont|never|no) ?(allow )?(calls?|contact|phone|ring|robo ?calls?|solicit|disturb)( calls?)?|dnc|dncl|' +
+  'no (llamar|contactar)|ne pas (appeler|contacter)|nicht (anrufen|kontaktieren)|non (chiamare|contattare)|' +
+  'nao (ligar|contatar|contactar)|niet bellen|bel me niet|nie (dzwonic|kontaktowac)';
+const BY_PHONE = '(phone|telephone|calls?|calling|voice|phone calls?)';
+const OPTED_OUT = `(${BY_PHONE} )?(opt(ed)? ?out|suppress(ed)?|blacklist(ed)?|blocklist(ed)?)( (of )?${BY_PHONE})?`;
+const named = (core: string): RegExp =>
+  new RegExp(
+    `^((is|has|on|contact|lead|national|federal|state|internal) )*(${core})( (flag|list|status|indicator|registry|c|y n|yes no))*$`,
+  );
+
+const FORBIDS = named(`${DO_NOT_CALL}|${OPTED_OUT}`);
+const ALLOWS = named(
+  `(ok|okay|can|may|allow|allowed|consent|permission)( to)? (${BY_PHONE}|contact)|callable|contactable|` +
+    `${BY_PHONE} (ok|allowed|consent|permission|opt ?in)`,
+);
+const STATUS = /\b(status|disposition|tags?|solicit codes?)$/;
+const STATUS_FORBIDS =
+  /\b((do ?not|dont) ?(call|contact|phone)|dnc|opt(ed)? ?out)\b(?! (of )?(e ?mail|mail|sms|texts?))/;
+
+const NO = /^(0+|n|no|f|false|off|unchecked|non|nein|nee|nie|nao|falso|falsch|faux|fałsz|onwaar)$/;
+const NO_MARK = /^(|none|ok|allow|allowed|clear|clean|callable|notlisted|optin|optedin)$/;
+const REFUSED = /^(denied|declined|refused|revoked|withdrawn|optout|optedout|donotallow|donotcall)$/;
+
+/** A test of a column's cells: whether this one says not to call. Undefined for an ordinary column. */
+export function markIn(column: string): ((cell: string) => boolean) | undefined {
+  const name = wordsOf(column);
+  // Anything but a clear no is a mark: people write x, ✓, a date or the reason.
+  if (FORBIDS.test(name))
+    return (cell) =>
+      /\p{S}|\*/u.test(cell.replace('☐', '')) || !(NO.test(looseName(cell)) || NO_MARK.test(looseName(cell)));
+  if (ALLOWS.test(name)) return (cell) => NO.test(looseName(cell)) || REFUSED.test(looseName(cell));
+  if (STATUS.test(name) && !/mail|sms|text/.test(name)) return (cell) => STATUS_FORBIDS.test(wordsOf(cell));
+  return undefined;
+}

@@ -1,0 +1,56 @@
+import { Readable } from 'node:stream';
+import { numberSheets } from '../../src/spreadsheets/every-number';
+import { rowsOf, workbook } from '../spreadsheets/build-workbook.cjs';
+
+/** The last three digits of each number that is found, and the value of each that is refused. */
+async function found(file, options = { usualCountry: 'US' }) {
+  const readings = [];
+  for await (const sheet of numberSheets(Readable.from([file]), options))
+    for await (const row of sheet.rows) readings.push(...sheet.numbersOf(row));
+  return readings.map(({ phone, value }) => (phone ? Number(phone.replace('+12025550', '')) : value));
+}
+
+test.each([
+  ["the US registry's layout", '202,5550111\r\n202,5550112\r\n', [111, 112]],
+  ['the same under a header', 'Area Code,Phone Number\n202,555-0111\n', [111]],
+  [
+    'two phone columns',
+    'Phone,Mobile\n2025550111,2025550112\n,2025550113\n2025550114,none',
+    [111, 112, 113, 114],
+  ],
+  ['a second column of any name', 'phone,Other,Account\n2025550111,2025550112,2025550199', [111, 112]],
+  ['no known name', 'Who,Reach\nAl,202-555-0111\nBo,202-055-0112', [111, '202-055-0112']],
+  ['several in a cell', 'phone\n202-555-0111 / 202-555-0112\n202-555-0113 x4', [111, 112, 113]],
+  ['one of two in a cell cut short', 'phone\n202-555-0111 or 555-0112', [111, '202-555-0111 or 555-0112']],
+  ['a number above the header', 'Al,202-555-0111\nname,phone\nBo,202-555-0112', [111, 112]],
+  ['a row without a number', 'name,phone\nAl,202-555-0111\nBo,unknown', [111, 'unknown']],
+  [
+    'a column that begins far down',
+    `phone,alt\n${'2025550111\n'.repeat(200)},2025550112`,
+    [...Array(200).fill(111), 112],
+  ],
+])('a do-not-call file gives every number with %s', async (_what, file, numbers) =>
+  expect(await found(file)).toEqual(numbers),
+);
+
+test("the registry is American whatever the tenant's own numbers are", async () =>
+  expect(await found('202,5550111\n', { usualCountry: 'GB' })).toEqual([111]));
+
+test('every sheet and hidden row of a workbook is read, unless a sheet or column is named', async () => {
+  const file = workbook({
+    Notes: rowsOf([['Read me'], ['Kept since 2026-01-01']]),
+    Empty: '',
+    May: rowsOf(
+      [
+        ['Home', 'Mobile'],
+        ['2025550111', '2025550112'],
+        ['', '2025550113'],
+      ],
+      [3],
+    ),
+    Hidden: rowsOf([['2025550114']]),
+  });
+  expect(await found(file)).toEqual([111, 112, 113, 114]);
+  expect(await found(file, { country: 'US', sheet: 'may', phone_column: 'mobile' })).toEqual([112, 113]);
+  await expect(found(file, { phone_column: 'cell' })).rejects.toThrow('no column "cell"');
+});
