@@ -33,6 +33,7 @@ export function describeUsage(usage: UsageReport): string {
   return [
     `Calls: ${usage.calls}, ${usage.talk_secs} s of talk, charged USD ${usage.call_charges}`,
     `Telnyx has reported the cost of ${usage.costed_calls}: USD ${usage.carrier_cost}, a margin of USD ${usage.margin}`,
+    `The margin leaves out what Telnyx bills for ${new Intl.ListFormat('en-GB').format(usage.margin_leaves_out)}`,
     `Texts: ${usage.charged_messages}, charged USD ${usage.message_charges}`,
   ].join('\n');
 }

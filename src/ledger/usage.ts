@@ -4,6 +4,7 @@ import type { Micros } from '../platform/money';
 import type { Period } from './statements';
 
 export interface PeriodUsage {
+  /** Callers who were turned away are left out. */
   calls: number;
   talkSecs: number;
   callCharges: Micros;
@@ -11,9 +12,13 @@ export interface PeriodUsage {
   costedCalls: number;
   carrierCost: Micros;
   margin: Micros;
+  /** Both are net of refunds, which count when they are made. */
   messages: number;
   messageCharges: Micros;
 }
+
+/** What Telnyx bills apart from the cost that it reports for a call. */
+export const NOT_IN_MARGIN = ['texts', 'machine detection', 'number rental', 'surcharges', 'tax'];
 
 const SLOT_MS = 15 * 60_000;
 const SLOT = `interval '${SLOT_MS} ms'`;

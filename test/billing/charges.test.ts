@@ -81,6 +81,7 @@ test('a call keeps the rate at which it was admitted, and its margin shows', asy
     costed_calls: 1,
     carrier_cost: '0.007',
     margin: '0.013',
+    margin_leaves_out: expect.arrayContaining(['texts', 'machine detection']),
   });
 });
 

@@ -37,7 +37,9 @@ export const campaignReport = campaignSummary.extend({
     live: z.int(),
     answered: z.int(),
     short: z.int().describe('Answered calls of 6 s or less'),
-    abandoned: z.int().describe('Calls given up before an answer'),
+    short_on_machines: z.int().describe('Short calls in which we hung up on a machine'),
+    abandoned: z.int().describe('Calls given up before an answer, and calls to disconnected numbers'),
+    disconnected: z.int().describe('Calls to disconnected numbers'),
     cost: z.string(),
   }),
   warnings: z.array(z.string()),
@@ -97,12 +99,13 @@ export function summaryOf(campaign: Campaign): CampaignSummary {
 export async function reportOf({ db, settings }: Context, id: string): Promise<CampaignReport> {
   const campaign = await getCampaign(db, id);
   const totals = await totalsOf(db, id);
+  const { shortOnMachines, cost, ...counts } = totals;
   return {
     ...summaryOf(campaign),
     columns: campaign.columns ?? [],
-    totals: { ...totals, cost: formatUsd(totals.cost) },
-    // A simulation that runs faster than life makes every call short.
-    warnings: surchargeWarnings(settings.RINGTRUE_TIME_SCALE === 1 ? totals : { ...totals, short: 0 }),
+    totals: { ...counts, short_on_machines: shortOnMachines, cost: formatUsd(cost) },
+    // A simulation that runs faster than life makes every call short. In life, a hangup on a machine still would be.
+    warnings: surchargeWarnings(settings.RINGTRUE_TIME_SCALE === 1 ? totals : { ...totals, short: shortOnMachines }),
   };
 }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { POSTING_KINDS } from '../../ledger/postings';
 import { type Entry, listEntries, statementRows } from '../../ledger/statements';
-import { usageOf } from '../../ledger/usage';
+import { NOT_IN_MARGIN, usageOf } from '../../ledger/usage';
 import { formatUsd } from '../../platform/money';
 import { fund, type Funding } from '../../ledger/funding';
 import { time, usd } from '../fields';
@@ -31,7 +31,8 @@ const usageReport = z.object({
   costed_calls: z.int().describe('Calls whose cost Telnyx has reported; only they count in the next two'),
   carrier_cost: usd,
   margin: usd,
-  charged_messages: z.int(),
+  margin_leaves_out: z.array(z.string()).describe('What Telnyx bills besides'),
+  charged_messages: z.int().describe('Less those that were refunded in the period'),
   message_charges: usd,
 });
 
@@ -127,6 +128,7 @@ export const tenantLedgerRoutes = [
         costed_calls: usage.costedCalls,
         carrier_cost: formatUsd(usage.carrierCost),
         margin: formatUsd(usage.margin),
+        margin_leaves_out: NOT_IN_MARGIN,
         charged_messages: usage.messages,
         message_charges: formatUsd(usage.messageCharges),
       };
