@@ -61,14 +61,16 @@ export function surchargeWarnings(totals: Totals): string[] {
     warnings.push(
       `${percent(short / answered)} of answered calls lasted 6 s or less. Telnyx surcharges them above ` +
         `${percent(SHORT_SHARE)} of an account's; leaving a voicemail makes calls to machines longer.` +
- (shortOnMachines > 0 ? ` We hung up on a machine in ${shortOnMachines} of these ${short}.` : ''),
+        (shortOnMachines > 0 ? ` We hung up on a machine in ${shortOnMachines} of these ${short}.` : ''),
     );
   }
   if (dials >= LEAST_CALLS && abandoned >= dials * ABANDONED_SHARE * NEAR) {
     warnings.push(
       `${percent(abandoned / dials)} of calls were given up before an answer. Telnyx surcharges them above ` +
         `${percent(ABANDONED_SHARE)} of an account's; a longer ring_secs lets more of them be picked up.` +
- (disconnected > 0 ? ` Telnyx counts disconnected numbers too, and they are ${disconnected} of these ${abandoned}: take them off your list.` : ''),
+        (disconnected > 0
+          ? ` Telnyx counts disconnected numbers too, and they are ${disconnected} of these ${abandoned}: take them off your list.`
+          : ''),
     );
   }
   return warnings;

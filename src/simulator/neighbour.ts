@@ -3,7 +3,7 @@ import type Telnyx from 'telnyx';
 import type { Webhooks } from './webhooks';
 
 const URL = 'https://another-application.example/telnyx';
-const NUMBER = '+12025550199';
+const NUMBER = '+13125550199';
 
 /** Another application on the same account. Its webhooks fail, and show in the delivery log beside ours. */
 export interface Neighbour {

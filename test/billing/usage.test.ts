@@ -16,7 +16,12 @@ const step = fc.oneof(
   fc.record({ do: fc.constant('text'), at: time, price }),
   fc.record({ do: fc.constant('correct'), nth: fc.nat(), price, cost: price }),
   fc.record({ do: fc.constant('turn away'), at: time }),
-  fc.record({ do: fc.constant('reprice'), nth: fc.nat(), at: time, price: fc.option(price, { nil: 0, freq: 2 }) }),
+  fc.record({
+    do: fc.constant('reprice'),
+    nth: fc.nat(),
+    at: time,
+    price: fc.option(price, { nil: 0, freq: 2 }),
+  }),
   fc.record({ do: fc.constant('keep') }),
 );
 const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
@@ -32,8 +37,12 @@ function expectedUsage({ calls, texts, repricings }, from = 0, to = Infinity) {
     costedCalls: costed.length,
     carrierCost: sum(costed, ({ cost }) => cost),
     margin: sum(costed, ({ price, cost }) => price - cost),
-    messages: texts.filter(within).length + sum(repricings.filter(within), ({ from, to }) => Math.sign(to) - Math.sign(from)),
-    messageCharges: sum(texts.filter(within), ({ price }) => price) + sum(repricings.filter(within), ({ from, to }) => to - from),
+    messages:
+      texts.filter(within).length +
+      sum(repricings.filter(within), ({ from, to }) => Math.sign(to) - Math.sign(from)),
+    messageCharges:
+      sum(texts.filter(within), ({ price }) => price) +
+      sum(repricings.filter(within), ({ from, to }) => to - from),
   };
 }
 
@@ -71,7 +80,14 @@ test("usage for any period equals the tenant's calls and texts, whenever it was 
             await rig.sql(
               `INSERT INTO ledger_postings (key, tenant_id, kind, debit, credit, amount, subject, posted_at)
                VALUES ($1, $2, 'correction', $3, $4, $5, $6, $7)`,
-              [id, tenant, ...sides, Math.abs(next.price - text.charged), `text:${text.id}`, new Date(next.at)],
+              [
+                id,
+                tenant,
+                ...sides,
+                Math.abs(next.price - text.charged),
+                `text:${text.id}`,
+                new Date(next.at),
+              ],
             );
             made.repricings.push({ at: next.at, from: text.charged, to: next.price });
             text.charged = next.price;

@@ -3,7 +3,11 @@ import { withRig } from '../support/rig';
 
 test('disconnected numbers and our own hangups on machines count towards the surcharge warnings', () => {
   const disconnected = phones(12);
-  const callee = (to) => ({ is: disconnected.includes(to) ? 'invalid' : 'machine', ringSecs: 1, verdictSecs: 2 });
+  const callee = (to) => ({
+    is: disconnected.includes(to) ? 'invalid' : 'machine',
+    ringSecs: 1,
+    verdictSecs: 2,
+  });
   return withRig({ env: { RINGTRUE_MAX_CHANNELS: '20' }, behaviour: { callee } }, async (rig) => {
     const { totals, warnings } = await rig.finished(await rig.start(phones(66), { voicemail: false }));
     expect(totals).toMatchObject({ dials: 66, abandoned: 12, disconnected: 12, short_on_machines: 54 });

@@ -105,7 +105,9 @@ export async function reportOf({ db, settings }: Context, id: string): Promise<C
     columns: campaign.columns ?? [],
     totals: { ...counts, short_on_machines: shortOnMachines, cost: formatUsd(cost) },
     // A simulation that runs faster than life makes every call short. In life, a hangup on a machine still would be.
-    warnings: surchargeWarnings(settings.RINGTRUE_TIME_SCALE === 1 ? totals : { ...totals, short: shortOnMachines }),
+    warnings: surchargeWarnings(
+      settings.RINGTRUE_TIME_SCALE === 1 ? totals : { ...totals, short: shortOnMachines },
+    ),
   };
 }
 
