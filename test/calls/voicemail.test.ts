@@ -1,6 +1,5 @@
 import { mailboxGotMessage } from '../../src/simulator/judge';
 import { defaultQuirks, documentedQuirks } from '../../src/simulator/quirks';
-import { until } from '../support/wait';
 import { MACHINE, startStage } from './stage';
 
 let stage;
@@ -50,7 +49,7 @@ describe.each([
       stage.ringAll(
         {
           lateVerdict: { ...MACHINE, verdictSecs: 19, beepSecs: 30 },
-          pastTheTimer: { ...MACHINE, beepSecs: 36 },
+          pastTheTimer: { ...MACHINE, beepSecs: 44 },
         },
         { ...definition, detection: 'premium', voicemail: LONG + VOICEMAIL },
       ),
@@ -106,21 +105,13 @@ describe.each([
     expect([screened.pauses.outcome, recorded(screened.pauses)]).toEqual(['voicemail', [VOICEMAIL]]);
   });
 
-  test('a failed speech is hung up on at once, and pauses its campaign', async () => {
+  test('a failed speech is hung up on at once', async () => {
     const calls = await Promise.all(
       [{}, { keys }].map((more) => stage.ring({}, { message: LONG, voice: 'ElevenLabs.broken', ...more })),
     );
-    for (const { outcome, leg, campaign_id } of calls) {
+    for (const { outcome, leg } of calls) {
       expect(outcome).toBe('failed');
       expect(leg.endedAt - leg.answeredAt).toBeLessThan(20 * stage.context.settings.timing.carrierSecondMs);
-      await until(
-        async () =>
-          (
-            await stage.sql(`SELECT FROM alerts WHERE kind = 'playback_failed' AND subject = $1`, [
-              campaign_id,
-            ])
-          ).length,
-      );
     }
   });
 });
@@ -132,6 +123,13 @@ test('someone who hangs up before the message is rung again by default', async (
   expect(await stage.sql('SELECT state FROM contacts WHERE campaign_id = $1', [id])).toEqual([
     { state: 'later' },
   ]);
+});
+
+test('a voice that fails pauses the campaign before the rest of the list is rung', async () => {
+  const numbers = [stage.numberFor(), stage.numberFor(), stage.numberFor()];
+  const id = await stage.start(numbers, { voice: 'ElevenLabs.broken', max_channels: 1 });
+  await stage.ended(numbers[0]);
+  expect(await stage.api.get(`/campaigns/${id}`)).toMatchObject({ state: 'paused', totals: { dials: 1 } });
 });
 
 test('a message that Telnyx throttles is sent again until it plays', async () => {

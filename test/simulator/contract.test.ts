@@ -1,38 +1,8 @@
-import express from 'express';
-import Telnyx from 'telnyx';
-import { listen } from '../../src/platform/http';
 import { startChaosProxy } from '../../src/simulator/chaos-proxy';
 import { CHAOS, NO_WEBHOOK_FAULTS } from '../../src/simulator/faults';
-import { startSimulator } from '../../src/simulator/simulator';
 import { CALLER_ID, phone, phones } from '../support/phones';
 import { sleep, until } from '../support/wait';
-
-const running = [];
-afterEach(() => Promise.all(running.splice(0).map((part) => part.stop())));
-
-/** The simulator, the unmodified SDK, and a receiver that checks signatures with the SDK. */
-async function connect({ seed = 1, timeScale = 100, behaviour = {}, answer = (_event) => 200 } = {}) {
-  const simulator = await startSimulator({ seed, timeScale, behaviour });
-  const {
-    TELNYX_API_KEY: apiKey,
-    TELNYX_BASE_URL: baseURL,
-    TELNYX_PUBLIC_KEY: publicKey,
-    TELNYX_CONNECTION_ID: connection_id,
-  } = simulator.env;
-  const sdk = new Telnyx({ apiKey, baseURL, publicKey, maxRetries: 0 });
-  const received = [];
-  const app = express().post('/', express.text({ type: () => true }), async (request, response) => {
-    const event = await sdk.webhooks.unwrap(request.body, { headers: request.headers });
-    received.push(event);
-    response.sendStatus(answer(event));
-  });
-  const receiver = await listen(app, { host: '127.0.0.1', port: 0, setting: 'the test' });
-  simulator.behaviour.webhookUrl = receiver.url;
-  running.push(simulator, receiver);
-  const dial = (to, more = {}) =>
-    sdk.calls.dial({ connection_id, from: CALLER_ID, to, retry_on_timeout: false, ...more });
-  return { simulator, sdk, received, receiver, dial, connection_id };
-}
+import { connect, running } from './connect';
 
 const refusal = (request) =>
   request.then(
@@ -128,7 +98,10 @@ test('each endpoint has a rate limit of its own, told in its headers', async () 
 
 test("the delivery log lacks whole calls whose events arrived, and holds other applications' events", async () => {
   const { simulator, sdk, dial, received } = await connect({
-    behaviour: { everyCallee: { is: 'busy' }, webhookFaults: { ...NO_WEBHOOK_FAULTS, holes: 0.5 } },
+    behaviour: {
+      everyCallee: { is: 'busy', costAfterSecs: 1 },
+      webhookFaults: { ...NO_WEBHOOK_FAULTS, holes: 0.5 },
+    },
   });
   simulator.neighbour.getsText(phone(0), 'STOP');
   for (const to of phones(10)) await dial(to);
@@ -174,7 +147,10 @@ test('active calls are paged by cursor', async () => {
 test('a voice webhook is retried after a 5xx and not after a 4xx, and the failure is logged with its event', async () => {
   const answer = ({ data, meta }) =>
     data.event_type === 'call.hangup' ? 400 : meta.attempt === 1 ? 503 : 200;
-  const { sdk, received, dial } = await connect({ behaviour: { everyCallee: { is: 'busy' } }, answer });
+  const { sdk, received, dial } = await connect({
+    behaviour: { everyCallee: { is: 'busy', costAfterSecs: 1 } },
+    answer,
+  });
   await dial(phone(0));
   const attempts = (type) =>
     received.filter(({ data }) => data.event_type === type).map(({ meta }) => meta.attempt);
@@ -204,7 +180,7 @@ test('a seed decides the outcomes and the faults, in whatever order the numbers 
 
 test('the chaos proxy drops and repeats webhooks, and what it passes on still verifies', async () => {
   const { simulator, received, receiver, dial } = await connect({
-    behaviour: { everyCallee: { is: 'busy' } },
+    behaviour: { everyCallee: { is: 'busy', costAfterSecs: 1 } },
   });
   const faults = { ...NO_WEBHOOK_FAULTS, dropTypes: ['call.hangup', 'call.cost'], repeat: 1 };
   const proxy = await startChaosProxy({ to: receiver.url, host: '127.0.0.1', port: 0, seed: 1, faults });
