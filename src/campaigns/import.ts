@@ -13,7 +13,7 @@ import { type RowValidator, rowValidatorFor } from './row-validator';
 import type { Campaign } from './store';
 import { keepTallies } from './tallies';
 
-const BATCH_ROWS = 400;
+const BATCH_ROWS = 1000;
 const BATCH_CHARS = 512 * 1024;
 
 /** Replaces a draft's contacts with those of a file. The file must be at hand: a Postgres connection waits for it. */

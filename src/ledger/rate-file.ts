@@ -121,6 +121,10 @@ function ratesIn(
   };
   const price = (field: Field, blank = ''): Micros =>
     markedUp(read(field, readPrice, cellOf(field) || blank), markup);
+  if (isDeck && /^\d{1,3}(,\d{3})+$/.test(cellOf('prefix')))
+    throw new Refusal(
+      'its commas may mark thousands or part several prefixes; remove them, or put a space after each',
+    );
   const prefixes = (isDeck ? cellOf('prefix').split(/[,;|]\s*/) : [cellOf('prefix')]).map((cell) =>
     read('prefix', readPrefix, cell),
   );

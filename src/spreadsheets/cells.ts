@@ -1,6 +1,6 @@
 // What a cell's text is, whatever its column.
 
-const DIGIT_RUN = /(\p{Nd}[\s\p{Pd}\p{Cf}()./]{0,3}){7}|\d[.,]\d{1,14}e\+\d/iu;
+const DIGIT_RUN = /(\p{Nd}[\s\p{Pd}\p{Cf}()./]{0,3}){7}|\d[.,]\d{1,14}e\+\d|\d(,\d{3}){3}/iu;
 /** Dates, spans of years and times of day, unless they are part of a longer number. */
 const CALENDAR =
   /(?<![\d./-])(\d{4}[./-]\d\d?[./-]\d\d?|\d\d?[./-]\d\d?[./-](\d{4}|\d\d)|(19|20)\d\d ?[–/-] ?(19|20)\d\d|\d\d?(:\d\d){1,2}(\.\d+)?)(?![./-]?\d)/g;

@@ -27,11 +27,12 @@ const NUMBER_WORD = '(number|nummer|num|no|nr|value)';
 const MENTIONS_PHONE = new RegExp(`${PHONE_WORD}s?${NUMBER_WORD}?s?\\b`);
 const ENDS_IN_PHONE = new RegExp(`${PHONE_WORD}( ?(${NUMBER_WORD}|\\d+))*$`);
 const OTHER_NUMBER =
-  /\b(id|vanid|account|acct|ref|reference|order|invoice|ticket|case|zip|postal|postcode|date|dob|ssn|mrn|imei|serial|amount|balance)\b/;
+  /\b(id|vanid|account|acct|ref|reference|order|invoice|ticket|case|zip|postal|postcode|date|dob|ssn|mrn|imei|npi|serial|policy|amount|balance)\b/;
 const ABOUT_A_PHONE = /fax|\b(not|dont|ok|can|has|type|label)\b/;
 
 /** By its name it holds numbers that are no phone's, such as accounts. */
-export const namesOtherNumber = (name: string): boolean => OTHER_NUMBER.test(wordsOf(name));
+export const namesOtherNumber = (name: string): boolean =>
+  OTHER_NUMBER.test(wordsOf(name)) && !namesPhone(name);
 export const namesFax = (name: string): boolean => /fax/i.test(name);
 /** `Parent phone` and `Phone 1 - Value` do, but so does `Phone carrier`: only its cells can tell. */
 export const mentionsPhone = (name: string): boolean =>

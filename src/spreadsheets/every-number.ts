@@ -6,7 +6,7 @@ import { namesOtherNumber } from './columns';
 import { type Head, headOf } from './header';
 import { MAX_REGISTRY_LINES } from './limits';
 import type { ListOptions } from './list';
-import { chosenColumn, columnNames, nameIn, phoneColumns } from './phone-columns';
+import { chosenColumn, columnNames, likelyPhoneColumns, nameIn } from './phone-columns';
 import { type PhoneReading, readPhone } from './phones';
 import { readSheets, type Sheet, type TableRow } from './table';
 
@@ -30,6 +30,9 @@ export interface NumberSheet {
 }
 
 const MAX_SEARCHED_CHARS = 200;
+const [AREA_CHARS, LOCAL_CHARS] = ['202'.length, '555-0143'.length];
+
+const isValid = (reading: Reading): boolean => 'phone' in reading;
 
 export async function* numberSheets(source: Readable, options: NumberOptions): AsyncGenerator<NumberSheet> {
   let fitted = false;
@@ -65,35 +68,38 @@ function numberSheet(
   const headerLine = head.header?.line ?? 0;
   const areaAt = areaCodeColumn(head);
   const country = options.country ?? (areaAt !== undefined && !head.header ? 'US' : options.usualCountry);
-  const expected = new Set(chosen === undefined ? phoneColumns(head, columns) : [chosen]);
+  const expected = new Set(chosen === undefined ? likelyPhoneColumns(head, columns, country) : [chosen]);
   if (areaAt !== undefined && chosen === undefined) expected.add(areaAt + 1);
   const passedOver = columns.map(namesOtherNumber);
   const used = new Set(expected);
 
+  function inPhoneColumn(cells: string[], index: number): Reading[] {
+    const cell = cells[index] ?? '';
+    const area = index - 1 === areaAt && cell.length <= LOCAL_CHARS ? cells[index - 1] : '';
+    if (area) used.add(index - 1);
+    return /\p{Nd}/u.test(cell) ? numbersIn(area + cell, country) : [];
+  }
+
+  /** Here what is no valid number is just some other value, unless the sheet has nothing better. */
+  function elsewhere(cell: string): Reading[] {
+    if (expected.size > 0) return isBareNumber(cell) ? numbersIn(cell, country).filter(isValid) : [];
+    return holdsNumber(cell)
+      ? numbersIn(cell, country).filter((found) => isValid(found) || isBareNumber(cell))
+      : [];
+  }
+
   function numbersOf({ line, cells }: TableRow): Reading[] {
-    const inTable = line > headerLine;
+    if (line < headerLine) return cells.filter(holdsNumber).flatMap((cell) => numbersIn(cell, country));
     const readings: Reading[] = [];
     for (const [index, cell] of cells.entries()) {
-      if (!cell || (index === areaAt && cell.length === 3)) continue;
-      if (inTable && expected.has(index)) {
-        const hasArea = index - 1 === areaAt && cell.length <= 8;
-        if (hasArea) used.add(index - 1);
-        if (/\p{Nd}/u.test(cell))
-          readings.push(...numbersIn(hasArea ? cells[index - 1] + cell : cell, country));
-      } else if (!inTable || (chosen === undefined && !passedOver[index])) {
-        // Elsewhere a cell that is no valid number is just some other value, unless the sheet has nothing better.
-        const found =
-          holdsNumber(cell) && (expected.size === 0 || isBareNumber(cell)) ? numbersIn(cell, country) : [];
-        const kept = found.filter(
-          (reading) => 'phone' in reading || (expected.size === 0 && isBareNumber(cell)) || !country,
-        );
-        if (kept.length > 0 && inTable) used.add(index);
-        readings.push(...kept);
-      }
+      if (index === areaAt && cell.length <= AREA_CHARS) continue;
+      const isSearched = chosen === undefined && !passedOver[index];
+      const found = expected.has(index) ? inPhoneColumn(cells, index) : isSearched ? elsewhere(cell) : [];
+      if (found.length > 0) used.add(index);
+      readings.push(...found);
     }
-    const [first] = expected;
-    if (readings.length > 0 || !inTable || first === undefined) return readings;
-    return numbersIn(cells[first] ?? '', country);
+    if (readings.length > 0 || expected.size === 0) return readings;
+    return [{ refusal: 'the row has no phone number', value: cells.filter(Boolean).join(' ') }];
   }
 
   return {

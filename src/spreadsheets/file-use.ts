@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Layout } from './list';
-import { markIn } from './marks';
+import { markColumns } from './marks';
 
 const USES = ['phone', 'message', 'timezone', 'do_not_call'] as const;
 
@@ -18,11 +18,9 @@ export type FileUse = z.infer<typeof fileUse>;
 export type ColumnUse = (typeof USES)[number];
 
 /** `taken` has the places of the columns that a campaign uses, besides those that every list does. */
-export function fileUseOf(
-  { columns, phoneIndex, headerLine, found }: Layout,
-  taken: Partial<Record<ColumnUse, number[]>> = {},
-): FileUse {
-  const marks = columns.flatMap((name, index) => (markIn(name) ? index : []));
+export function fileUseOf(layout: Layout, taken: Partial<Record<ColumnUse, number[]>> = {}): FileUse {
+  const { columns, phoneIndex, headerLine, found } = layout;
+  const marks = markColumns(layout).map(({ index }) => index);
   const places = { phone: [phoneIndex], do_not_call: marks, ...taken };
   const all = columns.map((name, index) => ({
     name,

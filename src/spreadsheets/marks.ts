@@ -1,4 +1,5 @@
 import { looseName, wordsOf } from './columns';
+import type { Layout } from './list';
 
 // Columns in which a list itself says who is not to be called.
 
@@ -26,8 +27,19 @@ const NO = /^(0+|n|no|f|false|off|unchecked|non|nein|nee|nie|nao|falso|falsch|fa
 const NO_MARK = /^(|none|ok|allow|allowed|clear|clean|callable|notlisted|optin|optedin)$/;
 const REFUSED = /^(denied|declined|refused|revoked|withdrawn|optout|optedout|donotallow|donotcall)$/;
 
-/** A test of a column's cells: whether this one says not to call. Undefined for an ordinary column. */
-export function markIn(column: string): ((cell: string) => boolean) | undefined {
+export interface MarkColumn {
+  index: number;
+  forbids(cell: string): boolean;
+}
+
+/** The phone column is never one, though it be named `No. contact`. */
+export const markColumns = ({ columns, phoneIndex }: Layout): MarkColumn[] =>
+  columns.flatMap((name, index) => {
+    const forbids = index !== phoneIndex && markIn(name);
+    return forbids ? { index, forbids } : [];
+  });
+
+function markIn(column: string): ((cell: string) => boolean) | undefined {
   const name = wordsOf(column);
   // Anything but a clear no is a mark: people write x, ✓, a date or the reason.
   if (FORBIDS.test(name))

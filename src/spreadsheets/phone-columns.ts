@@ -38,16 +38,18 @@ export function phoneColumns({ header, body }: Head, columns: string[]): number[
   return tests.map((test) => indexesOf(header.cells, test)).find(({ length }) => length > 0) ?? [];
 }
 
-/** Those, and the columns such as `Mother` whose cells are written as only phone numbers are. */
+/** Those, and the columns such as `Mother` or `Home` whose cells are valid phone numbers. */
 export function likelyPhoneColumns(head: Head, columns: string[], country: CountryCode = 'US'): number[] {
   const named = phoneColumns(head, columns);
-  const isWrittenPhone = (cell = ''): boolean => /\D/.test(cell) && 'phone' in readPhone(cell, country);
+  const isValid = (cell: string): boolean => 'phone' in readPhone(cell, country);
   return indexesOf(columns, (name, index) => {
     if (named.includes(index)) return true;
-    const sample = head.body.filter(({ numbersAt }) => numbersAt.has(index)).slice(0, SAMPLED_CELLS);
-    return (
-      !namesFax(name) && !namesOtherNumber(name) && sample.some(({ cells }) => isWrittenPhone(cells[index]))
-    );
+    if (namesFax(name) || namesOtherNumber(name)) return false;
+    const filled = head.body.filter(({ numbersAt }) => numbersAt.has(index));
+    const sample = filled.slice(0, SAMPLED_CELLS).map(({ cells }) => cells[index] ?? '');
+    // Bare digits may be valid by chance, so of those it takes most.
+    const valid = sample.filter(isValid);
+    return valid.some((cell) => /\D/.test(cell)) || valid.length * 2 > sample.length;
   });
 }
 

@@ -38,6 +38,7 @@ function parsePhone(text: string, country: CountryCode | undefined): Located {
     // An export guards its numbers with an apostrophe, and a column of floats ends them in .0.
     .replace(/^('|tel:)/i, '')
     .replace(/^(\+?\d{7,})[.,]0+$/, '$1')
+    .replace(/^\d{1,3}(,\d{3}){3,4}$/, (thousands) => thousands.replaceAll(',', ''))
     .replace(/^\(\+/, '+(');
   if (!typed) return { refusal: 'the phone number is empty' };
   if (/^\+?\d([.,]\d+)?e\+?\d+$/i.test(typed)) {

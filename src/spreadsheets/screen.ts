@@ -1,6 +1,6 @@
 import type { CountryCode } from 'libphonenumber-js/max';
 import type { Layout } from './list';
-import { markIn } from './marks';
+import { type MarkColumn, markColumns } from './marks';
 import { locatePhone } from './phones';
 import type { TableRow } from './rows';
 import { SeenRows } from './seen';
@@ -21,10 +21,14 @@ export interface Accepted {
 export const HIDDEN = 'the row is hidden in the workbook; set include_hidden_rows to call it';
 export const MARKED = 'the list marks this number as not to be called';
 
+/** Spacing and the way an accent is encoded make no difference to the ear. */
+const asHeard = (value: string): string =>
+  /[^ -~]| {2}/.test(value) ? value.replace(/\s+/g, ' ').normalize() : value;
+
 /** Decides which rows of a list hold a number that can be called, and which repeat an earlier row. */
 export class Screen {
   private readonly seen = new SeenRows();
-  private readonly marks: ((cells: string[]) => boolean)[];
+  private readonly marks: MarkColumn[];
 
   /** Rows with one number are the same if they agree in the columns at `compared`; by default, in all. */
   constructor(
@@ -32,10 +36,7 @@ export class Screen {
     private readonly country: CountryCode | undefined,
     private readonly compared = [...layout.columns.keys()].filter((index) => index !== layout.phoneIndex),
   ) {
-    this.marks = layout.columns.flatMap((name, index) => {
-      const isMark = markIn(name);
-      return isMark ? (cells: string[]) => isMark(cells[index] ?? '') : [];
-    });
+    this.marks = markColumns(layout);
   }
 
   verdictOn({ line, cells, hidden, aboveHeader }: TableRow): Accepted | Refused {
@@ -54,9 +55,11 @@ export class Screen {
         ? { outcome: 'suppressed', reason: HIDDEN }
         : { outcome: 'invalid_number', reason: reading.refusal };
     // These come before repeats are looked for, so that a hidden row makes no visible one a duplicate.
-    const withheld = this.marks.some((isMarked) => isMarked(cells)) ? MARKED : hidden && HIDDEN;
+    const withheld = this.marks.some(({ index, forbids }) => forbids(cells[index] ?? ''))
+      ? MARKED
+      : hidden && HIDDEN;
     if (withheld) return { phone: reading.phone, outcome: 'suppressed', reason: withheld };
-    const values = this.compared.map((index) => (cells[index] ?? '').replace(/\s+/g, ' ').normalize());
+    const values = this.compared.map((index) => asHeard(cells[index] ?? ''));
     const first = this.seen.firstLine(`${reading.phone}\n${values.join('\n')}`, line);
     return first
       ? { phone: reading.phone, outcome: 'duplicate', reason: `the same number and message as line ${first}` }

@@ -13,12 +13,13 @@ export class SeenRows {
   /** The line on which this text was first seen; undefined if it is this one. */
   firstLine(text: string, line: number): number | undefined {
     const { entry, sum } = this;
-    const digest = hash('sha256', text);
-    for (let word = 0; word < DIGEST_WORDS; word++)
-      entry[word] = parseInt(digest.slice(word * 8, word * 8 + 8), 16);
+    // As a string it takes no Buffer, which costs more than the hashing.
+    const digest = hash('sha256', text, 'binary');
+    for (let at = 0; at < DIGEST_WORDS * 4; at++)
+      entry[at >> 2] = ((entry[at >> 2] ?? 0) << 8) | digest.charCodeAt(at);
     entry[DIGEST_WORDS] = line;
 
-    const key = parseInt(digest.slice(-2), 16);
+    const key = digest.charCodeAt(digest.length - 1);
     const table = this.tables.get(key) ?? { slots: new Uint32Array(4 * SLOT_WORDS), used: 0 };
     const first = insert(table.slots, entry);
     if (first) return first;

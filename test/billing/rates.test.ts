@@ -84,6 +84,7 @@ describe('a rates file', () => {
 
   test.each([
     [RATE_HEADER, 'no rates'],
+    [DECK.replace('1202, 1212', '1,202'), 'line 2: its commas may mark thousands'],
     ['prefix,rate\n1,0.01', 'no column per_minute, first_secs, next_secs, per_sms'],
     [`${RATE_HEADER},Per Minute\n1,0,1,1,0,1`, 'two columns named per_minute'],
   ])('is refused as %j', (file, cause) => expect(read(file)).rejects.toThrow(cause));

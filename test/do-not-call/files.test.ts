@@ -23,7 +23,8 @@ test.each([
   ['several in a cell', 'phone\n202-555-0111 / 202-555-0112\n202-555-0113 x4', [111, 112, 113]],
   ['one of two in a cell cut short', 'phone\n202-555-0111 or 555-0112', [111, '202-555-0111 or 555-0112']],
   ['a number above the header', 'Al,202-555-0111\nname,phone\nBo,202-555-0112', [111, 112]],
-  ['a row without a number', 'name,phone\nAl,202-555-0111\nBo,unknown', [111, 'unknown']],
+  ['a row without a number', 'name,phone\nAl,202-555-0111\nBo,unknown', [111, 'Bo unknown']],
+  ['thousands marked by a spreadsheet', 'Home phone,Mobile\n2025550111,"2,025,550,112"', [111, 112]],
   [
     'a column that begins far down',
     `phone,alt\n${'2025550111\n'.repeat(200)},2025550112`,

@@ -84,6 +84,10 @@ describe('the phone column', () => {
   test.each([
     [`Pupil,Cell Phone,Parent Phone\nMia,${A},${B}`, 'Cell Phone, Parent Phone.'],
     [`Pupil,Mobile,Mother\nMia,${A},${B}`, 'Mobile, Mother.'],
+    [
+      'Cell,Home,Account Phone,Account\n2025550111,2025550112,2025550113,2025550114',
+      'Cell, Home, Account Phone.',
+    ],
     [`Preferred Phone\tCell Phone\tCellPhonePrefix\n${A}\t\t1`, 'Preferred Phone, Cell Phone.'],
     [`Mia,${A},${B}`, 'column2, column3.'],
   ])('is asked for in %j', (file, names) =>
