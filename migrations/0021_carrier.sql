@@ -49,3 +49,6 @@ INSERT INTO stale_usage
 SELECT tenant_id, date_bin('15 minutes', admitted_at, 'epoch') FROM calls WHERE direction = 'inbound' AND outcome = 'rejected'
 UNION
 SELECT tenant_id, date_bin('15 minutes', posted_at, 'epoch') FROM ledger_postings WHERE kind = 'correction' AND subject LIKE 'text:%';
+
+-- How many of a command's sends Telnyx answered with an error, or never got. After any other it may have acted in silence.
+ALTER TABLE call_commands ADD COLUMN declined_sends integer NOT NULL DEFAULT 0;

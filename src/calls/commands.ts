@@ -57,12 +57,32 @@ export async function recordReply(db: Db, call: Call, { step, number }: Send, re
          leg_id = coalesce(leg_id, $7), session_id = coalesce(session_id, $8)
        WHERE id = $1 AND $2 = 'dial'
      )
-     UPDATE call_commands SET result = $4, error = $5
+     UPDATE call_commands SET result = $4, error = $5, declined_sends = declined_sends + $9
      WHERE call_id = $1 AND step = $2 AND ($4 = 'accepted' OR (sends = $3 AND result IS NULL))`,
-    [call.id, step, number, reply.result, error, ids.controlId, ids.legId, ids.sessionId],
+    [
+      call.id,
+      step,
+      number,
+      reply.result,
+      error,
+      ids.controlId,
+      ids.legId,
+      ids.sessionId,
+      Number(/^(4(?!08)|50[023])/.test(error ?? '')),
+    ],
   );
   call.log.controlId ??= ids.controlId ?? null;
   call.log.commands = call.log.commands.map((command) =>
     command.step === step ? { ...command, result: reply.result, error } : command,
+  );
+}
+
+export async function everyDialWasDeclined(db: Db, callId: string): Promise<boolean> {
+  return Boolean(
+    await firstRow(
+      db,
+      `SELECT FROM call_commands WHERE call_id = $1 AND step = 'dial' AND declined_sends = sends`,
+      [callId],
+    ),
   );
 }

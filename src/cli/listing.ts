@@ -13,6 +13,8 @@ export interface Layout<Item> {
   columns: Record<string, (item: Item) => Cell>;
   /** Said in place of an empty table. */
   none: string;
+  /** Which ones a list that is cut short shows. */
+  shows?: 'newest' | 'first';
 }
 
 const TABLE_ROWS = 50;
@@ -40,7 +42,8 @@ export async function printList<Item>(
   const items = await (await connect()).list<Item>(path, query, limit + 1);
   if (items.length === 0 && !options.json) return say(layout.none);
   report(items.slice(0, limit), options, (shown) => tableOf(shown, layout.columns));
-  if (items.length > limit) say(`These are the newest ${limit}. Use --limit to see more.`);
+  if (items.length > limit)
+    say(`These are the ${layout.shows ?? 'newest'} ${limit}. Use --limit to see more.`);
 }
 
 /** Makes a command print a list, with its own options as the filter. */

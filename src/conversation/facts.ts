@@ -197,6 +197,10 @@ function keysOf(events: LoggedEvent[]): Keypress[] {
   return [...keys.values()];
 }
 
+/** Its dial may or may not have placed a call, and the carrier's records have yet to be asked. */
+export const dialIsUndecided = ({ main }: Facts): boolean =>
+  main.placed === 'maybe' && !main.findings.unprovable;
+
 /** No leg of the call can still be up, and none is still to be dialed: its channel may be freed. */
 export function isOver({ main, transfer, commands }: Facts): boolean {
   if (main.placed === 'no') return Boolean(commands.dial ?? main.findings.withdrawn ?? main.findings.stopped);

@@ -33,8 +33,12 @@ export type FindingKind =
   | 'ended'
   /** It was never seen, can no longer be ringing, and is not listed. */
   | 'absent'
-  /** It is absent, and a delivery log that is up to date holds nothing of it. */
+  /** Telnyx declined every send of its dial, and no webhook, listing or entry of the delivery log shows it. */
   | 'no_trace'
+  /** Nothing shows it either, but a send got no reply, so its phone may have rung. */
+  | 'unprovable'
+  /** It ended with SIP 403, as did so many of its caller id's dials in a row that the fault was not the number's. */
+  | 'turned_away'
   /** Nothing showed its end, but it can no longer be up. */
   | 'presumed_ended'
   /** We last asked the carrier about it at this time. */

@@ -48,7 +48,7 @@ const SIP_REASONS: Partial<Record<string, string>> = {
 
 export function resultOf(facts: Facts, script: Script, tariff: Tariff): Result {
   const { main, transfer } = facts;
-  const placed = main.placed !== 'no';
+  const placed = main.placed !== 'no' && (main.answered || !main.findings.turned_away);
   const [outcome, reason = null] = !placed
     ? notPlaced(facts)
     : main.answered
@@ -83,13 +83,18 @@ export function resultOf(facts: Facts, script: Script, tariff: Tariff): Result {
 
 function notPlaced({ commands: { dial }, main: { findings } }: Facts): Finish {
   if (!dial) return ['cancelled', (findings.stopped ?? findings.withdrawn)?.detail];
+  if (findings.turned_away)
+    return ['cancelled', 'Telnyx ended the dial at once, as it did many others (SIP 403).'];
   if (findings.no_trace) return ['cancelled', 'The carrier has no record of the dial.'];
   if (dial.result === 'invalid_number')
     return ['invalid_number', `Telnyx cannot call this number (${dial.error}).`];
   return [dial.result === 'refused' ? 'failed' : 'cancelled', `Telnyx refused the dial (${dial.error}).`];
 }
 
-function unanswered({ main: { hangup, findings } }: Facts, script: Script): Finish {
+function unanswered({ main: { hangup, findings, placed } }: Facts, script: Script): Finish {
+  // We said nothing on a call that we never knew of, so it may be tried again like any other that failed.
+  if (placed === 'maybe' && findings.unprovable)
+    return ['failed', 'Telnyx never confirmed the dial. The phone may have rung, so the attempt counts.'];
   if (script.inbound && findings.withdrawn) return ['rejected', findings.withdrawn.detail];
   const outcome = hangup && UNANSWERED[hangup.cause];
   if (!outcome) return ['unknown', 'The carrier has not said whether the phone rang or was answered.'];

@@ -8,6 +8,7 @@ import { tidyDeliveries } from '../notifications/tidy';
 import { monitor } from '../operations/monitoring/monitor';
 import { startLeaderLoop } from '../platform/leader';
 import { startLoop, type Stoppable } from '../platform/loop';
+import { watchCallerIds } from '../reconcile/caller-id-health';
 import { scheduleKeeper } from '../reconcile/schedule';
 import { recoverFromRestore } from './recovery';
 import { prune } from './retention';
@@ -34,6 +35,7 @@ function jobsOf(context: Context): Job[] {
     { name: 'clearing the alerts of pauses', everyMs: watchMs, run: () => clearPauseAlerts(db) },
     { name: 'alerting to waiting reviews', everyMs: watchMs, run: () => keepReviewAlerts(db) },
     { name: 'tidying campaigns', everyMs: 10_000, run: () => tidyCampaigns(context) },
+    { name: 'watching caller ids', everyMs: reconcileMs, run: () => watchCallerIds(db) },
     { name: 'counting usage', everyMs: MINUTE_MS, run: () => keepUsage(db) },
     { name: 'removing unused audio', everyMs: reconcileMs, run: () => tidyAudio(context) },
     { name: "tidying tenants' webhooks", everyMs: MINUTE_MS, run: () => tidyDeliveries(context) },

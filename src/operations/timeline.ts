@@ -32,6 +32,8 @@ const FINDINGS: Record<FindingKind, string> = {
   ended: "The carrier's status shows its end",
   absent: 'It was never seen, can no longer be ringing, and is not listed',
   no_trace: "The carrier's records hold no trace of it",
+  unprovable: 'It cannot be known whether the phone rang',
+  turned_away: 'It was turned away like many others, so the attempt was given back',
   presumed_ended: 'Nothing showed its end, but it can no longer be up',
   inquired: 'We asked the carrier about it',
   withdrawn: 'It may no longer be dialed',

@@ -1,7 +1,8 @@
+import { everyDialWasDeclined } from '../calls/commands';
 import { dueForReview, makeFinal, makeOldResultsFinal } from '../calls/provisional';
 import { type Call, loadCall, recordFinding } from '../calls/store';
 import type { Context } from '../context';
-import { factsOf } from '../conversation/facts';
+import { dialIsUndecided, factsOf } from '../conversation/facts';
 import { settleCall } from '../scheduler/settle';
 import { recoverLeg } from './lost-events';
 
@@ -18,11 +19,13 @@ export async function reviewProvisionalResults(context: Context, most: number): 
 /** Returns false if the log could not be read. The call is then still due. */
 async function review(context: Context, call: Call): Promise<boolean> {
   const { db, settings } = context;
-  const { main, transfer, commands } = factsOf(call.log);
+  const facts = factsOf(call.log);
+  const { main, transfer, commands } = facts;
   // Whoever found that died before the correction below.
-  if (main.findings.no_trace) return Boolean(await settleCall(context, call.id));
+  if (main.findings.no_trace ?? main.findings.unprovable) await settleCall(context, call.id);
+  if (main.placed === 'no') return true;
   const askedAt = Date.now();
-  const urgency = main.placed === 'maybe' ? 'now' : 'can_wait';
+  const urgency = dialIsUndecided(facts) ? 'now' : 'can_wait';
   const logged = await recoverLeg(context, urgency, call.id, 'main', main.controlId);
   if (!logged) return false;
   if (
@@ -31,15 +34,18 @@ async function review(context: Context, call: Call): Promise<boolean> {
   )
     return false;
 
-  if (main.placed === 'maybe' && main.findings.absent && logged.length === 0 && commands.dial) {
-    if (askedAt >= commands.dial.lastSentAt + settings.timing.lateEventsMs) {
-      await recordFinding(db, call.id, { kind: 'no_trace', leg: 'main' });
-      await settleCall(context, call.id);
-    }
-  }
+  const logHasCaughtUp = askedAt >= (commands.dial?.lastSentAt ?? 0) + settings.timing.lateEventsMs;
+  if (dialIsUndecided(facts) && logged.length === 0 && logHasCaughtUp) await decideDial(context, call.id);
   await recordFinding(db, call.id, { kind: 'inquired', leg: 'main' }, askedAt);
   // With the call's end in the log, what is still missing was never sent.
   const waited = askedAt > (call.settled?.at ?? 0) + settings.timing.lateEventsMs;
   if (waited && logged.some(({ meaning }) => meaning.kind === 'hangup')) await makeFinal(db, call.id);
   return true;
+}
+
+/** The log has holes, so its silence proves that no phone rang only beside Telnyx's own word that each send failed. */
+async function decideDial(context: Context, callId: string): Promise<void> {
+  const kind = (await everyDialWasDeclined(context.db, callId)) ? 'no_trace' : 'unprovable';
+  await recordFinding(context.db, callId, { kind, leg: 'main' });
+  await settleCall(context, callId);
 }

@@ -84,9 +84,11 @@ export class Exchange {
   place(plan: LegPlan, parent?: Leg): Leg {
     const { behaviour, seed, record } = this.world;
     const refusal = refusalOf(behaviour, plan, this.live);
-    if (refusal) record.refused.push({ from: plan.from, to: plan.to, code: refusal, at: Date.now() });
-    if (refusal && behaviour.quirks.limitRefusal === 'error')
+    const refused = refusal && { from: plan.from, to: plan.to, code: refusal, at: Date.now() };
+    if (refused && behaviour.quirks.limitRefusal === 'error') {
+      record.refused.push(refused);
       throw new RefusedDial(refusal, behaviour.quirks.refusalBody);
+    }
 
     const attempt = (this.attempts.get(plan.to) ?? 0) + 1;
     const label = `${plan.to}|${attempt}`;
@@ -97,7 +99,8 @@ export class Exchange {
       ? { ...picked, is: 'congestion' }
       : { ...picked, ...behaviour.callee?.(plan.to, attempt) };
     const leg = this.open(new Leg(this.world, this.webhooks, plan, callee, label, parent));
-    if (refusal) {
+    if (refused) {
+      record.refused.push({ ...refused, controlId: leg.record.controlId });
       leg.end('unspecified', '403', 'unknown');
       return leg;
     }

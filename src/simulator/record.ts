@@ -51,8 +51,8 @@ export interface CarrierRecord {
   legs: LegRecord[];
   /** The legs of those who called in. */
   inbound: LegRecord[];
-  /** The dials and transfers that were refused with a D-code. Nothing rang. */
-  refused: { from: string; to: string; code: string; at: number }[];
+  /** The dials and transfers that were refused with a D-code. Nothing rang, even if it has a leg. */
+  refused: { from: string; to: string; code: string; at: number; controlId?: string }[];
   /** The most outbound legs that were ever up or ringing at once. */
   peakLive: number;
   /** API requests, by operation. */

@@ -67,6 +67,7 @@ export const FOR_TENANTS = {
   'GET /me': plain,
   'GET /overview': plain,
   'GET /status': plain,
+  'GET /caller-ids': plain,
 
   'POST /contacts/preview': () => ({ body: `phone\n${phone(90)}\n` }),
   'POST /media': () => ({ body: WAV }),

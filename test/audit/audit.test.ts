@@ -64,6 +64,20 @@ const CORRUPTIONS = {
     `UPDATE contacts SET outcome = 'busy' WHERE line = 2`,
     () => `contact ${campaign}:2`,
   ],
+  contact_dropped: [
+    `UPDATE calls SET placed = false, outcome = 'cancelled' WHERE line = 2; UPDATE contacts SET outcome = 'cancelled' WHERE line = 2`,
+    () => `contact ${campaign}:2`,
+  ],
+  attempt_used_by_refusal: [
+    `UPDATE campaigns SET definition = jsonb_set(definition, '{retry,max_attempts}', '2');
+     UPDATE calls SET line = 2, placed = false WHERE line = 3; UPDATE calls SET revision = 1; UPDATE contacts SET outcome = 'busy' WHERE line = 2`,
+    () => `contact ${campaign}:2`,
+  ],
+  attempt_without_a_call: [
+    `DELETE FROM events WHERE call_id = $CALL; UPDATE calls SET control_id = NULL WHERE id = $CALL;
+     UPDATE call_commands SET result = 'no_funds' WHERE call_id = $CALL`,
+    call,
+  ],
   result_differs_from_log: [`DELETE FROM events WHERE call_id = $CALL AND type = 'call.speak.ended'`, call],
 };
 

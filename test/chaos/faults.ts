@@ -4,6 +4,7 @@ import { Redis } from 'ioredis';
 import { runningPid } from '../../src/local/processes';
 import { sleep, until } from '../support/wait';
 import { measureStall } from './stalls';
+import { OTHER_NUMBER, STRANGER } from './workload';
 
 // Each fault strikes, lasts a while, and is mended as a supervisor would mend it. None helps Ringtrue recover.
 
@@ -26,6 +27,31 @@ async function crash(service, downMs, meanwhile = () => undefined) {
   await service.start();
 }
 
+const refusing = ({ simulator }, refusal) => ({ refusals: [...simulator.behaviour.refusals, refusal] });
+
+/** The worker that holds the watcher, once the channels are full. */
+async function busyLeader({ cluster: { db, workers }, channels }) {
+  await until(
+    async () => (await db.query('SELECT FROM calls WHERE settled_at IS NULL')).rowCount >= channels - 3,
+    'full channels',
+    5000,
+  ).catch(() => undefined);
+  const name = await watcherName(db);
+  return workers.find((worker) => isSessionOf(worker, name)) ?? workers[0];
+}
+
+async function watcherName(db) {
+  const { rows } = await db.query(
+    `SELECT application_name AS name FROM pg_locks JOIN pg_stat_activity USING (pid)
+     WHERE locktype = 'advisory' AND granted AND objid::bigint = hashtextextended('watching channels', 0) & 4294967295`,
+  );
+  return rows[0]?.name;
+}
+
+const isSessionOf = (worker, name = '') => name.includes(` ${worker.pid()}-`);
+
+const TAKEOVER_MS = 10_000;
+
 export const CARRIER_FAULTS = {
   'every hangup lost': (run) => during(run, 30, withFaults(run, { dropTypes: ['call.hangup'] })),
   blackout: (run) => during(run, 45, withFaults(run, { drop: 1 })),
@@ -39,26 +65,48 @@ export const CARRIER_FAULTS = {
         gateway_timeout: 0.05,
       },
     }),
+  'account refused': (run) => during(run, 20, refusing(run, { code: 'D7' })),
+  'empty balance': (run) => during(run, 40, { funded: false }),
+  'country refused': (run) => during(run, 20, refusing(run, { code: 'D13', to: '+1' })),
+  'caller id refused': (run) => during(run, 40, refusing(run, { code: 'D51', from: OTHER_NUMBER })),
+  'short outage': (run) => during(run, 5, { down: true }),
+  'long outage': (run) => during(run, 60, { down: true }),
+  'log throttled': (run) =>
+    during(run, 60, { rateLimits: { ...run.simulator.behaviour.rateLimits, deliveries: 3 } }),
+  "another application's webhooks fail"({ simulator }) {
+    simulator.neighbour.getsText(STRANGER, 'STOP');
+    simulator.neighbour.endsCall(STRANGER);
+  },
 };
 
 export const PROCESS_FAULTS = {
-  /** The one that holds the watcher, with the channels full. */
   async 'worker killed'(run) {
-    const { db, workers } = run.cluster;
-    const { rows } = await db.query(
-      `SELECT application_name AS name FROM pg_locks JOIN pg_stat_activity USING (pid)
-       WHERE locktype = 'advisory' AND granted AND objid::bigint = hashtextextended('watching channels', 0) & 4294967295`,
-    );
-    const worker =
-      workers.find(({ pid }) => rows[0]?.name.startsWith(`ringtrue worker ${pid()}-`)) ?? workers[0];
-    await until(
-      async () => (await db.query('SELECT FROM calls WHERE settled_at IS NULL')).rowCount >= run.channels - 3,
-      'full channels',
-      5000,
-    ).catch(() => undefined);
+    const worker = await busyLeader(run);
     await worker.kill();
     run.stalls.push(await measureStall(run));
     await worker.start();
+  },
+  async 'worker frozen'(run) {
+    const { db } = run.cluster;
+    const worker = await busyLeader(run);
+    const frozenAt = Date.now();
+    const takenOver = async () => {
+      const name = await watcherName(db);
+      const { rowCount } = await db.query('SELECT FROM calls WHERE dialed_at > $1 LIMIT 1', [
+        new Date(Date.now() - 1000),
+      ]);
+      const idle = (await db.query(`SELECT FROM contacts WHERE state = 'new' LIMIT 1`)).rowCount === 0;
+      return name && !isSessionOf(worker, name) && (rowCount > 0 || idle);
+    };
+    process.kill(worker.pid(), 'SIGSTOP');
+    try {
+      await until(takenOver, 'a takeover', TAKEOVER_MS).catch(() =>
+        run.breaches.push('frozen worker: no other was watching and dialing within 10 s'),
+      );
+      await sleep(Math.max(0, frozenAt + TAKEOVER_MS - Date.now()));
+    } finally {
+      process.kill(worker.pid(), 'SIGCONT');
+    }
   },
   async 'relay killed'({ cluster }) {
     await cluster.relays[0].kill();

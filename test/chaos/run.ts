@@ -9,7 +9,7 @@ import { sleep, until } from '../support/wait';
 import { startCluster, startUp } from './cluster';
 import { CARRIER_FAULTS, PROCESS_FAULTS, UP_FAULTS } from './faults';
 import { breachesOf } from './verdict';
-import { openTenant, startCampaigns, startTexting } from './workload';
+import { DISCONNECTED, openTenant, startCampaigns, startTexting } from './workload';
 
 const CHANNELS = 30;
 const FINISH_MS = 240_000;
@@ -21,13 +21,14 @@ export const isUpSeed = (seed) => seed % 5 === 0;
 /** One seeded run: the workload, each fault once in an order that the seed picks, and then the verdict. */
 export async function runChaos({
   seed,
-  contacts = 450,
+  contacts = 700,
   timeScale = 10,
   only = undefined,
   say = (_line) => undefined,
 }) {
   const behaviour = {
-    webhookFaults: { ...CHAOS, reorder: 0.5, unlogged: seed % 2 === 0 ? 0.05 : 0 },
+    webhookFaults: { ...CHAOS, reorder: 0.5, ...(seed % 2 === 0 && { unlogged: 0.05, holes: 0.03 }) },
+    refusals: [{ code: 'D11', to: DISCONNECTED }],
     quirks: quirksFrom(seed),
   };
   const simulator = await startSimulator({ seed, timeScale, behaviour });
@@ -51,6 +52,8 @@ export async function runChaos({
     timing: timingAt(timeScale),
     carrierMs: (secs) => (secs * 1000) / timeScale,
     stalls: [],
+    listed: [],
+    breaches: [],
   };
   const faults = Object.entries({ ...CARRIER_FAULTS, ...(isUpSeed(seed) ? UP_FAULTS : PROCESS_FAULTS) })
     .filter(([name]) => !only || only.includes(name))
@@ -61,7 +64,7 @@ export async function runChaos({
   let stopTexting = () => undefined;
   try {
     await openTenant(cluster);
-    await startCampaigns(cluster, contacts);
+    run.listed = await startCampaigns(cluster, contacts);
     stopTexting = startTexting(simulator);
     for (const [name, strike] of faults) {
       // Each fault meets a system that is dialing again.
@@ -88,6 +91,7 @@ export async function runChaos({
     )
       await sleep(1000);
     breaches.push(
+      ...run.breaches,
       ...cluster.processes.filter((role) => !role.alive()).map(({ name }) => `${name} died by itself`),
     );
     return {

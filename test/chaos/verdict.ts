@@ -1,8 +1,7 @@
 import { audit } from '../../src/operations/audit/audit';
 import { judge } from '../../src/simulator/judge';
-import { MAX_ATTEMPTS, NEVER_CALL, OPT_OUT_KEY, RATE } from './workload';
-
-const markOf = (leg) => JSON.parse(Buffer.from(leg.clientState, 'base64').toString());
+import { callIdOf, droppedPeople } from './dropped';
+import { MAX_ATTEMPTS, NEVER_CALL, OPT_OUT_KEY, RATE, STRANGER } from './workload';
 
 function groupBy(items, keyOf) {
   const groups = new Map();
@@ -11,13 +10,13 @@ function groupBy(items, keyOf) {
 }
 
 /** Every way in which the stored data breaks a promise, by the simulator's record and by the audit. */
-export async function breachesOf({ cluster, simulator, channels }) {
+export async function breachesOf({ cluster, simulator, channels, listed }) {
   const sql = async (text) => (await cluster.db.query(text)).rows;
   const { legs, peakLive } = simulator.record;
   const calls = new Map((await sql('SELECT * FROM calls')).map((call) => [call.id, call]));
   const truths = judge(legs, { ...RATE, optOutKeys: [OPT_OUT_KEY] }).map((truth) => ({
     ...truth,
-    call: calls.get(markOf(truth.leg)[2]),
+    call: calls.get(callIdOf(truth.leg)),
   }));
   const callbacks = new Map(
     judge(simulator.record.inbound, { ...RATE, optOutKeys: [] }).map(({ leg, price }) => [
@@ -34,13 +33,19 @@ export async function breachesOf({ cluster, simulator, channels }) {
   );
   const messages = await sql('SELECT * FROM messages');
   const isStored = (id) => stored.has(id) || messages.some((message) => message.id === messageIds.get(id));
+  const refused = new Set(simulator.record.refused.map(({ controlId }) => controlId));
+  const rung = truths.filter(({ leg }) => !refused.has(leg.controlId));
 
   return [
-    ...doubleDials(truths),
+    ...doubleDials(rung),
+    ...(await droppedPeople(simulator, listed, sql)),
+    ...messages
+      .filter((row) => row.from_phone === STRANGER)
+      .map(() => "another application's text was taken"),
     ...legs
       .filter(({ to }) => to === NEVER_CALL)
       .map(({ to }) => `${to} was rung, though on the do-not-call list`),
-    ...truths.flatMap((truth) => wrongResult(truth, legs)),
+    ...rung.flatMap((truth) => wrongResult(truth, legs)),
     ...(peakLive > channels ? [`limit exceeded: ${peakLive} calls were up on ${channels} channels`] : []),
     ...[...simulator.webhooks.acknowledged]
       .filter((id) => !isStored(id))

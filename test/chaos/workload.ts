@@ -14,13 +14,18 @@ export const RATE = {
   perTransfer: 5000,
   perSms: 4000,
 };
-const OTHER_NUMBER = '+12125550199';
+export const OTHER_NUMBER = '+12125550199';
 export const NEVER_CALL = phone(3);
+/** The carrier refuses this one as no number at all. */
+export const DISCONNECTED = phone(7);
+/** Known only to another application on the account. */
+export const STRANGER = phone(1950);
+export const RETRIED = ['busy', 'no_answer', 'failed', 'machine'];
 const OFFICE = '+12025550100';
 
 const retry = {
   max_attempts: MAX_ATTEMPTS,
-  after: { busy: '1s', no_answer: '1s', failed: '1s', machine: '1s' },
+  after: Object.fromEntries(RETRIED.map((outcome) => [outcome, '1s'])),
 };
 const optOut = { [OPT_OUT_KEY]: { opt_out: true } };
 
@@ -67,6 +72,7 @@ export async function openTenant({ api }) {
 const SINGLE_CALLS = 20;
 const FIRST_SINGLE = 1400;
 
+/** Returns the numbers that are to be called. */
 export async function startCampaigns({ api }, contacts) {
   const uploaded = await api.send('POST', '/media', Readable.from([wav(4)]), { tenant: TENANT });
   let first = 0;
@@ -101,6 +107,7 @@ export async function startCampaigns({ api }, contacts) {
     };
     await api.send('POST', '/calls', { ...call, to, start_at: new Date(Date.now() + n * 1000) });
   }
+  return [...phones(first), ...phones(SINGLE_CALLS, FIRST_SINGLE)];
 }
 
 const FIRST_TEXTER = 1500;

@@ -138,21 +138,3 @@ test('an opt-out key whose webhooks were lost is recovered, and the contact is n
       );
     },
   ));
-
-test('an attempt is not given back while the delivery log cannot be read', () =>
-  withRig({ behaviour: { everyCallee: LISTENER } }, async (rig) => {
-    const { behaviour, record } = rig.simulator;
-    behaviour.apiFault = (operation) => (operation === 'active_calls' ? undefined : 'server_error');
-    const id = await rig.start([phone(0)], { ring_secs: 5 });
-    await until(async () => (await rig.calls())[0]?.settled_at);
-    await rig.api.send('POST', `/campaigns/${id}/pause`);
-    const asked = record.requests.deliveries;
-    await until(() => record.requests.deliveries > asked + 4);
-    expect(await rig.calls()).toMatchObject([{ placed: true, outcome: 'unknown' }]);
-
-    behaviour.apiFault = undefined;
-    await until(async () => !(await rig.calls())[0].placed, 'the attempt to be given back');
-    await rig.api.send('POST', `/campaigns/${id}/resume`);
-    expect((await rig.finished(id)).totals).toMatchObject({ dials: 1, outcomes: { delivered: 1 } });
-    expect(record.legs).toHaveLength(1);
-  }));

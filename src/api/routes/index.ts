@@ -1,6 +1,7 @@
 import type { Route } from '../route';
 import { actionRoutes } from './actions';
 import { auditRoutes } from './audit';
+import { callerIdRoutes } from './caller-ids';
 import { callRoutes } from './calls';
 import { campaignRoutes } from './campaigns';
 import { contactRoutes } from './contacts';
@@ -17,6 +18,7 @@ export const ROUTES: Route[] = [
   ...contactRoutes,
   ...campaignRoutes,
   ...callRoutes,
+  ...callerIdRoutes,
   ...mediaRoutes,
   ...tenantRoutes,
   ...messageRoutes,

@@ -3,6 +3,7 @@ import type { ActionReport } from '../../api/routes/actions';
 import type { Status } from '../../api/routes/overview';
 import type { AlertReport, RepairReport, UnmatchedReport } from '../../api/routes/records';
 import { connect } from '../api-client';
+import { CALLER_IDS } from '../describe-caller-ids';
 import { describeStatus } from '../describe-status';
 import { type Layout, listing } from '../listing';
 import { jsonOption, tenantOption } from '../options';
@@ -69,6 +70,15 @@ export function addOperationsCommands(program: Command): void {
         describeStatus,
       ),
     );
+
+  listing(
+    program
+      .command('caller-ids')
+      .description("list how many of each caller id's calls are answered, and how many blocked")
+      .addOption(tenantOption()),
+    '/caller-ids',
+    CALLER_IDS,
+  );
 
   const alerts = program.command('alerts').description('list and dismiss alerts');
   listing(

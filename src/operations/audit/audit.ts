@@ -42,7 +42,11 @@ async function differFromTheirLogs(tx: Tx): Promise<Breach[]> {
   for await (const page of pages<Call>(PAGE, (last) => loadSettledCalls(tx, last?.id ?? '', PAGE))) {
     if (breaches.length >= MAX_BREACHES) break;
     for (const { id, log, script, tariff, settled } of page) {
-      const { outcome, price, talkSecs } = resultOf(factsOf(log), script, tariff);
+      const { outcome, price, talkSecs, placed } = resultOf(factsOf(log), script, tariff);
+      if (settled?.placed && !placed && !skipped.has(id) && !isFromFirstRelease(script)) {
+        const detail = 'it counts as an attempt, though its log shows that no phone rang';
+        breaches.push({ promise: 8, rule: 'attempt_without_a_call', row: `call ${id}`, detail });
+      }
       const sameOutcome = settled?.outcome === outcome || isFromFirstRelease(script);
       if (
         !settled ||

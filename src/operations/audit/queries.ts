@@ -8,6 +8,12 @@ export interface Rule {
 
 const FOR_CALLS = `(kind IN ('call', 'correction') AND subject NOT LIKE 'text:%')`;
 
+/** Promise 8 does not cover a call that someone stopped, nor one made by 0.1.0, which did not give that promise. */
+const DIALS_BY_CONTACT = `
+  SELECT campaign_id, line, count(*) AS dials, count(*) FILTER (WHERE placed) AS rung, bool_or(placed AND revision > 1) AS corrected,
+    bool_or(call_id IS NOT NULL OR NOT script ? 'carrierSecondMs') AS exempt
+  FROM calls LEFT JOIN call_findings ON call_id = id AND kind = 'stopped' AND leg = 'main' GROUP BY 1, 2`;
+
 export const RULES: Rule[] = [
   {
     promise: 1,
@@ -133,5 +139,26 @@ export const RULES: Rule[] = [
           ) tried USING (campaign_id, line)
           WHERE (state = 'calling') <> coalesce(live, false) OR (state = 'done' AND NOT outcome = ANY (coalesce(outcomes, '{}'))
             AND outcome NOT IN ('suppressed', 'duplicate', 'expired', 'cancelled', 'invalid_number'))`,
+  },
+  {
+    promise: 8,
+    name: 'contact_dropped',
+    sql: `SELECT 'contact ' || campaign_id || ':' || line AS row,
+            'it ended as ' || coalesce(outcome, 'nothing') || ', though it was never rung and nobody stopped it' AS detail
+          FROM contacts JOIN campaigns ON id = campaign_id LEFT JOIN (${DIALS_BY_CONTACT}) tried USING (campaign_id, line)
+          WHERE contacts.state = 'done' AND campaigns.state <> 'cancelled' AND coalesce(outcome, 'cancelled') IN ('cancelled', 'failed')
+            AND CASE WHEN dials IS NULL THEN outcome IS NULL OR (outcome = 'cancelled' AND reason IS NULL) ELSE rung = 0 AND NOT exempt END`,
+  },
+  {
+    promise: 8,
+    name: 'attempt_used_by_refusal',
+    // A retry may be missed for the campaign's end, an opt-out, or a correction that came after the last call.
+    sql: `SELECT 'contact ' || campaign_id || ':' || line AS row,
+            'it ended as ' || outcome || ' after ' || dials || ' dials, of which only ' || rung || ' rang' AS detail
+          FROM (${DIALS_BY_CONTACT}) tried JOIN contacts USING (campaign_id, line) JOIN campaigns ON id = campaign_id
+          WHERE campaigns.state = 'finished' AND end_at IS NULL AND NOT exempt AND NOT corrected
+            AND definition -> 'retry' -> 'after' ? outcome
+            AND (definition -> 'retry' ->> 'max_attempts')::integer BETWEEN rung + 1 AND dials AND rung > 0
+            AND NOT EXISTS (SELECT FROM do_not_call WHERE do_not_call.phone COLLATE "C" = contacts.phone)`,
   },
 ];
