@@ -9,6 +9,7 @@ interface Options {
   port: number;
   webhookUrl: string;
   apiKey?: string;
+  asDocumented?: boolean;
   chaos?: boolean;
   seed?: number;
   timeScale?: number;
@@ -26,6 +27,10 @@ export function addSimulatorCommand(program: Command): void {
       'http://127.0.0.1:4100/webhook/telnyx',
     )
     .option('--api-key <key>', 'the key to accept, which also decides the signing key (default: random)')
+    .option(
+      '--as-documented',
+      "make calls behave as Telnyx's documents say, rather than as its customers report",
+    )
     .addOption(chaosOption())
     .addOption(seedOption())
     .addOption(timeScaleOption())
@@ -33,16 +38,28 @@ export function addSimulatorCommand(program: Command): void {
   addChaosProxyCommand(program);
 }
 
-async function simulate({ webhookUrl, chaos, seed = randomSeed(), ...options }: Options): Promise<void> {
+async function simulate({
+  webhookUrl,
+  asDocumented,
+  chaos,
+  seed = randomSeed(),
+  ...options
+}: Options): Promise<void> {
   const interrupts = catchInterrupts();
-  const [{ startSimulator }, { CHAOS, NO_WEBHOOK_FAULTS }] = await Promise.all([
-    import('../../simulator/simulator.js'),
-    import('../../simulator/faults.js'),
-  ]);
+  const [{ startSimulator }, { CHAOS, NO_WEBHOOK_FAULTS }, { defaultQuirks, documentedQuirks }] =
+    await Promise.all([
+      import('../../simulator/simulator.js'),
+      import('../../simulator/faults.js'),
+      import('../../simulator/quirks.js'),
+    ]);
   const simulator = await startSimulator({
     ...options,
     seed,
-    behaviour: { webhookUrl, webhookFaults: chaos ? CHAOS : NO_WEBHOOK_FAULTS },
+    behaviour: {
+      webhookUrl,
+      quirks: asDocumented ? documentedQuirks() : defaultQuirks(),
+      webhookFaults: chaos ? CHAOS : NO_WEBHOOK_FAULTS,
+    },
   });
   print(
     Object.entries(simulator.env)

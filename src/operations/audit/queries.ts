@@ -53,10 +53,11 @@ export const RULES: Rule[] = [
   {
     promise: 3,
     name: 'over_channel_limit',
-    // A channel counts as freed a moment early, since two clocks are compared.
+    // A channel counts as freed a moment early, since two clocks are compared. Of a call to us, only a forwarded leg takes one.
     sql: `SELECT 'call ' || id AS row, live || ' calls were live, over the limit of ' || channel_limit AS detail FROM (
             SELECT id, channel_limit, change, sum(change) OVER (ORDER BY at, change, id) AS live FROM calls, LATERAL (VALUES
               (admitted_at, 1), (coalesce(settled_at, 'infinity') - interval '100 ms', -1)) AS step (at, change)
+            WHERE direction = 'outbound' OR script ? 'forward'
           ) counted WHERE change = 1 AND live > channel_limit`,
   },
   {
