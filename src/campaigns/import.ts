@@ -47,14 +47,17 @@ async function storeList(tx: Tx, draft: Campaign, list: ContactList, timing: Tim
   const zoneGroups = new Set<string>();
   let stored = 0;
   let storing: Promise<void> | undefined;
+  async function store(batch: ValidatedRow[]): Promise<void> {
+    await clear(batch);
+    stored += batch.length;
+    for (const { verdict } of batch) if (!verdict.outcome) zoneGroups.add(verdict.zones);
+    await copyContacts(tx, draft.id, batch);
+  }
   try {
     for await (const batch of validatedBatches(list, validator)) {
       await storing;
-      await clear(batch);
-      stored += batch.length;
-      for (const { verdict } of batch) if (!verdict.outcome) zoneGroups.add(verdict.zones);
-      // Postgres stores this batch while the next is read. Its failure is thrown by the next await.
-      storing = copyContacts(tx, draft.id, batch);
+      // Postgres checks and stores this batch while the next is read. Its failure is thrown by the next await.
+      storing = store(batch);
       storing.catch(() => undefined);
     }
   } finally {
