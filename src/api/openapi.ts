@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { WEBHOOK_PAYLOADS, WEBHOOK_TYPES, webhookBody, type WebhookType } from '../notifications/payloads';
 import { KEPT_HOURS } from '../operations/idempotency';
-import { packagePath } from '../platform/paths';
+import { readManifest } from '../platform/paths';
 import { idempotencyKey } from './idempotency';
 import { problemSchema } from './problems';
 import type { Route } from './route';
@@ -97,10 +96,7 @@ function webhookOf(type: WebhookType): object {
 }
 
 export function openApiDocument(routes: Route[]): object {
-  const { version, description } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as Record<
-    string,
-    string
-  >;
+  const { version, description } = readManifest();
   const paths: Record<string, Record<string, object>> = {};
   for (const route of routes)
     (paths[`/v1${route.path.replace(PATH_PARAMETER, '{$1}')}`] ??= {})[route.method] = operationOf(route);

@@ -30,9 +30,11 @@ export async function diagnose(env: Environment): Promise<Finding[]> {
   }
   const { examine } = await import('../operations/doctor/examine.js');
   const ours = await examine(settings, { installation: theirs?.installation, running: Boolean(theirs) });
-  const known = (finding: Finding): Finding | undefined =>
-    finding.result === 'skipped' ? theirs?.findings.find(({ check }) => check === finding.check) : undefined;
-  return [...unreachable, ...ours.map((finding) => known(finding) ?? finding)];
+  const filledIn = ours.flatMap((finding) => {
+    const known = finding.result === 'skipped' && theirs?.findings.filter(({ check }) => check === finding.check);
+    return known && known.length > 0 ? known : finding;
+  });
+  return [...unreachable, ...filledIn];
 }
 
 function settingsOrFindings(env: Environment): Settings | Finding[] {

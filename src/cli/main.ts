@@ -1,8 +1,8 @@
 #!/usr/bin/env node
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { Command } from 'commander';
 import { errorCode, errorMessage } from '../platform/errors';
-import { packagePath } from '../platform/paths';
+import { readManifest } from '../platform/paths';
 import { addAuditCommand } from './commands/audit';
 import { addBackupCommands } from './commands/backup';
 import { addCallCommands } from './commands/calls';
@@ -26,13 +26,10 @@ async function main(): Promise<void> {
   // A reader such as `head` may stop early.
   process.stdout.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' ? 0 : 1));
 
-  const { version, description } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as Record<
-    string,
-    string
-  >;
+  const { version, description } = readManifest();
   const program = new Command('ringtrue')
-    .description(String(description))
-    .version(String(version))
+    .description(description)
+    .version(version)
     .showSuggestionAfterError();
   addSetupCommands(program.commandsGroup('Setting up and running:'));
   addRunCommands(program);

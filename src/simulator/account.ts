@@ -1,11 +1,13 @@
-import type { Request } from 'express';
 import type Telnyx from 'telnyx';
 import { ApiError } from './errors';
+import { numberedPage } from './paging';
 import type { Parts } from './parts';
+import { addTextAccount } from './text-account';
+import type { TextCentre } from './text-centre';
 
 type OwnedNumber = Pick<
   Telnyx.NumbersPhoneNumberDetailed,
-  'phone_number' | 'connection_id' | 'messaging_profile_id'
+  'phone_number' | 'connection_id'
 >;
 
 /** What the portal would show. It starts as set up correctly, and any of it may be changed while it runs. */
@@ -15,28 +17,15 @@ export interface Account {
   profile: Telnyx.OutboundVoiceProfile;
   /** Shown as nothing while the behaviour is not `funded`. */
   balance: Telnyx.BalanceRetrieveResponse.Data;
+  /** Their messaging profiles are in the messaging set-up. */
   numbers: OwnedNumber[];
 }
 
 const PROFILE_ID = '2000000000000000002';
 
-function pageOf(items: object[], { query }: Request): object {
-  const [number, size] = [
-    Number(query['page[number]']) || 1,
-    Math.min(250, Number(query['page[size]']) || 20),
-  ];
-  return {
-    data: items.slice((number - 1) * size, number * size),
-    meta: {
-      page_number: number,
-      page_size: size,
-      total_pages: Math.ceil(items.length / size),
-      total_results: items.length,
-    },
-  };
-}
-
-export function addAccount({ app, endpoint, world: { behaviour, connectionId } }: Parts): Account {
+export function addAccount(parts: Parts, texts: TextCentre): Account {
+  const { app, endpoint } = parts;
+  const { behaviour, connectionId } = parts.world;
   const account: Account = {
     application: {
       record_type: 'call_control_application',
@@ -63,7 +52,7 @@ export function addAccount({ app, endpoint, world: { behaviour, connectionId } }
       pending: '0.00',
       currency: 'USD',
     },
-    numbers: [{ phone_number: '+12025550100', connection_id: connectionId, messaging_profile_id: null }],
+    numbers: [{ phone_number: '+12025550100', connection_id: connectionId }],
   };
 
   app.get(
@@ -75,7 +64,7 @@ export function addAccount({ app, endpoint, world: { behaviour, connectionId } }
   app.get(
     '/v2/call_control_applications',
     endpoint('applications', (request) =>
-      pageOf([{ webhook_event_url: behaviour.webhookUrl, ...account.application }], request),
+      numberedPage([{ webhook_event_url: behaviour.webhookUrl, ...account.application }], request),
     ),
   );
   app.get(
@@ -85,9 +74,14 @@ export function addAccount({ app, endpoint, world: { behaviour, connectionId } }
       return { data: account.profile };
     }),
   );
+  const withProfile = (number: OwnedNumber): Partial<Telnyx.NumbersPhoneNumberDetailed> => ({
+    ...number,
+    messaging_profile_id: texts.setup.assignedProfileOf(number.phone_number),
+  });
   app.get(
     '/v2/phone_numbers',
-    endpoint('phone_numbers', (request) => pageOf(account.numbers, request)),
+    endpoint('phone_numbers', (request) => numberedPage(account.numbers.map(withProfile), request)),
   );
+  addTextAccount(parts, texts, () => account.numbers.map(({ phone_number }) => phone_number));
   return account;
 }

@@ -103,7 +103,7 @@ export async function startSimulator(options: SimulatorOptions): Promise<Simulat
   const parts = { app, endpoint, world, webhooks, exchange };
   const messaging = addMessaging(parts);
   const media = addMedia(parts);
-  const account = addAccount(parts);
+  const account = addAccount(parts, messaging);
   app.get('/record', (_request, response) => void response.json(world.record));
   app.use(
     (_request, response) =>

@@ -16,10 +16,16 @@ export class MessagingSetup {
   /** The ids of the profiles that have reached their daily spend limit. */
   readonly spent = new Set<string>();
   enabled = true;
+  /** Of the one 10DLC campaign that the other numbers are assigned to. */
+  campaignStatus: Telnyx.Messaging10dlc.TelnyxCampaignCsp['campaignStatus'] = 'MNO_PROVISIONED';
   private readonly settings = new Map<string, Profile>();
 
   profileOf(phone: string): string {
     return this.profiles.get(phone) ?? SHARED_PROFILE;
+  }
+
+  assignedProfileOf(phone: string): string | null {
+    return this.profiles.get(phone) === null ? null : this.profileOf(phone);
   }
 
   profile(id = SHARED_PROFILE): Profile {
@@ -37,7 +43,7 @@ export class MessagingSetup {
 
   refusalOf({ from, to }: TextRecord): SendError | undefined {
     if (!this.enabled) return 'messaging_disabled';
-    if (this.profiles.get(from) === null) return 'invalid_from';
+    if (!this.assignedProfileOf(from)) return 'invalid_from';
     const id = this.profileOf(from);
     const { enabled, whitelisted_destinations: allowed, alpha_sender } = this.profile(id);
     if (!enabled) return 'profile_disabled';
@@ -48,9 +54,10 @@ export class MessagingSetup {
 
   /** Such a send gets a 200. Only the networks of the US ask for 10DLC. */
   registrationErrorOf({ from, to }: TextRecord): ReportError | undefined {
-    if (!this.unregistered.has(from)) return undefined;
-    if (isTollFree(from)) return 'toll_free_unverified';
-    return countryOf(to) === 'US' ? 'no_10dlc' : undefined;
+    const unregistered = this.unregistered.has(from);
+    if (isTollFree(from)) return unregistered ? 'toll_free_unverified' : undefined;
+    const approved = !unregistered && this.campaignStatus === 'MNO_PROVISIONED';
+    return approved || countryOf(to) !== 'US' ? undefined : 'no_10dlc';
   }
 }
 

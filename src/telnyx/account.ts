@@ -1,5 +1,6 @@
 import { readFailure } from './failures';
 import type { Reader, Reading } from './records';
+import { readTextSenders, type TextSender } from './text-account';
 
 // How the account is set up. Nothing here changes it.
 
@@ -44,6 +45,7 @@ export interface Account {
   applications(): Promise<Reading<{ applications: Application[] }>>;
   voiceProfile(id: string): Promise<Reading<VoiceProfile>>;
   numbers(): Promise<Reading<{ numbers: OwnedNumber[] }>>;
+  textSenders(phones: string[]): Promise<Reading<{ senders: TextSender[] }>>;
 }
 
 const WHOLE_PAGES = { 'page[size]': 250 };
@@ -107,5 +109,9 @@ export function accountOf({ sdk, deadline }: Reader): Account {
       }
       return { numbers };
     }),
+
+    textSenders: reading(async (phones: string[]) => ({
+      senders: await readTextSenders(sdk, phones, AbortSignal.timeout(LIST_MS)),
+    })),
   };
 }

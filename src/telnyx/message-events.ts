@@ -51,7 +51,7 @@ export interface DeliveryReport {
 /** A text takes no client state, so our reference travels in the URL of its reports. */
 export const withReference = (url: string, reference: string): string => `${url}?send=${reference}`;
 
-const referenceIn = (url: string): string | undefined => /[?&]send=([\da-f-]{36})/.exec(url)?.[1];
+export const referenceIn = (url: string): string | undefined => /[?&]send=([\da-f-]{36})/.exec(url)?.[1];
 
 const FINAL_STATUSES = new Map<string, Delivery>([
   ['delivered', 'delivered'],

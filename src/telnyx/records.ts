@@ -142,7 +142,7 @@ function deliveryOf(
   const urls = attempts?.flatMap(({ http }) => http?.request?.url ?? []) ?? [];
   try {
     const body = Buffer.from(JSON.stringify({ data: webhook, meta: { delivered_to: urls[0] } }));
-    return [{ event: readEvent(body, installation), urls }];
+    return [{ event: readEvent(body, installation, urls[0]), urls }];
   } catch (error) {
     if (error instanceof MalformedEvent) return [];
     throw error;

@@ -150,4 +150,5 @@ export const FOR_THE_OPERATOR = {
   'GET /actions': plain,
   'GET /audit': plain,
   'GET /doctor': plain,
+  'POST /doctor/call': () => ({ body: { to: phone(93) } }),
 };

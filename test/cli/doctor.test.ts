@@ -3,20 +3,26 @@ import { examine } from '../../src/operations/doctor/examine';
 import { judgePublicUrl } from '../../src/operations/doctor/public-url';
 import { listen } from '../../src/platform/http';
 import { readSettings } from '../../src/platform/settings';
+import { MessagingSetup } from '../../src/simulator/text-setup';
 import { cli } from '../support/cli';
 import { CALLER_ID, phone, phones } from '../support/phones';
 import { startRig } from '../support/rig';
 
 const serve = (handler) => listen(handler, { host: '127.0.0.1', port: 0, setting: '' });
 
-let rig, env, account, pristine, broken;
+let rig, env, account, setup, pristine, broken;
 beforeAll(async () => {
   rig = await startRig({ roles: ['relay', 'api'] });
   env = { ...rig.env, RINGTRUE_PUBLIC_URL: new URL(rig.webhookUrl).origin };
   pristine = structuredClone((account = rig.simulator.account));
+  ({ setup } = rig.simulator.messaging);
   broken = await serve((request) => request.socket.destroy());
 });
-afterEach(() => Object.assign(account, structuredClone(pristine)));
+afterEach(() => {
+  Object.assign(account, structuredClone(pristine));
+  Object.assign(setup, new MessagingSetup());
+  rig.simulator.behaviour.apiFault = undefined;
+});
 afterAll(() => Promise.all([rig.stop(), broken.stop()]));
 
 const notOk = (findings) => findings.filter(({ result }) => result !== 'ok');
@@ -28,7 +34,7 @@ test('an installation that is set up well passes every check', async () => {
   const { code, stdout } = await cli(['doctor'], env);
   expect([code, stdout]).toEqual([
     0,
-    expect.stringMatching(/\n1\d ok, 0 to look at, 0 failed, 0 skipped\n$/),
+    expect.stringMatching(/Texts +\+12025550100 may text US, CA, with an approved 10DLC.*\n\d\d ok, 0 to look at, 0 failed, 0 skipped\n$/s),
   ]);
 });
 
@@ -66,6 +72,13 @@ test.each([
 ])('the %s with %j gives one finding, with its mend', async (part, change, expected) => {
   Object.assign(account[part], change);
   expect(await troubles()).toMatchObject([expected]);
+});
+
+test('an application with no webhook URL fails once people can call back', async () => {
+  account.application.webhook_event_url = '';
+  expect(await troubles()).toMatchObject([finding('Webhook URL', 'failed', '/webhook/telnyx')]);
+  account.numbers[0].connection_id = 'another';
+  expect(await troubles()).toMatchObject([finding('Webhook URL', 'warning', '/webhook/telnyx')]);
 });
 
 test('a wrong key or application is named, with the applications to choose from', async () => {
@@ -160,11 +173,10 @@ test('a running Ringtrue answers for what is not set here', async () => {
 });
 
 describe('with tenants and an open campaign', () => {
-  const number = (phone_number, messaging_profile_id, connection_id = env.TELNYX_CONNECTION_ID) => ({
-    phone_number,
-    messaging_profile_id,
-    connection_id,
-  });
+  function number(phone_number, profile, connection_id = env.TELNYX_CONNECTION_ID) {
+    setup.profiles.set(phone_number, profile);
+    return { phone_number, connection_id };
+  }
   beforeAll(async () => {
     await rig.api.send('POST', '/tenants', { id: 'north', numbers: [phone(0)] });
     await rig.api.send('POST', '/tenants', { id: 'south', numbers: [phone(1)] });
@@ -193,5 +205,53 @@ describe('with tenants and an open campaign', () => {
     ]);
     account.numbers.push(number(phone(0), null), number(phone(1), null, 'another'));
     expect((await troubles())[1].message).toContain(`Calls to ${phone(1)} do not go to the application`);
+  });
+});
+
+describe('whether a number may text', () => {
+  const TOLL_FREE = '+18005550100';
+  const texting = async () =>
+    (await examine(readSettings(env), { running: true }))
+      .filter(({ check }) => check === 'Texts')
+      .map(({ result, message }) => `${result}: ${message}`);
+  const OBSTACLES = [
+    [/disabled/, () => (setup.profile().enabled = false)],
+    [/cannot text US, which profile/, () => (setup.profile().whitelisted_destinations = ['CA'])],
+    [/without a 10DLC registration/, () => setup.unregistered.add(CALLER_ID)],
+    [/10DLC registration stands at "MNO_PENDING"/, () => (setup.campaignStatus = 'MNO_PENDING')],
+    [/lose every reply.*no webhook URL/, () => (setup.profile().webhook_url = '')],
+    [/lose every reply.*version 1/, () => (setup.profile().webhook_api_version = '1')],
+  ];
+  const eachObstacleIs = (result) =>
+    test.each(OBSTACLES)(`%s is ${result}`, async (words, arrange) => {
+      arrange();
+      expect(await texting()).toEqual([expect.stringMatching(`^${result}: .${CALLER_ID.slice(1)} .*${words.source}`)]);
+    });
+
+  describe('with no texts to send', () => {
+    eachObstacleIs('warning');
+
+    test('a number may be for calls only, and a toll-free one needs its own verification', async () => {
+      account.numbers.push({ ...account.numbers[0], phone_number: TOLL_FREE });
+      setup.profiles.set(CALLER_ID, null);
+      expect(await texting()).toEqual([
+        `ok: ${CALLER_ID} can only call, being on no messaging profile.`,
+        `ok: ${TOLL_FREE} may text US, CA, with an approved toll-free verification.`,
+      ]);
+      setup.unregistered.add(TOLL_FREE);
+      expect((await texting())[1]).toMatch(/^warning.*toll-free verification stands at "Waiting For Customer"/);
+    });
+  });
+
+  describe('with a campaign that texts', () => {
+    beforeAll(() => rig.start([phone(3)], { text_unreached: 'We missed you.' }));
+    eachObstacleIs('failed');
+
+    test('no profile fails, and a registration that cannot be read is only a warning', async () => {
+      rig.simulator.behaviour.apiFault = (operation) => (operation === '10dlc_numbers' ? 'forbidden' : undefined);
+      expect(await texting()).toEqual([expect.stringMatching(/^warning.*could not be read \(403/)]);
+      setup.profiles.set(CALLER_ID, null);
+      expect(await texting()).toEqual([expect.stringMatching(/^failed.*no messaging profile/)]);
+    });
   });
 });

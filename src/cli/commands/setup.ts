@@ -2,10 +2,12 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import type { Finding } from '../../operations/doctor/findings';
+import { Refusal } from '../../platform/errors';
 import { EXIT } from '../exit-codes';
 import { jsonOption } from '../options';
 import { plain, report, say } from '../output';
 import { STARTER_FILES } from '../starter-files';
+import { tryCall } from '../trial';
 
 export function addSetupCommands(program: Command): void {
   program
@@ -17,8 +19,12 @@ export function addSetupCommands(program: Command): void {
   program
     .command('doctor')
     .description('check the services, the Telnyx account and the public URL, and say how to mend each')
+    .option('--call <number>', 'instead, call and text your own phone, and report how Telnyx behaved')
+    .option('--from <number>', 'with --call, the Telnyx number to use')
     .addOption(jsonOption())
-    .action(async (options: { json?: boolean }) => {
+    .action(async (options: { call?: string; from?: string; json?: boolean }) => {
+      if (options.call !== undefined) return tryCall(options.call, options);
+      if (options.from) throw new Refusal('--from goes with --call NUMBER.');
       const findings = await (await import('../diagnose.js')).diagnose(process.env);
       report(findings, options, describeFindings);
       if (findings.some(({ result }) => result === 'failed')) process.exitCode = EXIT.failed;

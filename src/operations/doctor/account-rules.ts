@@ -30,7 +30,8 @@ export function judgeClock({ clockOffsetMs }: Balance): Finding {
   );
 }
 
-export function judgeApplication(application: Application, webhookUrl: string | undefined): Finding[] {
+/** `takesCalls` is whether any number is on the application. */
+export function judgeApplication(application: Application, webhookUrl: string | undefined, takesCalls: boolean): Finding[] {
   const { name, active, webhookVersion, sendsCosts } = application;
   return [
     active
@@ -43,7 +44,7 @@ export function judgeApplication(application: Application, webhookUrl: string | 
           `It is ${webhookVersion}, and the relay reads only version 2.`,
           'Set `webhook_api_version` to "2" on the application.',
         ),
-    judgeWebhookUrl(application, webhookUrl),
+    judgeWebhookUrl(application, webhookUrl, takesCalls),
     sendsCosts
       ? ok('Cost webhooks', 'They are on.')
       : warning(
@@ -55,16 +56,16 @@ export function judgeApplication(application: Application, webhookUrl: string | 
 }
 
 /** Our dials name the relay themselves when they know it. Calls that come in depend on the application. */
-function judgeWebhookUrl({ webhookUrl: set }: Application, wanted: string | undefined): Finding {
+function judgeWebhookUrl({ webhookUrl: set }: Application, wanted: string | undefined, takesCalls: boolean): Finding {
   if (set && (!wanted || set === wanted)) return ok('Webhook URL', `It is ${set}.`);
   const mend = `Set \`webhook_event_url\` on the application to ${wanted ?? 'RINGTRUE_PUBLIC_URL + /webhook/telnyx'}.`;
-  return wanted
-    ? warning(
-        'Webhook URL',
-        `It is ${set ?? 'not set'}, so calls that come in will not reach the relay.`,
-        mend,
-      )
-    : failed('Webhook URL', 'It is not set, so no call would send webhooks.', mend);
+  if (!wanted) return failed('Webhook URL', 'It is not set, so no call would send webhooks.', mend);
+  // Another address may lead to the relay too.
+  return (takesCalls && !set ? failed : warning)(
+    'Webhook URL',
+    `It is ${set ?? 'not set'}, so someone who calls back, also to opt out, will not reach the relay.`,
+    mend,
+  );
 }
 
 export function judgeDestinations({ destinations }: VoiceProfile, countries: string[]): Finding {

@@ -1,6 +1,6 @@
 import { errorMessage } from '../../platform/errors';
 import type { Settings } from '../../platform/settings';
-import type { Account, Application } from '../../telnyx/account';
+import type { Account, Application, OwnedNumber } from '../../telnyx/account';
 import { connectTelnyx, WEBHOOK_PATH } from '../../telnyx/client';
 import type { Failure } from '../../telnyx/failures';
 import { readPublicKey } from '../../telnyx/signature';
@@ -15,6 +15,9 @@ import {
 } from './account-rules';
 import { failed, type Finding, listed, ok, skipped } from './findings';
 import type { Needs } from './services';
+import { judgeTexting, TEXTS } from './texting-rules';
+
+const webhookUrlOf = ({ RINGTRUE_PUBLIC_URL: url }: Settings): string | undefined => url && url + WEBHOOK_PATH;
 
 const unread = (check: string, { error }: Failure): Finding =>
   failed(
@@ -46,9 +49,12 @@ export async function checkAccount(settings: Settings, needs: Needs | undefined)
   const balance = await account.balance();
   if (balance.result === 'bad_key') return [failed('Telnyx key', 'Telnyx refuses it.', keyMend), notRead];
   if (balance.result !== 'read') return [unread('Telnyx key', balance), notRead];
+  const found = await account.numbers();
+  const numbers = found.result === 'read' ? found.numbers : [];
+  const takesCalls = numbers.some((number) => number.connectionId === connectionId);
   const rest = await Promise.all([
-    checkApplication(account, settings, needs?.countries ?? []),
-    checkNumbers(account, connectionId, needs),
+    checkApplication(account, settings, needs?.countries ?? [], takesCalls),
+    found.result === 'read' ? checkNumbers(account, settings, numbers, needs) : unread('Numbers', found),
   ]);
   const accepted = ok('Telnyx key', `${new URL(settings.TELNYX_BASE_URL).host} accepts it.`);
   return [accepted, judgeBalance(balance), judgeClock(balance), ...rest.flat()];
@@ -58,8 +64,9 @@ async function checkApplication(
   account: Account,
   settings: Settings,
   countries: string[],
+  takesCalls: boolean,
 ): Promise<Finding[]> {
-  const { TELNYX_CONNECTION_ID: id, RINGTRUE_PUBLIC_URL: publicUrl } = settings;
+  const { TELNYX_CONNECTION_ID: id } = settings;
   const found = await account.applications();
   if (found.result !== 'read') return [unread('Application', found)];
   const application = found.applications.find((candidate) => candidate.id === id);
@@ -76,7 +83,7 @@ async function checkApplication(
     ];
   }
   return [
-    ...judgeApplication(application, publicUrl && publicUrl + WEBHOOK_PATH),
+    ...judgeApplication(application, webhookUrlOf(settings), takesCalls),
     ...(await checkProfile(account, application, settings.RINGTRUE_MAX_CHANNELS, countries)),
   ];
 }
@@ -110,14 +117,23 @@ async function checkProfile(
 
 async function checkNumbers(
   account: Account,
-  connectionId: string,
+  settings: Settings,
+  numbers: OwnedNumber[],
   needs: Needs | undefined,
 ): Promise<Finding[]> {
   if (!needs) {
     const why = "The tenants' numbers are in the database. Run this again while Ringtrue is up.";
-    return [skipped('Numbers', why), skipped('Messaging profiles', why)];
+    return ['Numbers', 'Messaging profiles', TEXTS].map((check) => skipped(check, why));
   }
-  const found = await account.numbers();
-  if (found.result !== 'read') return [unread('Numbers', found)];
-  return [judgeNumbers(found.numbers, connectionId, needs), judgeMessagingProfiles(found.numbers, needs)];
+  const connectionId = settings.TELNYX_CONNECTION_ID ?? '';
+  // The account's other numbers may be another application's.
+  const ours = numbers
+    .filter(({ phone, ...number }) => number.connectionId === connectionId || needs.owners[phone] || needs.callerIds.includes(phone))
+    .map(({ phone }) => phone);
+  const found = await account.textSenders(ours);
+  return [
+    judgeNumbers(numbers, connectionId, needs),
+    judgeMessagingProfiles(numbers, needs),
+    ...(found.result === 'read' ? judgeTexting(ours, found.senders, needs, webhookUrlOf(settings)) : [unread(TEXTS, found)]),
+  ];
 }

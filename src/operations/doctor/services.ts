@@ -18,6 +18,8 @@ export interface Needs {
   /** Of the campaigns that are not over. */
   callerIds: string[];
   countries: string[];
+  /** The numbers that have texts to send, each with the countries that its campaigns are for. */
+  textCountries: Record<string, string[]>;
 }
 
 const TIMEOUT_MS = 5000;
@@ -61,11 +63,20 @@ export async function checkPostgres({
 function readNeeds(db: Pool): Promise<Needs> {
   return oneRow(
     db,
-    `WITH open AS (SELECT definition FROM campaigns WHERE state IN ('scheduled', 'running', 'waiting', 'paused'))
+    `WITH open AS (SELECT definition FROM campaigns WHERE state IN ('scheduled', 'running', 'waiting', 'paused')),
+     texting (phone, country) AS (
+       SELECT jsonb_array_elements_text(definition -> 'from'), definition ->> 'country' FROM open
+       WHERE definition ?| ARRAY['text', 'text_unreached'] OR jsonb_path_exists(definition, '$.sequence[*].text')
+       UNION SELECT phone, NULL FROM tenant_numbers WHERE tenant_id IN (SELECT tenant_id FROM keywords)
+       UNION SELECT phone COLLATE "default", nullif(country, '') FROM held_senders
+     )
      SELECT id AS installation,
        (SELECT coalesce(json_object_agg(phone, tenant_id ORDER BY phone), '{}') FROM tenant_numbers) AS owners,
        ARRAY(SELECT DISTINCT jsonb_array_elements_text(definition -> 'from') FROM open) AS "callerIds",
-       ARRAY(SELECT DISTINCT definition ->> 'country' FROM open WHERE definition ? 'country') AS countries
+       ARRAY(SELECT DISTINCT definition ->> 'country' FROM open WHERE definition ? 'country') AS countries,
+       (SELECT coalesce(json_object_agg(phone, countries), '{}') FROM (
+          SELECT phone, array_remove(array_agg(country), NULL) AS countries FROM texting GROUP BY phone
+        ) numbers) AS "textCountries"
      FROM installation`,
   );
 }
