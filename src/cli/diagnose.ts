@@ -31,7 +31,8 @@ export async function diagnose(env: Environment): Promise<Finding[]> {
   const { examine } = await import('../operations/doctor/examine.js');
   const ours = await examine(settings, { installation: theirs?.installation, running: Boolean(theirs) });
   const filledIn = ours.flatMap((finding) => {
-    const known = finding.result === 'skipped' && theirs?.findings.filter(({ check }) => check === finding.check);
+    const known =
+      finding.result === 'skipped' && theirs?.findings.filter(({ check }) => check === finding.check);
     return known && known.length > 0 ? known : finding;
   });
   return [...unreachable, ...filledIn];

@@ -18,7 +18,9 @@ The report follows about a minute after the call. It holds no number or secret.\
 
 function describeTrial({ version, carrier, started_at, assumptions, timeline }: TrialReport): string {
   const count = (wanted: string): number => assumptions.filter(({ result }) => result === wanted).length;
-  const fields = new Map(timeline.filter((moment) => moment.fields.length > 0).map(({ what, fields: names }) => [what, names]));
+  const fields = new Map(
+    timeline.filter((moment) => moment.fields.length > 0).map(({ what, fields: names }) => [what, names]),
+  );
   return [
     `Ringtrue ${version}: a test call through ${carrier === 'telnyx' ? 'Telnyx' : 'a simulated Telnyx'}, ${started_at}`,
     '',
@@ -29,10 +31,22 @@ function describeTrial({ version, carrier, started_at, assumptions, timeline }: 
     '',
     table(
       ['secs', 'from', 'what', 'lag', 'detail'],
-      timeline.map(({ secs, from, what, lag_secs, detail }) => [secs.toFixed(2), from, what, lag_secs?.toFixed(2), detail]),
+      timeline.map(({ secs, from, what, lag_secs, detail }) => [
+        secs.toFixed(2),
+        from,
+        what,
+        lag_secs?.toFixed(2),
+        detail,
+      ]),
     ),
     '',
-    ...(fields.size > 0 ? ['Fields of each event:', ...[...fields].map(([what, names]) => plain(`  ${what}: ${names.join(' ')}`)), ''] : []),
+    ...(fields.size > 0
+      ? [
+          'Fields of each event:',
+          ...[...fields].map(([what, names]) => plain(`  ${what}: ${names.join(' ')}`)),
+          '',
+        ]
+      : []),
     'One call cannot try a repeated or refused dial, a transfer, call screening or a STOP.',
     `${count('held')} held, ${count('broke')} broke, ${count('noted')} noted, ${count('not_seen')} not seen`,
   ].join('\n');

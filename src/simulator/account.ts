@@ -5,10 +5,7 @@ import type { Parts } from './parts';
 import { addTextAccount } from './text-account';
 import type { TextCentre } from './text-centre';
 
-type OwnedNumber = Pick<
-  Telnyx.NumbersPhoneNumberDetailed,
-  'phone_number' | 'connection_id'
->;
+type OwnedNumber = Pick<Telnyx.NumbersPhoneNumberDetailed, 'phone_number' | 'connection_id'>;
 
 /** What the portal would show. It starts as set up correctly, and any of it may be changed while it runs. */
 export interface Account {

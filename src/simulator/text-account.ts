@@ -27,7 +27,11 @@ export function addTextAccount({ app, endpoint }: Parts, centre: TextCentre, pho
     type: isTollFree(phone) ? 'toll-free' : 'long-code',
     messaging_profile_id: setup.assignedProfileOf(phone),
     features: {
-      sms: { domestic_two_way: true, international_inbound: false, international_outbound: !phone.startsWith('+1') },
+      sms: {
+        domestic_two_way: true,
+        international_inbound: false,
+        international_outbound: !phone.startsWith('+1'),
+      },
     },
   });
   get('/phone_numbers/messaging', 'messaging_numbers', (request) =>
@@ -36,7 +40,10 @@ export function addTextAccount({ app, endpoint }: Parts, centre: TextCentre, pho
 
   get('/messaging_profiles', 'messaging_profiles', (request) => {
     const ids = [...new Set(phones().map((phone) => setup.profileOf(phone)))];
-    const profiles = ids.map((id): Telnyx.MessagingProfile => ({ ...setup.profile(id), webhook_url: centre.urlOf(id) }));
+    const profiles = ids.map((id): Telnyx.MessagingProfile => ({
+      ...setup.profile(id),
+      webhook_url: centre.urlOf(id),
+    }));
     return numberedPage(profiles, request);
   });
 

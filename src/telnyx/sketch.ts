@@ -3,7 +3,11 @@ import { referenceIn } from './message-events';
 
 // An event as Telnyx sent it, less everything that names a person, an account or a call.
 
-const word = z.coerce.string().regex(/^(?!undefined$|null$)[\w.*#]{1,40}$/).optional().catch(undefined);
+const word = z.coerce
+  .string()
+  .regex(/^(?!undefined$|null$)[\w.*#]{1,40}$/)
+  .optional()
+  .catch(undefined);
 
 const payload = z.object({
   result: word,
@@ -42,9 +46,16 @@ export interface Sketch {
 export function sketchOf(body: Buffer): Sketch {
   const { data, meta } = envelope.parse(JSON.parse(body.toString()));
   const { to, errors, cost, webhook_url, ...plain } = payload.parse(data.payload);
-  const values = { ...plain, status: plain.status ?? to[0]?.status, error: errors[0]?.code, cost: cost.amount };
+  const values = {
+    ...plain,
+    status: plain.status ?? to[0]?.status,
+    error: errors[0]?.code,
+    cost: cost.amount,
+  };
   return {
-    values: Object.fromEntries(Object.entries(values).filter((entry): entry is [string, string] => Boolean(entry[1]))),
+    values: Object.fromEntries(
+      Object.entries(values).filter((entry): entry is [string, string] => Boolean(entry[1])),
+    ),
     fields: Object.keys(data.payload).sort(),
     attempt: meta.attempt,
     showsReference: Boolean(referenceIn(webhook_url)),

@@ -41,7 +41,11 @@ async function all<Item>(pages: AsyncIterable<Item>): Promise<Item[]> {
 }
 
 /** Those of the given numbers that Telnyx has messaging settings for. */
-export async function readTextSenders(sdk: Sdk, phones: string[], signal: AbortSignal): Promise<TextSender[]> {
+export async function readTextSenders(
+  sdk: Sdk,
+  phones: string[],
+  signal: AbortSignal,
+): Promise<TextSender[]> {
   const [numbers, profiles] = await Promise.all([
     all(sdk.phoneNumbers.messaging.list(WHOLE_PAGES, { signal })),
     all(sdk.messagingProfiles.list(WHOLE_PAGES, { signal })),

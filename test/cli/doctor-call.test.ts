@@ -11,27 +11,43 @@ const OPERATOR = { ...LISTENER, ringSecs: 20, presses: ['1'], costAfterSecs: 1 }
 let rig, behaviour, messaging;
 beforeAll(async () => {
   const [port] = await freePorts(1);
-  rig = await startRig({ env: { RINGTRUE_RELAY_PORT: `${port}`, RINGTRUE_PUBLIC_URL: `http://127.0.0.1:${port}` } });
+  rig = await startRig({
+    env: { RINGTRUE_RELAY_PORT: `${port}`, RINGTRUE_PUBLIC_URL: `http://127.0.0.1:${port}` },
+  });
   ({ behaviour, messaging } = rig.simulator);
 });
 beforeEach(() => {
   Object.assign(messaging, { quirks: textQuirks(), statusOf: () => 'delivered' });
-  Object.assign(behaviour, { everyCallee: OPERATOR, quirks: defaultQuirks(), webhookFaults: NO_WEBHOOK_FAULTS, fate: undefined });
+  Object.assign(behaviour, {
+    everyCallee: OPERATOR,
+    quirks: defaultQuirks(),
+    webhookFaults: NO_WEBHOOK_FAULTS,
+    fate: undefined,
+  });
 });
 afterAll(() => rig.stop());
 
 const trial = (to) => rig.api.send('POST', '/doctor/call', { to });
 const on = ({ assumptions }, words) => assumptions.find(({ assumption }) => assumption.includes(words));
-const those = ({ assumptions }, wanted) => assumptions.filter(({ result }) => result === wanted).map(({ assumption }) => assumption);
-const contacts = (to) => [rig.simulator.record.legs, messaging.record.sent].map((all) => all.filter((one) => one.to === to).length);
+const those = ({ assumptions }, wanted) =>
+  assumptions.filter(({ result }) => result === wanted).map(({ assumption }) => assumption);
+const contacts = (to) =>
+  [rig.simulator.record.legs, messaging.record.sent].map((all) => all.filter((one) => one.to === to).length);
 
 test('it makes one call and sends one text, and prints a report with no number, id or secret', async () => {
   const { code, stdout, stderr } = await rig.cli(['doctor', '--call', '(202) 555-0101']);
   expect([code, stdout]).toEqual([0, expect.stringMatching(/\n\d+ held, 0 broke, \d noted, \d not seen\n$/)]);
   expect(stderr).toContain('press 1');
-  expect(stdout).toMatch(/call\.answered.*call\.gather\.ended .*digits=1.*call\.hangup .*sip_hangup_cause=200/s);
+  expect(stdout).toMatch(
+    /call\.answered.*call\.gather\.ended .*digits=1.*call\.hangup .*sip_hangup_cause=200/s,
+  );
   expect(stdout).not.toMatch(/\d{7}|555|v3:|127\.0|[\da-f]{8}-[\da-f]{4}/);
-  for (const secret of [rig.env.TELNYX_API_KEY, rig.endpoint.key, rig.context.installation, (await rig.calls())[0].id])
+  for (const secret of [
+    rig.env.TELNYX_API_KEY,
+    rig.endpoint.key,
+    rig.context.installation,
+    (await rig.calls())[0].id,
+  ])
     expect(stdout).not.toContain(secret);
   expect(contacts(phone(0))).toEqual([1, 1]);
   expect([await rig.differences(), await audit(rig.context.db)]).toEqual([[], []]);
@@ -40,12 +56,18 @@ test('it makes one call and sends one text, and prints a report with no number, 
 test.each([
   ['the field reports', 1, defaultQuirks(), {}],
   ['the documents say', 2, documentedQuirks(), DOCUMENTED_TEXT_QUIRKS],
-])('every assumption that a person can show holds when Telnyx behaves as %s', async (_name, n, quirks, ofTexts) => {
-  behaviour.quirks = quirks;
-  Object.assign(messaging.quirks, ofTexts);
-  const report = await trial(phone(n));
-  expect([those(report, 'broke'), those(report, 'not_seen')]).toEqual([[], ["A mailbox's beep is reported"]]);
-});
+])(
+  'every assumption that a person can show holds when Telnyx behaves as %s',
+  async (_name, n, quirks, ofTexts) => {
+    behaviour.quirks = quirks;
+    Object.assign(messaging.quirks, ofTexts);
+    const report = await trial(phone(n));
+    expect([those(report, 'broke'), those(report, 'not_seen')]).toEqual([
+      [],
+      ["A mailbox's beep is reported"],
+    ]);
+  },
+);
 
 test('it tells which way the open points went', async () => {
   Object.assign(behaviour.quirks, { speakEventsInGather: false, ringingIsListed: false });
@@ -53,7 +75,11 @@ test('it tells which way the open points went', async () => {
   behaviour.fate = ({ event_type }) => ({ sendAfterSecs: [0], unlogged: event_type === 'call.answered' });
   const report = await trial(phone(3));
   expect(those(report, 'broke')).toEqual([]);
-  expect(['Speak events', 'ringing', 'reference', 'final report', 'delivery log'].map((words) => on(report, words).saw)).toEqual([
+  expect(
+    ['Speak events', 'ringing', 'reference', 'final report', 'delivery log'].map(
+      (words) => on(report, words).saw,
+    ),
+  ).toEqual([
     'None came.',
     expect.stringMatching(/^It was in 0 of/),
     'It is in their URL, and not in their payload.',
@@ -92,7 +118,10 @@ test('a number that is not one, or has opted out, is refused before anything is 
 test('webhooks that never come are the finding, with their mend', async () => {
   behaviour.webhookFaults = { ...NO_WEBHOOK_FAULTS, drop: 1 };
   const report = await trial(phone(7));
-  expect(on(report, 'reach the relay')).toMatchObject({ result: 'broke', means: expect.stringContaining('TELNYX_PUBLIC_KEY') });
+  expect(on(report, 'reach the relay')).toMatchObject({
+    result: 'broke',
+    means: expect.stringContaining('TELNYX_PUBLIC_KEY'),
+  });
   expect(on(report, 'final report').result).toBe('broke');
 });
 
@@ -100,7 +129,12 @@ test('a refused dial and an unregistered number are explained, and the phone is 
   behaviour.channelLimit = 0;
   messaging.setup.unregistered.add(CALLER_ID);
   const { code, stdout } = await rig.cli(['doctor', '--call', phone(8), '--from', CALLER_ID]);
-  expect([code, stdout]).toEqual([1, expect.stringMatching(/BROKE +Telnyx takes the dial.*BROKE +The text is delivered.*40010.*10DLC campaign/s)]);
+  expect([code, stdout]).toEqual([
+    1,
+    expect.stringMatching(
+      /BROKE +Telnyx takes the dial.*BROKE +The text is delivered.*40010.*10DLC campaign/s,
+    ),
+  ]);
   expect(await rig.sql(`SELECT FROM campaigns WHERE state NOT IN ('finished', 'cancelled')`)).toEqual([]);
   expect(contacts(phone(8))[0]).toBe(0);
 });

@@ -34,7 +34,9 @@ test('an installation that is set up well passes every check', async () => {
   const { code, stdout } = await cli(['doctor'], env);
   expect([code, stdout]).toEqual([
     0,
-    expect.stringMatching(/Texts +\+12025550100 may text US, CA, with an approved 10DLC.*\n\d\d ok, 0 to look at, 0 failed, 0 skipped\n$/s),
+    expect.stringMatching(
+      /Texts +\+12025550100 may text US, CA, with an approved 10DLC.*\n\d\d ok, 0 to look at, 0 failed, 0 skipped\n$/s,
+    ),
   ]);
 });
 
@@ -225,7 +227,9 @@ describe('whether a number may text', () => {
   const eachObstacleIs = (result) =>
     test.each(OBSTACLES)(`%s is ${result}`, async (words, arrange) => {
       arrange();
-      expect(await texting()).toEqual([expect.stringMatching(`^${result}: .${CALLER_ID.slice(1)} .*${words.source}`)]);
+      expect(await texting()).toEqual([
+        expect.stringMatching(`^${result}: .${CALLER_ID.slice(1)} .*${words.source}`),
+      ]);
     });
 
   describe('with no texts to send', () => {
@@ -239,7 +243,9 @@ describe('whether a number may text', () => {
         `ok: ${TOLL_FREE} may text US, CA, with an approved toll-free verification.`,
       ]);
       setup.unregistered.add(TOLL_FREE);
-      expect((await texting())[1]).toMatch(/^warning.*toll-free verification stands at "Waiting For Customer"/);
+      expect((await texting())[1]).toMatch(
+        /^warning.*toll-free verification stands at "Waiting For Customer"/,
+      );
     });
   });
 
@@ -248,7 +254,8 @@ describe('whether a number may text', () => {
     eachObstacleIs('failed');
 
     test('no profile fails, and a registration that cannot be read is only a warning', async () => {
-      rig.simulator.behaviour.apiFault = (operation) => (operation === '10dlc_numbers' ? 'forbidden' : undefined);
+      rig.simulator.behaviour.apiFault = (operation) =>
+        operation === '10dlc_numbers' ? 'forbidden' : undefined;
       expect(await texting()).toEqual([expect.stringMatching(/^warning.*could not be read \(403/)]);
       setup.profiles.set(CALLER_ID, null);
       expect(await texting()).toEqual([expect.stringMatching(/^failed.*no messaging profile/)]);

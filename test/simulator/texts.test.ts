@@ -23,7 +23,8 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all([simulator.stop(), receiver.stop()]));
 
-const send = (to, reference = randomUUID()) => telnyx.messaging.send({ from: CALLER_ID, to, text: 'Hello.', reference });
+const send = (to, reference = randomUUID()) =>
+  telnyx.messaging.send({ from: CALLER_ID, to, text: 'Hello.', reference });
 
 test("a send's URL is tried before its profile's, and the delivery log keeps our reference", async () => {
   const reference = randomUUID();

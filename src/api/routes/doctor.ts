@@ -64,7 +64,8 @@ export const doctorRoutes = [
   route({
     method: 'post',
     path: '/doctor/call',
-    summary: 'Call and text your own phone, and report how Telnyx behaved. The reply takes up to a few minutes',
+    summary:
+      'Call and text your own phone, and report how Telnyx behaved. The reply takes up to a few minutes',
     access: 'operator',
     body: z.strictObject({
       to: z.string().max(100),

@@ -31,7 +31,11 @@ export function judgeClock({ clockOffsetMs }: Balance): Finding {
 }
 
 /** `takesCalls` is whether any number is on the application. */
-export function judgeApplication(application: Application, webhookUrl: string | undefined, takesCalls: boolean): Finding[] {
+export function judgeApplication(
+  application: Application,
+  webhookUrl: string | undefined,
+  takesCalls: boolean,
+): Finding[] {
   const { name, active, webhookVersion, sendsCosts } = application;
   return [
     active
@@ -56,7 +60,11 @@ export function judgeApplication(application: Application, webhookUrl: string | 
 }
 
 /** Our dials name the relay themselves when they know it. Calls that come in depend on the application. */
-function judgeWebhookUrl({ webhookUrl: set }: Application, wanted: string | undefined, takesCalls: boolean): Finding {
+function judgeWebhookUrl(
+  { webhookUrl: set }: Application,
+  wanted: string | undefined,
+  takesCalls: boolean,
+): Finding {
   if (set && (!wanted || set === wanted)) return ok('Webhook URL', `It is ${set}.`);
   const mend = `Set \`webhook_event_url\` on the application to ${wanted ?? 'RINGTRUE_PUBLIC_URL + /webhook/telnyx'}.`;
   if (!wanted) return failed('Webhook URL', 'It is not set, so no call would send webhooks.', mend);

@@ -17,7 +17,8 @@ import { failed, type Finding, listed, ok, skipped } from './findings';
 import type { Needs } from './services';
 import { judgeTexting, TEXTS } from './texting-rules';
 
-const webhookUrlOf = ({ RINGTRUE_PUBLIC_URL: url }: Settings): string | undefined => url && url + WEBHOOK_PATH;
+const webhookUrlOf = ({ RINGTRUE_PUBLIC_URL: url }: Settings): string | undefined =>
+  url && url + WEBHOOK_PATH;
 
 const unread = (check: string, { error }: Failure): Finding =>
   failed(
@@ -128,12 +129,17 @@ async function checkNumbers(
   const connectionId = settings.TELNYX_CONNECTION_ID ?? '';
   // The account's other numbers may be another application's.
   const ours = numbers
-    .filter(({ phone, ...number }) => number.connectionId === connectionId || needs.owners[phone] || needs.callerIds.includes(phone))
+    .filter(
+      ({ phone, ...number }) =>
+        number.connectionId === connectionId || needs.owners[phone] || needs.callerIds.includes(phone),
+    )
     .map(({ phone }) => phone);
   const found = await account.textSenders(ours);
   return [
     judgeNumbers(numbers, connectionId, needs),
     judgeMessagingProfiles(numbers, needs),
-    ...(found.result === 'read' ? judgeTexting(ours, found.senders, needs, webhookUrlOf(settings)) : [unread(TEXTS, found)]),
+    ...(found.result === 'read'
+      ? judgeTexting(ours, found.senders, needs, webhookUrlOf(settings))
+      : [unread(TEXTS, found)]),
   ];
 }

@@ -21,7 +21,10 @@ const NO_PROFILE: Obstacle = {
 const allows = ({ destinations }: MessagingProfile, country: string): boolean =>
   destinations.includes('*') || destinations.includes(country);
 
-function canReach({ country: home, textsAtHome, textsAbroad, profile }: TextSender, country: string): boolean {
+function canReach(
+  { country: home, textsAtHome, textsAbroad, profile }: TextSender,
+  country: string,
+): boolean {
   const atHome = country === home || [home, country].every((code) => code === 'US' || code === 'CA');
   return atHome ? textsAtHome : textsAbroad || Boolean(profile?.hasAlphaSender);
 }
@@ -31,7 +34,11 @@ function obstacleIn(registration: Registration | null): Obstacle | false {
   const { kind } = registration;
   if (registration.approved === undefined) {
     const says = `may lack a ${kind}, which could not be read (${registration.failure.error})`;
-    return { says, mend: `Look up the ${kind} in the Telnyx portal. It needs a verified account.`, unsure: true };
+    return {
+      says,
+      mend: `Look up the ${kind} in the Telnyx portal. It needs a verified account.`,
+      unsure: true,
+    };
   }
   return {
     says: registration.status
@@ -44,7 +51,8 @@ function obstacleIn(registration: Registration | null): Obstacle | false {
 /** Replies come only to the profile's URL. One that misses the relay may be a STOP. */
 function obstacleToReplies(profile: MessagingProfile, wanted: string | undefined): Obstacle | false {
   const { name, webhookUrl, webhookVersion } = profile;
-  const says = (why: string): string => `would lose every reply, a STOP included, since profile "${name}" ${why}`;
+  const says = (why: string): string =>
+    `would lose every reply, a STOP included, since profile "${name}" ${why}`;
   if (!webhookUrl || (wanted && webhookUrl !== wanted)) {
     return {
       says: says(webhookUrl ? `sends them to ${webhookUrl}` : 'has no webhook URL'),
@@ -84,20 +92,31 @@ function obstaclesTo(sender: TextSender, countries: string[], webhookUrl: string
   ].filter((obstacle) => obstacle !== false);
 }
 
-function judgeSender(phone: string, sender: TextSender | undefined, needs: Needs, url: string | undefined): Finding[] {
+function judgeSender(
+  phone: string,
+  sender: TextSender | undefined,
+  needs: Needs,
+  url: string | undefined,
+): Finding[] {
   const needed = needs.textCountries[phone];
   if (!sender?.profile) {
     const { says, mend } = NO_PROFILE;
-    return [needed ? failed(TEXTS, `${says}.`, mend) : ok(TEXTS, 'can only call, being on no messaging profile.')];
+    return [
+      needed ? failed(TEXTS, `${says}.`, mend) : ok(TEXTS, 'can only call, being on no messaging profile.'),
+    ];
   }
   const obstacles = obstaclesTo(sender, needed?.length ? needed : [sender.country].filter(Boolean), url);
   const { destinations } = sender.profile;
   const reached = destinations.filter((country) => canReach(sender, country));
-  const where = reached.includes('*') ? 'any country' : listed(reached.length > 0 ? reached : [sender.country]);
+  const where = reached.includes('*')
+    ? 'any country'
+    : listed(reached.length > 0 ? reached : [sender.country]);
   const approval = sender.registration?.approved ? `, with an approved ${sender.registration.kind}` : '';
   return obstacles.length === 0
     ? [ok(TEXTS, `may text ${where}${approval}.`)]
-    : obstacles.map(({ says, mend, unsure }) => (needed && !unsure ? failed : warning)(TEXTS, `${says}.`, mend));
+    : obstacles.map(({ says, mend, unsure }) =>
+        (needed && !unsure ? failed : warning)(TEXTS, `${says}.`, mend),
+      );
 }
 
 /** Numbers of which the same is to be said share one finding. */

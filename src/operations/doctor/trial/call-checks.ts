@@ -17,8 +17,10 @@ export const CALL_CHECKS: Checks = {
   'Telnyx takes the dial, and its reply names the call': ({ call, notDialed }) => {
     const dial = call?.log.commands.find(({ step }) => step === 'dial');
     const mend = 'Run "ringtrue doctor" and "ringtrue status", and mend what they show.';
-    if (!call || !dial) return broke(`Nothing was dialed. ${notDialed ?? call?.settled?.reason ?? ''}`.trim(), mend);
-    if (dial.result !== 'accepted') return broke(`The dial got ${dial.error ?? 'no reply'}. ${notDialed ?? ''}`.trim(), mend);
+    if (!call || !dial)
+      return broke(`Nothing was dialed. ${notDialed ?? call?.settled?.reason ?? ''}`.trim(), mend);
+    if (dial.result !== 'accepted')
+      return broke(`The dial got ${dial.error ?? 'no reply'}. ${notDialed ?? ''}`.trim(), mend);
     return call.log.controlId
       ? held(dial.sends > 1 ? `It was accepted after ${dial.sends} sends.` : 'It was accepted at once.')
       : noted('The reply had no call control id.');
@@ -27,13 +29,19 @@ export const CALL_CHECKS: Checks = {
   'Webhooks reach the relay, with a signature that it accepts': ({ call, callEvents }) => {
     if (!call?.log.controlId && callEvents.length === 0) return notSeen('No call was placed.');
     const posted = callEvents.filter(({ recovered }) => !recovered);
-    const mend = "Check RINGTRUE_PUBLIC_URL and TELNYX_PUBLIC_KEY, and that the application's webhook version is 2.";
+    const mend =
+      "Check RINGTRUE_PUBLIC_URL and TELNYX_PUBLIC_KEY, and that the application's webhook version is 2.";
     if (posted.length === 0) return broke('None did.', `People who answer hear nothing. ${mend}`);
     const missed = callEvents.filter(({ recovered }) => recovered);
     if (missed.length > 0)
       return broke(`These came only from the delivery log: ${typesOf(missed)}.`, `Calls will lag. ${mend}`);
-    const [retried, repeated] = [posted.filter(({ attempt }) => attempt > 1), posted.filter(({ repeats }) => repeats > 0)];
-    return held(`${posted.length} did; ${retried.length} on a later try, and ${repeated.length} more than once.`);
+    const [retried, repeated] = [
+      posted.filter(({ attempt }) => attempt > 1),
+      posted.filter(({ repeats }) => repeats > 0),
+    ];
+    return held(
+      `${posted.length} did; ${retried.length} on a later try, and ${repeated.length} more than once.`,
+    );
   },
 
   'Webhooks arrive within seconds': ({ callEvents, timing }) => {
@@ -52,12 +60,17 @@ export const CALL_CHECKS: Checks = {
     if (!callEvents.some(({ type }) => !['call.initiated', 'call.hangup', 'call.cost'].includes(type)))
       return UNANSWERED;
     if (life.map(({ type }) => type).join() !== LIFE.join())
-      return broke(`By Telnyx's times there were: ${typesOf(life) || 'none'}.`, 'Talk time and price may be wrong.');
+      return broke(
+        `By Telnyx's times there were: ${typesOf(life) || 'none'}.`,
+        'Talk time and price may be wrong.',
+      );
     const overtaken = callEvents.filter(({ receivedAt, occurredAt }) =>
       callEvents.some((other) => other.occurredAt > occurredAt && other.receivedAt < receivedAt),
     );
     return held(
-      overtaken.length > 0 ? `These were overtaken on the way: ${typesOf(overtaken)}.` : 'All events arrived in order.',
+      overtaken.length > 0
+        ? `These were overtaken on the way: ${typesOf(overtaken)}.`
+        : 'All events arrived in order.',
     );
   },
 
@@ -72,7 +85,11 @@ export const CALL_CHECKS: Checks = {
   },
 
   'Detection gives its verdict in time': ({ callEvents, timing }) => {
-    const [answer, verdict, hangup] = [eventOf(callEvents, '.answered'), verdictOf(callEvents), eventOf(callEvents, '.hangup')];
+    const [answer, verdict, hangup] = [
+      eventOf(callEvents, '.answered'),
+      verdictOf(callEvents),
+      eventOf(callEvents, '.hangup'),
+    ];
     if (!answer) return UNANSWERED;
     const means = `People wait ${secs(timing.verdictMs)} in silence, and mailboxes may be taken for people.`;
     if (!verdict) {
@@ -95,12 +112,18 @@ export const CALL_CHECKS: Checks = {
 
   "A mailbox's beep is reported": ({ callEvents }) => {
     const answer = eventOf(callEvents, '.answered');
-    const beep = callEvents.find(({ values }) => values.result === 'beep_detected' || values.status === 'cancelled_amd');
+    const beep = callEvents.find(
+      ({ values }) => values.result === 'beep_detected' || values.status === 'cancelled_amd',
+    );
     if (answer && beep) return held(`It came ${secs(beep.occurredAt - answer.occurredAt)} after the answer.`);
     if (verdictOf(callEvents)?.values.result !== 'machine')
       return notSeen('No mailbox answered. To try this, run again and let it ring.');
     const end = eventOf(callEvents, 'greeting.ended')?.values.result;
-    return noted(end ? `The greeting ended as "${end}", with no beep.` : 'Neither a beep nor the end of the greeting was.');
+    return noted(
+      end
+        ? `The greeting ended as "${end}", with no beep.`
+        : 'Neither a beep nor the end of the greeting was.',
+    );
   },
 
   'A key ends the question, and is in its result': ({ callEvents }) => {
@@ -114,16 +137,24 @@ export const CALL_CHECKS: Checks = {
   'Speak events may or may not come during a question': ({ callEvents }) => {
     const gather = eventOf(callEvents, '.gather.ended');
     if (!gather) return notSeen('No question was asked.');
-    const during = callEvents.filter(({ type, step }) => type.startsWith('call.speak.') && step === gather.step);
+    const during = callEvents.filter(
+      ({ type, step }) => type.startsWith('call.speak.') && step === gather.step,
+    );
     return noted(during.length > 0 ? `These came: ${typesOf(during)}.` : 'None came.');
   },
 
   'A speech is played, and its end is reported': ({ callEvents, timing }) => {
-    const failure = callEvents.find(({ type, values }) => type === 'call.speak.failed' || values.status === 'failed');
-    if (failure) return broke(`${failure.type} says that it failed.`, 'People hear nothing. Try another voice.');
-    const end = callEvents.findLast(({ type, values }) => type === 'call.speak.ended' && values.status === 'completed');
+    const failure = callEvents.find(
+      ({ type, values }) => type === 'call.speak.failed' || values.status === 'failed',
+    );
+    if (failure)
+      return broke(`${failure.type} says that it failed.`, 'People hear nothing. Try another voice.');
+    const end = callEvents.findLast(
+      ({ type, values }) => type === 'call.speak.ended' && values.status === 'completed',
+    );
     const start = callEvents.find(({ type, step }) => type === 'call.speak.started' && step === end?.step);
-    if (!end || !start) return notSeen('No speech was reported from start to end. Stay on the line until it hangs up.');
+    if (!end || !start)
+      return notSeen('No speech was reported from start to end. Stay on the line until it hangs up.');
     const tookMs = end.occurredAt - start.occurredAt;
     const saw = `The last one was completed in ${secs(tookMs)}.`;
     return tookMs >= SHORTEST_SPEECH_SECS * timing.carrierSecondMs
@@ -142,7 +173,8 @@ export const CALL_CHECKS: Checks = {
   'The outcome has the key that was pressed': ({ call, callEvents }) => {
     if (!call?.settled) return notSeen('No call was settled.');
     const { outcome, key, talkSecs, reason } = call.settled;
-    const saw = `It is ${outcome}, with ${key ? `key ${key}` : 'no key'} and ${talkSecs} s of talk. ${reason ?? ''}`.trim();
+    const saw =
+      `It is ${outcome}, with ${key ? `key ${key}` : 'no key'} and ${talkSecs} s of talk. ${reason ?? ''}`.trim();
     if (gatherOf(callEvents)?.values.digits !== TRIAL_KEY) return notSeen(saw);
     return key === TRIAL_KEY && outcome === 'delivered' ? held(saw) : broke(saw, 'Results may be wrong.');
   },

@@ -29,7 +29,11 @@ type Stored = Pick<SeenEvent, 'id' | 'type' | 'recovered' | 'repeats'> & {
   body: Buffer;
 };
 
-async function eventsWhere({ db, installation }: Context, condition: string, values: unknown[]): Promise<SeenEvent[]> {
+async function eventsWhere(
+  { db, installation }: Context,
+  condition: string,
+  values: unknown[],
+): Promise<SeenEvent[]> {
   const stored = await rows<Stored>(
     db,
     `SELECT event_id AS id, type, occurred_at AS "occurredAt", received_at AS "receivedAt", recovered, meaning, body,
@@ -70,20 +74,38 @@ async function look<Read, Value>(
   // With no `limit`, it was our own budget that refused, and Telnyx was not asked.
   if (reading.result === 'rate_limited' && !reading.limit) return;
   const times = { from, to: Date.now(), limit: reading.limit };
-  looks.push(reading.result === 'read' ? { ...times, value: valueOf(reading) } : { ...times, error: reading.error });
+  looks.push(
+    reading.result === 'read' ? { ...times, value: valueOf(reading) } : { ...times, error: reading.error },
+  );
 }
 
 /** Reads the call's status and the active calls. Returns whether both show that it is over. */
-export async function lookAtCall(context: Context, controlId: string, { status, list }: Looks): Promise<boolean> {
+export async function lookAtCall(
+  context: Context,
+  controlId: string,
+  { status, list }: Looks,
+): Promise<boolean> {
   await Promise.all([
-    look(status, () => readStatus(context, controlId), ({ endedAt }) => ({ endedAt: endedAt?.getTime() ?? null })),
-    look(list, () => readActiveLegs(context, 'can_wait'), ({ legs }) => {
-      const leg = legs.find((candidate) => candidate.controlId === controlId);
-      return { listed: Boolean(leg), marked: Boolean(leg?.mark), durationSecs: leg?.durationSecs ?? 0 };
-    }),
+    look(
+      status,
+      () => readStatus(context, controlId),
+      ({ endedAt }) => ({ endedAt: endedAt?.getTime() ?? null }),
+    ),
+    look(
+      list,
+      () => readActiveLegs(context, 'can_wait'),
+      ({ legs }) => {
+        const leg = legs.find((candidate) => candidate.controlId === controlId);
+        return { listed: Boolean(leg), marked: Boolean(leg?.mark), durationSecs: leg?.durationSecs ?? 0 };
+      },
+    ),
   ]);
   return Boolean(status.at(-1)?.value?.endedAt) && list.at(-1)?.value?.listed === false;
 }
 
 export const searchLog = (context: Context, controlId: string, { log }: Looks): Promise<void> =>
-  look(log, () => readLog(context, 'can_wait', { containing: controlId }), ({ deliveries }) => deliveries.map(({ event }) => event.id));
+  look(
+    log,
+    () => readLog(context, 'can_wait', { containing: controlId }),
+    ({ deliveries }) => deliveries.map(({ event }) => event.id),
+  );

@@ -25,17 +25,26 @@ function timeOf(record: TrialRecord, ending: string): number | undefined {
 }
 
 /** The readings that succeeded, and lay wholly between two times. */
-function between<Value>(looks: Look<Value>[], from = -Infinity, to = Infinity): (Look<Value> & { value: Value })[] {
-  return looks.flatMap((look) => (look.value && look.from >= from && look.to <= to ? { ...look, value: look.value, error: undefined } : []));
+function between<Value>(
+  looks: Look<Value>[],
+  from = -Infinity,
+  to = Infinity,
+): (Look<Value> & { value: Value })[] {
+  return looks.flatMap((look) =>
+    look.value && look.from >= from && look.to <= to ? { ...look, value: look.value, error: undefined } : [],
+  );
 }
 
 /** The verdict on an endpoint that never answered. */
 function unread(looks: Look<unknown>[], means: string): Verdict | undefined {
   if (looks.length === 0) return notSeen('There was no call to ask about.');
-  return looks.every(({ error }) => error) ? broke(`It could not be read: ${looks.at(-1)?.error}.`, means) : undefined;
+  return looks.every(({ error }) => error)
+    ? broke(`It could not be read: ${looks.at(-1)?.error}.`, means)
+    : undefined;
 }
 
-const graceOf = ({ timing }: TrialRecord): number => Math.max(LAG_SECS * timing.carrierSecondMs, timing.watchMs);
+const graceOf = ({ timing }: TrialRecord): number =>
+  Math.max(LAG_SECS * timing.carrierSecondMs, timing.watchMs);
 
 export const READING_CHECKS: Checks = {
   "A call's status has an end_time once it has ended, and not before": (record) => {
@@ -48,15 +57,25 @@ export const READING_CHECKS: Checks = {
     if (!first) return broke(`It had none ${secs(record.endedAt - endedAt)} after the hangup.`, means);
     const apartMs = Math.abs((first.value.endedAt ?? 0) - hangup.occurredAt);
     if (first.to < endedAt - graceOf(record))
-      return broke(`It had one ${secs(endedAt - first.to)} before the hangup.`, 'Live calls may be settled too early.');
-    return held(`It had one ${secs(Math.max(0, first.to - endedAt))} after the hangup, ${secs(apartMs)} from the event's time.`);
+      return broke(
+        `It had one ${secs(endedAt - first.to)} before the hangup.`,
+        'Live calls may be settled too early.',
+      );
+    return held(
+      `It had one ${secs(Math.max(0, first.to - endedAt))} after the hangup, ${secs(apartMs)} from the event's time.`,
+    );
   },
 
   'A ringing call may or may not be among the active calls': (record) => {
-    const ringing = between(record.looks.list, undefined, timeOf(record, '.answered') ?? timeOf(record, '.hangup') ?? 0);
+    const ringing = between(
+      record.looks.list,
+      undefined,
+      timeOf(record, '.answered') ?? timeOf(record, '.hangup') ?? 0,
+    );
     if (ringing.length === 0) return notSeen('The list was not read while it rang.');
     const listed = ringing.filter(({ value }) => value.listed);
-    const duration = listed.length > 0 ? `, last with a call_duration of ${listed.at(-1)?.value.durationSecs}` : '';
+    const duration =
+      listed.length > 0 ? `, last with a call_duration of ${listed.at(-1)?.value.durationSecs}` : '';
     return noted(`It was in ${listed.length} of ${ringing.length} readings${duration}.`);
   },
 
@@ -84,20 +103,30 @@ export const READING_CHECKS: Checks = {
   },
 
   "The delivery log has the call's events, though it may have holes": (record) => {
-    const trouble = unread(record.looks.log, 'Lost webhooks cannot be recovered, and a lost one may be a STOP.');
+    const trouble = unread(
+      record.looks.log,
+      'Lost webhooks cannot be recovered, and a lost one may be a STOP.',
+    );
     const last = between(record.looks.log).at(-1);
     if (trouble || !last) return trouble ?? NO_HANGUP;
     const sought = record.callEvents.filter(({ type }) => type !== 'call.cost');
     const missing = sought.filter(({ id }) => !last.value.includes(id));
     const when = `${secs(last.to - (timeOf(record, '.hangup') ?? record.startedAt))} after the call`;
-    if (sought.length > 0 && missing.length === 0) return held(`A search found all ${sought.length}, ${when}.`);
+    if (sought.length > 0 && missing.length === 0)
+      return held(`A search found all ${sought.length}, ${when}.`);
     if (last.value.length === 0)
       return noted(`A search found nothing, ${when}. If that is so on every run, the search does not work.`);
-    return noted(`A search found ${last.value.length}, ${when}, and lacked ${missing.map(({ type }) => type).join(', ') || 'none'}.`);
+    return noted(
+      `A search found ${last.value.length}, ${when}, and lacked ${missing.map(({ type }) => type).join(', ') || 'none'}.`,
+    );
   },
 
   'Replies may or may not tell their rate limit': ({ looks }) => {
-    const endpoints: [string, Look<unknown>[]][] = [['status', looks.status], ['active calls', looks.list], ['delivery log', looks.log]];
+    const endpoints: [string, Look<unknown>[]][] = [
+      ['status', looks.status],
+      ['active calls', looks.list],
+      ['delivery log', looks.log],
+    ];
     const told = endpoints.flatMap(([name, [look]]) => {
       const { remaining, resetSecs } = look?.limit ?? {};
       if (remaining === undefined) return look ? `${name}: not told` : [];

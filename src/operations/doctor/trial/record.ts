@@ -26,8 +26,7 @@ export interface SeenEvent extends Sketch {
 
 /** One reading of the carrier's API, between two times of our clock. */
 export type Look<Value> = { from: number; to: number; limit: RateLimit | undefined } & (
-  | { value: Value; error?: undefined }
-  | { value?: undefined; error: string }
+  { value: Value; error?: undefined } | { value?: undefined; error: string }
 );
 
 export interface Looks {
@@ -76,6 +75,8 @@ export const eventOf = (events: SeenEvent[], ending: string): SeenEvent | undefi
 
 /** Our clock less the carrier's, with the time of the quickest webhook in it. */
 export function clockOffsetOf({ callEvents, textEvents }: TrialRecord): number {
-  const lags = [...callEvents, ...textEvents].filter(({ recovered }) => !recovered).map(({ receivedAt, occurredAt }) => receivedAt - occurredAt);
+  const lags = [...callEvents, ...textEvents]
+    .filter(({ recovered }) => !recovered)
+    .map(({ receivedAt, occurredAt }) => receivedAt - occurredAt);
   return lags.length > 0 ? Math.min(...lags) : 0;
 }

@@ -36,8 +36,12 @@ interface Parties {
 
 /** With no number given, one of the operator's own that is on the application, so that no tenant pays. */
 async function callerOf({ db, telnyx, settings }: Context, given: string | undefined): Promise<Parties> {
-  const owned = await rows<Parties>(db, 'SELECT tenant_id AS "tenantId", phone AS "from" FROM tenant_numbers');
-  const partiesOf = (from: string): Parties => owned.find((number) => number.from === from) ?? { tenantId: DEFAULT_TENANT, from };
+  const owned = await rows<Parties>(
+    db,
+    'SELECT tenant_id AS "tenantId", phone AS "from" FROM tenant_numbers',
+  );
+  const partiesOf = (from: string): Parties =>
+    owned.find((number) => number.from === from) ?? { tenantId: DEFAULT_TENANT, from };
   if (given) return partiesOf(given);
   const account = await telnyx.account.numbers();
   if (account.result !== 'read')
@@ -48,13 +52,17 @@ async function callerOf({ db, telnyx, settings }: Context, given: string | undef
     .map(({ phone }) => partiesOf(phone))
     .filter(({ tenantId }) => tenantId === DEFAULT_TENANT);
   if (caller) return caller;
-  throw new Refusal('The application has no number of your own to call from. Name one with --from; its tenant pays.');
+  throw new Refusal(
+    'The application has no number of your own to call from. Name one with --from; its tenant pays.',
+  );
 }
 
 async function start(context: Context, typed: string, { tenantId, from }: Parties): Promise<string> {
   const to = parsePhoneNumberFromString(typed, parsePhoneNumberFromString(from)?.country);
   if (!to?.isValid())
-    throw new Refusal(`"${typed}" is not a phone number. Write it with + and the country code, like +12025550143.`);
+    throw new Refusal(
+      `"${typed}" is not a phone number. Write it with + and the country code, like +12025550143.`,
+    );
   const definition = definitionSchema.parse({
     name: 'Test call by doctor',
     from,
@@ -65,9 +73,14 @@ async function start(context: Context, typed: string, { tenantId, from }: Partie
     voicemail: VOICEMAIL,
     keys: { [TRIAL_KEY]: { record: 'pressed', say: THANKS } },
   });
-  const { id } = await startSingleCall(context, tenantId, definition as Definition, { to: to.number, values: {} });
+  const { id } = await startSingleCall(context, tenantId, definition as Definition, {
+    to: to.number,
+    values: {},
+  });
   // As a reply it goes ahead of campaigns, and is dropped if it cannot go for hours.
-  await queueTexts(context.db, [{ key: textKeyOf(id), tenantId, from, to: to.number, text: TEXT, kind: 'reply' }]);
+  await queueTexts(context.db, [
+    { key: textKeyOf(id), tenantId, from, to: to.number, text: TEXT, kind: 'reply' },
+  ]);
   return id;
 }
 

@@ -9,7 +9,8 @@ const NO_REPORT = notSeen('No final report came.');
 export const TEXT_CHECKS: Checks = {
   'Telnyx takes the text, and its reply names it': ({ text, textEvents }) => {
     if (text.messageId || textEvents.length > 0) return held('It was accepted.');
-    const mend = (text.cause && SENDER_FAULTS[text.cause]?.mend) ?? 'Run "ringtrue doctor" and "ringtrue status".';
+    const mend =
+      (text.cause && SENDER_FAULTS[text.cause]?.mend) ?? 'Run "ringtrue doctor" and "ringtrue status".';
     return broke(`It is ${text.state}. ${text.reason ?? ''}`.trim(), mend);
   },
 
@@ -17,14 +18,19 @@ export const TEXT_CHECKS: Checks = {
     const [sent, final] = [eventOf(textEvents, '.sent'), eventOf(textEvents, '.finalized')];
     if (textEvents.length === 0 && !text.messageId) return notSeen('No text was sent.');
     const waited = secs(endedAt - (text.sentAt ?? text.queuedAt).getTime());
-    if (!final && sent) return notSeen(`Only message.sent came in ${waited}. A phone that is off delays the rest.`);
+    if (!final && sent)
+      return notSeen(`Only message.sent came in ${waited}. A phone that is off delays the rest.`);
     if (!final || final.recovered)
       return broke(
         final ? 'It came only from the delivery log.' : `No report came in ${waited}.`,
-        "Texts will stay at \"sent\". Check RINGTRUE_PUBLIC_URL, and the messaging profile's webhook URL and version.",
+        'Texts will stay at "sent". Check RINGTRUE_PUBLIC_URL, and the messaging profile\'s webhook URL and version.',
       );
-    const order = sent ? `${sent.receivedAt <= final.receivedAt ? 'after' : 'before'} message.sent` : 'with no message.sent';
-    return held(`It came ${secs(final.receivedAt - text.queuedAt.getTime())} after the text was queued, ${order}.`);
+    const order = sent
+      ? `${sent.receivedAt <= final.receivedAt ? 'after' : 'before'} message.sent`
+      : 'with no message.sent';
+    return held(
+      `It came ${secs(final.receivedAt - text.queuedAt.getTime())} after the text was queued, ${order}.`,
+    );
   },
 
   'The text is delivered': ({ text, textEvents }) => {
@@ -32,17 +38,22 @@ export const TEXT_CHECKS: Checks = {
     if (!status) return NO_REPORT;
     if (status === 'delivered') return held('The report says so.');
     if (status === 'delivery_unconfirmed') return noted('The network gave no receipt. Look on the phone.');
-    const mend = (text.cause && SENDER_FAULTS[text.cause]?.mend) ?? 'Try a mobile phone, and run "ringtrue doctor".';
+    const mend =
+      (text.cause && SENDER_FAULTS[text.cause]?.mend) ?? 'Try a mobile phone, and run "ringtrue doctor".';
     return broke(`It ended as ${status}. ${text.reason ?? ''}`.trim(), mend);
   },
 
   'Our reference comes back with the reports': ({ textEvents, hasPublicUrl }) => {
     if (!hasPublicUrl) return notSeen('RINGTRUE_PUBLIC_URL is not set, so texts carry none.');
     if (textEvents.length === 0) return notSeen('No report came.');
-    if (textEvents.every(({ showsReference }) => showsReference)) return held('It is in their URL and their payload.');
+    if (textEvents.every(({ showsReference }) => showsReference))
+      return held('It is in their URL and their payload.');
     return textEvents.every(({ marked, recovered }) => marked || recovered)
       ? held('It is in their URL, and not in their payload.')
-      : broke('Some came without it.', 'A text whose reply is lost is matched only by its numbers, words and time.');
+      : broke(
+          'Some came without it.',
+          'A text whose reply is lost is matched only by its numbers, words and time.',
+        );
   },
 
   'Telnyx counts the parts as we do, and gives the cost': ({ text, textEvents }) => {
