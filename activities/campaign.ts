@@ -1,24 +1,33 @@
 import { ApplicationFailure } from '@temporalio/common';
-import { dispatcher, type Lull } from '../src/scheduler/dispatch';
 import { type Change, changeCampaign, startCampaign } from '../src/campaigns/lifecycle';
-import { getCampaign } from '../src/campaigns/store';
+import { type CampaignState, getCampaign } from '../src/campaigns/store';
+import { isFleeting, type Wait, WAITS } from '../src/campaigns/waits';
 import type { Context } from '../src/context';
+import { waitOf } from '../src/operations/obstacles';
 import { Refusal } from '../src/platform/errors';
-import { withHeartbeat } from './heartbeat';
+
+/** What the scheduler is doing with a campaign. */
+export interface DispatchResult {
+  state: CampaignState;
+  over: boolean;
+  wait?: (Wait & { why?: string }) | undefined;
+}
 
 export interface CampaignActivities {
-  dispatch(campaignId: string): Promise<Lull>;
+  dispatch(campaignId: string): Promise<DispatchResult>;
   applyChange(campaignId: string, change: Change): Promise<void>;
 }
 
 export function campaignActivities(context: Context): CampaignActivities {
-  const dispatch = dispatcher(context);
   return {
-    dispatch: (campaignId) =>
-      withHeartbeat(async (cancelled) => {
-        await startIfDraft(context, campaignId);
-        return dispatch(campaignId, cancelled);
-      }),
+    async dispatch(campaignId) {
+      await startIfDraft(context, campaignId);
+      const campaign = await getCampaign(context.db, campaignId);
+      const cause = waitOf(campaign);
+      const until = campaign.waitingUntil?.getTime();
+      const wait = cause && !isFleeting(cause) ? { for: cause, why: WAITS[cause], until } : undefined;
+      return { state: campaign.state, over: campaign.finishedAt !== null, wait };
+    },
     applyChange: (campaignId, change) =>
       changeCampaign(context, campaignId, change).catch((err: unknown) => {
         if (!(err instanceof Refusal)) throw err;

@@ -19,15 +19,12 @@ const CHANGES = ['pause', 'resume', 'cancel'] as const;
 const MAX_SLEEP_MS = 60_000;
 const MAX_HISTORY = 1000;
 
-const retry = { initialInterval: '100ms', maximumInterval: '1s' } as const;
-const { dispatch } = proxyActivities<CampaignActivities>({
-  startToCloseTimeout: '7 days',
-  heartbeatTimeout: '3s',
-  retry,
+const { dispatch, applyChange } = proxyActivities<CampaignActivities>({
+  startToCloseTimeout: '1 minute',
+  retry: { initialInterval: '100ms', maximumInterval: '10s' },
 });
-const { applyChange } = proxyActivities<CampaignActivities>({ startToCloseTimeout: '10s', retry });
 
-/** Dials while there is someone to call, and sleeps while there is not. Its state and its contacts are in Postgres. */
+/** A campaign from its start to its end. The scheduler contacts its people, and wakes this when it begins or ends a wait. */
 export async function campaign({ campaignId }: { campaignId: string }): Promise<CampaignState> {
   let woken = false;
   setHandler(wakeSignal, () => void (woken = true));
@@ -36,27 +33,29 @@ export async function campaign({ campaignId }: { campaignId: string }): Promise<
   let changes = Promise.resolve();
   for (const change of CHANGES) {
     setHandler(defineSignal(change), async () => {
-      await (changes = changes.then(() => applyChange(campaignId, change)));
+      await (changes = changes.then(() =>
+        applyChange.executeWithOptions({ summary: `Asked to ${change}` }, [campaignId, change]),
+      ));
       woken = true;
     });
   }
 
   while (workflowInfo().historyLength < MAX_HISTORY) {
     woken = false;
-    setCurrentDetails('Dialing');
     const { state, over, wait } = await dispatch.executeWithOptions(
-      { summary: 'Admit contacts as channels free up' },
+      { summary: 'See what the campaign is doing' },
       [campaignId],
     );
     if (over) {
       await condition(allHandlersFinished);
       return state;
     }
-    const sleepMs = Math.min(MAX_SLEEP_MS, (wait?.until ?? Infinity) - Date.now());
-    setCurrentDetails(
-      `Waiting for ${wait?.for}${wait?.until ? ` until ${new Date(wait.until).toISOString()}` : ''}`,
-    );
-    await condition(() => woken, Math.max(1, sleepMs), { summary: wait?.for });
+    const until = wait?.until ? ` Until ${new Date(wait.until).toISOString()}.` : '';
+    const doing = wait
+      ? `Waiting for ${wait.for}. ${wait.why}${until}`
+      : 'Contacting people as channels free up';
+    setCurrentDetails(doing);
+    await condition(() => woken, MAX_SLEEP_MS, { summary: doing });
   }
   await condition(allHandlersFinished);
   return continueAsNew<typeof campaign>({ campaignId });

@@ -37,11 +37,11 @@ export async function createDraft(
   await rows(
     db,
     `INSERT INTO campaigns (id, tenant_id, name, definition, max_channels, dials_per_second, start_at, end_at,
-       key, source_id, single)
-     VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)`,
+       key, source_id, single, reserved_channels)
+     VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)`,
     [
       ...[id, tenantId, storable(name), asJson(definition), maxChannels, dials_per_second],
-      ...[startAt, endAt, key && storable(key), sourceId, single],
+      ...[startAt, endAt, key && storable(key), sourceId, single, reservedChannels(definition)],
     ],
   );
   return id;

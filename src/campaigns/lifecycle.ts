@@ -1,12 +1,12 @@
 import type { Context } from '../context';
 import { lock, rows, transaction } from '../platform/db';
-import { Refusal } from '../platform/errors';
-import { withSearchAttributes } from '../platform/search-attributes';
-import { campaignWorkflowId, taskQueueOf, WAKE_SIGNAL } from '../platform/workflow-names';
+import { errorCode, errorMessage, Refusal } from '../platform/errors';
 import { checkChannels, dropDraft } from './drafts';
 import { forecastOf, obstacleTo } from './forecast';
+import { requestReviews } from './reviews';
 import { scheduleOf } from './schedule';
 import { type CampaignState, findStarted, getCampaign, isOver } from './store';
+import { wakeCampaign } from './workflow-control';
 
 export interface Start {
   id: string;
@@ -40,8 +40,10 @@ export async function startCampaign(
       `UPDATE campaigns SET state = 'running', started_at = now(), start_at = $2, end_at = $3 WHERE id = $1`,
       [id, campaign.startAt, campaign.endAt],
     );
+    await requestReviews(tx, [id]);
     return { id, result: 'started' };
-  });
+  }).catch(explainRestore);
+  context.notices.publish();
   if (start.result !== 'already_finished') await wakeCampaign(context, start.id);
   return start;
 }
@@ -67,7 +69,7 @@ export async function changePace(context: Context, id: string, pace: Pace): Prom
       dials_per_second,
     ]);
   });
-  context.notices.publish({ about: 'campaign', campaignId: id });
+  context.notices.publish();
 }
 
 export type Change = 'pause' | 'resume' | 'cancel';
@@ -95,26 +97,14 @@ export async function changeCampaign(context: Context, id: string, change: Chang
       'UPDATE campaigns SET state = $2, waiting_for = NULL, waiting_until = NULL WHERE id = $1',
       [id, to],
     );
-  });
-  context.notices.publish({ about: 'campaign', campaignId: id });
+    await requestReviews(tx, [id]);
+  }).catch(explainRestore);
+  context.notices.publish();
 }
 
-/** Has a campaign look at Postgres again, starting its workflow if need be. If Temporal is away, reconciliation does it later. */
-export async function wakeCampaign(
-  { db, temporal, installation, log, notices }: Context,
-  campaignId: string,
-): Promise<void> {
-  const { tenantId, single } = await getCampaign(db, campaignId);
-  if (single) return notices.publish({ about: 'campaign', campaignId });
-  await withSearchAttributes(temporal, { tenantId, campaignId }, (typedSearchAttributes) =>
-    temporal.workflow.signalWithStart('campaign', {
-      workflowId: campaignWorkflowId(campaignId),
-      taskQueue: taskQueueOf(installation),
-      args: [{ campaignId }],
-      signal: WAKE_SIGNAL,
-      workflowTaskTimeout: '2s',
-      staticSummary: `A campaign of tenant ${tenantId}`,
-      typedSearchAttributes,
-    }),
-  ).catch((err: unknown) => log.warn({ err, campaignId }, 'a campaign could not be woken'));
+/** Postgres's code for what its guard says until a restored backup has caught up. */
+const NOT_YET = '55000';
+
+function explainRestore(error: unknown): never {
+  throw errorCode(error) === NOT_YET ? new Refusal(errorMessage(error), 'conflict') : error;
 }

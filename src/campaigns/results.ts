@@ -33,7 +33,7 @@ export interface ResultFilter {
   exceptReason?: string;
 }
 
-const CALL_FIELDS = `id AS "callId", leg_id AS "carrierId", key, answer, dialed_at AS "dialedAt",
+const CALL_FIELDS = `id AS "callId", carrier_id AS "carrierId", key, answer, dialed_at AS "dialedAt",
   answered_at AS "answeredAt", ended_at AS "endedAt", talk_secs AS "talkSecs"`;
 
 const resultsOf = (chosen: string): string => `
@@ -41,11 +41,11 @@ const resultsOf = (chosen: string): string => `
     tried.*, telling.*
   FROM (${chosen} ORDER BY line LIMIT $3) contact,
   LATERAL (
-    SELECT count(*) FILTER (WHERE placed) AS attempts, coalesce(sum(price), 0) AS cost
-    FROM calls WHERE campaign_id = $1 AND line = contact.line
+    SELECT count(*) FILTER (WHERE placed AND channel = 'call') AS attempts, coalesce(sum(price), 0) AS cost
+    FROM attempts WHERE campaign_id = $1 AND line = contact.line
   ) tried
   LEFT JOIN LATERAL (
-    SELECT ${CALL_FIELDS} FROM calls WHERE campaign_id = $1 AND line = contact.line AND placed
+    SELECT ${CALL_FIELDS} FROM attempts WHERE campaign_id = $1 AND line = contact.line AND placed AND channel = 'call'
     ORDER BY outcome = contact.outcome DESC NULLS LAST, admitted_at DESC LIMIT 1
   ) telling ON true
   ORDER BY line`;
@@ -72,6 +72,11 @@ export function listResults(
   );
 }
 
+export function resultsAt(db: Db, campaignId: string, lines: number[]): Promise<ContactResult[]> {
+  const chosen = 'SELECT * FROM contacts WHERE campaign_id = $1 AND line = ANY ($2)';
+  return rows(db, resultsOf(chosen), [campaignId, lines, lines.length]);
+}
+
 export interface AttemptResult extends Omit<ContactResult, 'state' | 'outcome' | 'dueAt' | 'attempts'> {
   attempt: number;
   /** Null while the call is up. */
@@ -88,10 +93,10 @@ export function listAttempts(
 ): Promise<AttemptResult[]> {
   return rows(
     db,
-    `SELECT line, phone, outcome, reason, price AS cost, caller_id AS "callerId", ${CALL_FIELDS},
+    `SELECT line, phone, outcome, reason, price AS cost, our_number AS "callerId", ${CALL_FIELDS},
        row_number() OVER (PARTITION BY line ORDER BY admitted_at) AS attempt,
-       (SELECT cells FROM contacts WHERE campaign_id = $1 AND line = calls.line)
-     FROM calls WHERE campaign_id = $1 AND line > $2 AND line <= $3 AND placed ORDER BY line, admitted_at`,
+       (SELECT cells FROM contacts WHERE campaign_id = $1 AND line = attempts.line)
+     FROM attempts WHERE channel = 'call' AND campaign_id = $1 AND line > $2 AND line <= $3 AND placed ORDER BY line, admitted_at`,
     [campaignId, afterLine, lastLine],
   );
 }

@@ -1,9 +1,11 @@
+import { latestDialResults } from '../calls/admitted';
 import { clearAlert, raiseAlert } from '../platform/alerts';
-import { type Db, firstRow, rows, type Tx } from '../platform/db';
+import { type Db, firstRow, oneRow, rows, type Tx } from '../platform/db';
+import { requestReviews } from './reviews';
 
 // A fault of one campaign, which its next call would meet too, pauses it rather than burning through its list.
 
-const ALERTS = { playback: 'playback_failed', refusals: 'dials_refused' };
+const ALERTS = { playback: 'playback_failed', refusals: 'dials_refused', fault: 'campaign_fault' };
 const REFUSALS_IN_A_ROW = 10;
 
 /** A campaign with nobody left to ring is left to finish. */
@@ -16,13 +18,15 @@ export async function pauseItself(
   const paused = await firstRow(
     tx,
     `UPDATE campaigns SET state = 'paused', waiting_for = $2, waiting_until = NULL
-     WHERE id = $1 AND state IN ('running', 'waiting') AND (
+     WHERE id = $1 AND state IN ('scheduled', 'running', 'waiting') AND (
+       $2 = 'fault' OR
        EXISTS (SELECT FROM contacts WHERE campaign_id = $1 AND state = 'new')
        OR EXISTS (SELECT FROM contacts WHERE campaign_id = $1 AND state = 'later'))
      RETURNING 1`,
     [campaignId, cause],
   );
   if (!paused) return;
+  await requestReviews(tx, [campaignId]);
   const alert = { kind: ALERTS[cause], subject: campaignId };
   await clearAlert(tx, alert);
   await raiseAlert(tx, {
@@ -33,15 +37,13 @@ export async function pauseItself(
 
 /** One refused dial may be about its number. A run of them, since the last such pause, is about the campaign. */
 export async function pauseIfAlwaysRefused(tx: Tx, campaignId: string, error: string): Promise<void> {
-  const latest = await rows<{ result: string }>(
+  const { since } = await oneRow<{ since: Date }>(
     tx,
-    `SELECT result FROM calls JOIN call_commands ON call_id = id AND step = 'dial'
-     WHERE campaign_id = $1 AND direction = 'outbound' AND result IS NOT NULL
-       AND admitted_at > (SELECT coalesce(max(raised_at), '-infinity') FROM alerts WHERE kind = $2 AND subject = $1)
-     ORDER BY admitted_at DESC LIMIT ${REFUSALS_IN_A_ROW}`,
-    [campaignId, ALERTS.refusals],
+    `SELECT coalesce(max(raised_at), 'epoch') AS since FROM alerts WHERE kind = $1 AND subject = $2`,
+    [ALERTS.refusals, campaignId],
   );
-  if (latest.filter(({ result }) => result === 'refused').length < REFUSALS_IN_A_ROW) return;
+  const latest = await latestDialResults(tx, campaignId, since, REFUSALS_IN_A_ROW);
+  if (latest.filter((result) => result === 'refused').length < REFUSALS_IN_A_ROW) return;
   await pauseItself(
     tx,
     campaignId,

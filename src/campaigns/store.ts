@@ -1,6 +1,8 @@
-import { type Db, firstRow, rows } from '../platform/db';
+import { type Db, firstRow, rows, type Tx } from '../platform/db';
 import { Refusal } from '../platform/errors';
 import type { Definition } from './definition';
+import type { Channel } from './steps';
+import type { Wait } from './waits';
 
 export const CAMPAIGN_STATES = [
   'draft',
@@ -18,8 +20,10 @@ export interface Campaign {
   tenantId: string;
   name: string;
   state: CampaignState;
-  waitingFor: string | null;
+  waitingFor: Wait['for'] | null;
   waitingUntil: Date | null;
+  /** Whether its last review found someone who may be contacted now. */
+  ready: Record<Channel, boolean>;
   definition: Definition;
   maxChannels: number | null;
   dialsPerSecond: number | null;
@@ -27,7 +31,6 @@ export interface Campaign {
   endAt: Date | null;
   columns: string[] | null;
   phoneIndex: number | null;
-  zoneGroups: string[] | null;
   /** The operator's own name for its identity. */
   key: string | null;
   /** The campaign whose outcomes it was made from. */
@@ -44,19 +47,34 @@ export interface Campaign {
 const SELECT_CAMPAIGNS = `
   SELECT id, tenant_id AS "tenantId", name, state, waiting_for AS "waitingFor", waiting_until AS "waitingUntil",
     definition, max_channels AS "maxChannels", dials_per_second AS "dialsPerSecond", start_at AS "startAt",
-    end_at AS "endAt", columns, phone_index AS "phoneIndex", zone_groups AS "zoneGroups", key,
+    end_at AS "endAt", columns, phone_index AS "phoneIndex", json_build_object('call', ready_to_call, 'text', ready_to_text) AS ready, key,
     source_id AS "sourceId", identity, single, created_at AS "createdAt",
     started_at AS "startedAt", finished_at AS "finishedAt"
   FROM campaigns`;
 
-export async function getCampaign(db: Db, id: string, { locked = false } = {}): Promise<Campaign> {
+/**
+ * Whoever changes a contact shares the weakest lock, and whoever changes the campaign takes the middle one, which is
+ * the usual. A review takes the strongest, so that it sees every change that was under way.
+ */
+type Lock = 'KEY SHARE' | 'NO KEY UPDATE' | 'UPDATE';
+
+export async function getCampaign(
+  db: Db,
+  id: string,
+  { locked }: { locked?: Lock | true } = {},
+): Promise<Campaign> {
   const campaign = await firstRow<Campaign>(
     db,
-    `${SELECT_CAMPAIGNS} WHERE id = $1 ${locked ? 'FOR NO KEY UPDATE' : ''}`,
+    `${SELECT_CAMPAIGNS} WHERE id = $1 ${locked ? `FOR ${locked === true ? 'NO KEY UPDATE' : locked}` : ''}`,
     [id],
   );
   if (!campaign) throw new Refusal(`There is no campaign ${id}.`, 'not_found');
   return campaign;
+}
+
+/** Those of these campaigns that can be locked without waiting. */
+export function lockFreeCampaigns(tx: Tx, ids: string[], lock: Lock): Promise<Campaign[]> {
+  return rows(tx, `${SELECT_CAMPAIGNS} WHERE id = ANY ($1) FOR ${lock} SKIP LOCKED`, [ids]);
 }
 
 /** The latest campaign that was started with this identity. */

@@ -1,13 +1,17 @@
-import { GATE_CAUSES } from '../calls/circuit-breaker';
+import { BREAKER_CAUSES, type BreakerCause } from '../calls/breaker-causes';
 
-/** Every reason for which a campaign may not be dialing, as its operator is told it. */
-export const WAITS = {
+const OWN_WAITS = {
   start: 'It has not reached its start time.',
   resume: 'It is paused.',
   playback: 'Telnyx could not play its message. See the alert, mend the audio or the voice, and resume it.',
   refusals: 'Telnyx refused one dial after another. See the alert, mend the cause, and resume it.',
+  fault:
+    'Ringtrue met a fault of its own in this campaign. See the alert and the log, and resume it to try again.',
   calling_hours: 'Calling hours are closed for everyone who is left.',
   retry: 'Everyone who is left is waiting for a retry, or has had the most calls allowed in 24 hours.',
+  numbers_refused:
+    'Telnyx refuses to dial the numbers that are left. They are tried again now and then; see the alert.',
+  number_not_owned: 'Its caller ids now belong to another tenant. Give one back, or cancel it.',
   channels: 'Every channel that it may use is taken.',
   pace: 'It is at its dial rate.',
   funds: "The tenant's balance does not cover another call. Top it up.",
@@ -15,10 +19,19 @@ export const WAITS = {
   tenant: 'The tenant is suspended, or has not been topped up enough to become active.',
   calls: 'Its last calls are still up.',
   late_events: 'Its calls have ended, and some of their events have yet to come.',
-  ...GATE_CAUSES,
 };
 
 export interface Wait {
-  for: keyof typeof WAITS;
+  for: keyof typeof OWN_WAITS | BreakerCause;
   until?: number | undefined;
 }
+
+/** Every reason for which a campaign may not be dialing, as its operator is told it. */
+export const WAITS = {
+  ...OWN_WAITS,
+  ...Object.fromEntries(Object.entries(BREAKER_CAUSES).map(([cause, { why }]) => [cause, why])),
+} as Record<Wait['for'], string>;
+
+/** These come and go within seconds in a healthy campaign, so nobody is told of them. */
+export const isFleeting = (cause: Wait['for'] | null | undefined): boolean =>
+  !cause || ['channels', 'pace', 'calls', 'late_events'].includes(cause);

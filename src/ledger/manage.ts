@@ -39,7 +39,7 @@ export async function updateTenant(context: Context, id: string, given: TenantSe
     await writeSettings(tx, id, given);
     if (given.low_balance !== undefined) await rearmLowBalance(tx, id);
   });
-  context.notices.publish({ about: 'anything' });
+  context.notices.publish();
 }
 
 export function assignNumbers({ db }: Context, id: string, numbers: string[]): Promise<void> {

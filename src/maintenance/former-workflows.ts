@@ -40,7 +40,9 @@ async function formerQueues(
   former: Former,
 ): Promise<Map<string, string>> {
   const queues = new Map<string, string>();
-  for (const id of former.campaignIds.map(campaignWorkflowId)) {
+  for (const id of former.campaignIds.flatMap((campaignId) =>
+    former.installations.map((one) => campaignWorkflowId(one, campaignId)),
+  )) {
     const run = await promptly(temporal, () => temporal.workflow.getHandle(id).describe()).catch(unlessGone);
     if (run && run.taskQueue !== ownQueue) queues.set(run.taskQueue, id);
   }

@@ -46,7 +46,7 @@ export async function detachCopy(db: Pool, settings: Settings): Promise<Restored
       installation: id,
       unknown_since: unknownSince,
       paused_campaigns: await count(
-        `UPDATE campaigns SET state = 'paused', waiting_for = NULL, waiting_until = NULL, wants_channels_until = NULL
+        `UPDATE campaigns SET state = 'paused', waiting_for = NULL, waiting_until = NULL
          WHERE state IN ('scheduled', 'running', 'waiting')`,
       ),
       ended_calls: await letGoOfCalls(tx),

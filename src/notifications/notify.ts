@@ -10,6 +10,11 @@ export type TenantEvent = {
   };
 }[WebhookType];
 
+/** For an event that costs something to put together. */
+export async function isSubscribed(db: Db, tenantId: string, type: WebhookType): Promise<boolean> {
+  return (await rows(db, 'SELECT FROM subscribers($1, $2) LIMIT 1', [tenantId, type])).length > 0;
+}
+
 /** Queues events for the tenant's endpoints. Call it in the transaction that causes them. */
 export async function notify(db: Db, tenantId: string, events: TenantEvent[]): Promise<void> {
   if (events.length === 0) return;

@@ -1,4 +1,4 @@
-import { GATE_CAUSES } from '../calls/circuit-breaker';
+import { describeBreaker } from '../calls/circuit-breaker';
 import type { Campaign } from '../campaigns/store';
 import { type Wait, WAITS } from '../campaigns/waits';
 import type { Dialing } from './overview';
@@ -21,27 +21,26 @@ const WORKER_TROUBLES: Record<Workers, Obstacle[]> = {
 
 /** A pause holds from its commit. Only a pause that Ringtrue made itself has a stored cause. */
 export function waitOf({ state, waitingFor }: Pick<Campaign, 'state' | 'waitingFor'>): Wait['for'] | null {
-  return (waitingFor as Wait['for'] | null) ?? (state === 'paused' ? 'resume' : null);
+  return waitingFor ?? (state === 'paused' ? 'resume' : null);
 }
 
 /** Why nothing is dialing, or no more than this. What holds up everything comes first. */
 export function obstaclesTo(
-  { limit, live, gate, campaigns }: Dialing,
+  { limit, live, breakers, campaigns }: Dialing,
   workers: Workers,
   stuck: number,
 ): Obstacle[] {
   const obstacles = [...WORKER_TROUBLES[workers]];
-  if (gate) {
-    const message = `Dialing is held back. ${GATE_CAUSES[gate.cause]}`;
-    obstacles.push({ cause: gate.cause, message, until: gate.nextProbeAt });
-  }
+  for (const breaker of breakers)
+    obstacles.push({ cause: breaker.cause, message: describeBreaker(breaker), until: breaker.nextProbeAt });
   if (stuck > 0) {
     const message = `Stuck calls hold ${stuck} of ${limit} channels. See "ringtrue calls list --stuck".`;
     obstacles.push({ cause: 'stuck_calls', message });
   }
   for (const campaign of campaigns) {
     const cause = waitOf(campaign);
-    if (!cause || cause === gate?.cause) continue;
+    if (!cause || breakers.some((breaker) => breaker.scope === 'account' && breaker.cause === cause))
+      continue;
     const message = `${campaign.name}: ${WAITS[cause]}`;
     obstacles.push({ cause, message, campaignId: campaign.id, until: campaign.waitingUntil });
   }

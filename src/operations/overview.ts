@@ -1,4 +1,4 @@
-import { type Gate, readGate } from '../calls/circuit-breaker';
+import { type Breaker, readBreakers } from '../calls/circuit-breaker';
 import type { CampaignState } from '../campaigns/store';
 import type { Wait } from '../campaigns/waits';
 import type { Context } from '../context';
@@ -22,7 +22,7 @@ export interface Dialing {
   limit: number;
   live: number;
   oldest: CallView[];
-  gate: Gate | undefined;
+  breakers: Breaker[];
   campaigns: OpenCampaign[];
 }
 
@@ -38,14 +38,19 @@ const MISSED_RECONCILIATIONS = 3;
 
 export async function readDialing(context: Context, tenantId: string | null): Promise<Dialing> {
   const { db, settings } = context;
-  const [calls, gate, campaigns, tenant] = await Promise.all([
+  const [calls, breakers, campaigns, tenant] = await Promise.all([
     oldestLive(context, tenantId, MOST_SHOWN),
-    readGate(db),
+    readBreakers(db),
     openCampaigns(db, tenantId),
     tenantId ? getTenant(db, tenantId) : undefined,
   ]);
   const limit = Math.min(settings.RINGTRUE_MAX_CHANNELS, tenant?.maxChannels ?? Infinity);
-  return { limit, ...calls, gate, campaigns };
+  return {
+    limit,
+    ...calls,
+    breakers: breakers.filter(({ scope }) => !tenantId || scope !== 'caller_id'),
+    campaigns,
+  };
 }
 
 export async function readMaintenance({ db, settings }: Context): Promise<Maintenance> {

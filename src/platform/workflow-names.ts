@@ -1,7 +1,8 @@
 // The names that workflows and their callers share. Workflows import this file, so it imports nothing.
 
 export const callWorkflowId = (callId: string): string => `call-${callId}`;
-export const campaignWorkflowId = (campaignId: string): string => `campaign-${campaignId}`;
+export const campaignWorkflowId = (installation: string, campaignId: string): string =>
+  `campaign-${installation}-${campaignId}`;
 export const inboxWorkflowId = (installation: string, tenantId: string): string =>
   `inbox-${installation}-${tenantId}`;
 export const reconcileScheduleId = (installation: string): string => `reconcile-${installation}`;

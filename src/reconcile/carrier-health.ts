@@ -1,4 +1,5 @@
-import { closeGate, type Gate, type GateCause, openGate, readGate } from '../calls/circuit-breaker';
+import type { BreakerCause } from '../calls/breaker-causes';
+import { type Breaker, readAccountBreaker, resetBreaker, tripBreaker } from '../calls/circuit-breaker';
 import type { Context } from '../context';
 import { firstRow, oneRow, rows } from '../platform/db';
 
@@ -22,7 +23,7 @@ const SILENT_DIALS = 2;
 const RECENT_DIALS = 100;
 
 /** Whether what has become of the latest dials is a reason to stop dialing. */
-function troubleIn({ dials, silentDials }: Signs): GateCause | undefined {
+function troubleIn({ dials, silentDials }: Signs): BreakerCause | undefined {
   if (silentDials >= SILENT_DIALS) return 'silence';
   const streakOf = (fate: RecentDial['fate'], among: RecentDial[]): boolean =>
     among.length >= STREAK && among.slice(0, STREAK).every((dial) => dial.fate === fate);
@@ -43,21 +44,21 @@ function troubleIn({ dials, silentDials }: Signs): GateCause | undefined {
   return undefined;
 }
 
-/** Whether the cause of a closed gate is seen to have passed. A probe's reply tells the rest. */
-function hasPassed({ cause, closedAt }: Gate, { dials, lastWebhookAt }: Signs): boolean {
-  if (cause === 'silence') return lastWebhookAt > closedAt.getTime();
+/** Whether the cause of a tripped breaker is seen to have passed. A probe's reply tells the rest. */
+function hasPassed({ cause, trippedAt }: Breaker, { dials, lastWebhookAt }: Signs): boolean {
+  if (cause === 'silence') return lastWebhookAt > trippedAt.getTime();
   return (
     cause === 'turned_away' &&
-    dials.some(({ fate, dialedAt }) => fate === 'got_through' && dialedAt > closedAt)
+    dials.some(({ fate, dialedAt }) => fate === 'got_through' && dialedAt > trippedAt)
   );
 }
 
 export async function checkCarrierHealth(context: Context): Promise<void> {
   const signs = await readSigns(context);
-  const gate = await readGate(context.db);
-  if (gate) return hasPassed(gate, signs) ? openGate(context, [gate.cause]) : undefined;
+  const breaker = await readAccountBreaker(context.db);
+  if (breaker) return hasPassed(breaker, signs) ? resetBreaker(context, breaker) : undefined;
   const trouble = troubleIn(signs);
-  if (trouble) await closeGate(context, trouble);
+  if (trouble) await tripBreaker(context, trouble);
 }
 
 async function readSigns({ db, settings }: Context): Promise<Signs> {

@@ -2,7 +2,8 @@ import { WorkflowNotFoundError } from '@temporalio/client';
 import { isLive, recordFinding } from '../calls/store';
 import { liveCalls } from '../calls/watched';
 import { startCallWorkflow } from '../calls/workflow-control';
-import { changeCampaign, wakeCampaign } from '../campaigns/lifecycle';
+import { changeCampaign } from '../campaigns/lifecycle';
+import { wakeCampaign } from '../campaigns/workflow-control';
 import type { Context } from '../context';
 import { firstRow, rows } from '../platform/db';
 import { promptly } from '../platform/temporal';
@@ -76,7 +77,7 @@ const NEEDS_WORKFLOW = `NOT single AND finished_at IS NULL
 export async function restartCampaigns(context: Context): Promise<number> {
   const { db } = context;
   return sumOver(await rows(db, `SELECT id FROM campaigns WHERE ${NEEDS_WORKFLOW}`), async (id) => {
-    const run = await lastRun(context, campaignWorkflowId(id));
+    const run = await lastRun(context, campaignWorkflowId(context.installation, id));
     if (run.status === 'RUNNING' || run.status === 'CONTINUED_AS_NEW') return 0;
     const campaign = await firstRow<{ state: string }>(
       db,

@@ -6,9 +6,11 @@ import { startTextSender } from '../scheduler/text-sender';
 import { startCampaignChores } from '../scheduler/chores';
 import { startWatcher } from '../reconcile/watcher';
 import { startHousekeeping } from '../maintenance/housekeeping';
+import { startCallScheduler } from '../scheduler/call-scheduler';
 
 /** What every worker does outside Temporal. Each is safe in any number of workers at once. */
 export const BACKGROUND: ((context: Context) => Stoppable)[] = [
+  startCallScheduler,
   startOutboxSweep,
   startWatcher,
   startNotifier,

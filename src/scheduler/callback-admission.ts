@@ -1,5 +1,5 @@
 import { ADMISSION_LOCK } from './admission/admit';
-import { readClaimants } from './admission/room';
+import { readClaimants } from './admission/claimants';
 import { channelsOf } from './admission/sharing';
 import type { Context } from '../context';
 import { holdFunds } from '../ledger/call-charges';
@@ -120,15 +120,10 @@ async function termsFor(
 
 /** A caller is on the line now, so a callback does not wait its turn behind campaigns. */
 async function freeChannels(tx: Tx, tenant: Recipient, settings: Settings): Promise<number> {
-  const callbacks = await rows<{ tenantId: string; channels: number }>(
-    tx,
-    `SELECT tenant_id AS "tenantId", 1 + (script ? 'forward')::integer AS channels
-     FROM calls WHERE settled_at IS NULL AND campaign_id IS NULL`,
-  );
-  const claims = (await readClaimants(tx))
-    .filter(({ campaignId }) => campaignId !== null)
-    .map((claimant) => ({ tenantId: claimant.tenantId, channels: channelsOf(claimant) }))
-    .concat(callbacks);
+  const claims = (await readClaimants(tx)).map((claimant) => ({
+    tenantId: claimant.tenantId,
+    channels: channelsOf(claimant),
+  }));
   const inUse = (some: typeof claims): number => some.reduce((sum, { channels }) => sum + channels, 0);
   return Math.min(
     settings.RINGTRUE_MAX_CHANNELS - inUse(claims),

@@ -1,5 +1,5 @@
 import { raiseAlert } from '../../src/platform/alerts';
-import { closeGate } from '../../src/calls/circuit-breaker';
+import { tripBreaker } from '../../src/calls/circuit-breaker';
 import { ALL_ROLES } from '../../src/roles/roles';
 import { webhook } from '../support/events';
 import { phone, phones } from '../support/phones';
@@ -133,7 +133,7 @@ describe('calls that are over', () => {
     expect((await rig.cli(['status'])).stdout).toMatch(/^Nothing is dialing.\n- No campaign is open/);
     const later = await rig.start([phone(20)], { name: 'Later', start_at: '2999-01-01T00:00:00Z' });
     await until(async () => (await rig.api.get('/overview')).campaigns[0].waiting, 'it to wait');
-    await closeGate(rig.context, 'no_funds');
+    await tripBreaker(rig.context, 'no_funds');
     expect((await rig.api.get('/status')).obstacles).toMatchObject([
       { cause: 'no_funds', message: expect.stringContaining('out of funds') },
       { cause: 'start', campaign: later, until: '2999-01-01T00:00:00.000Z' },

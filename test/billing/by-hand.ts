@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { admit } from '../../src/scheduler/admission/admit';
+import { admitCalls as admitFromAll } from '../../src/scheduler/admission/admit';
+import { reviewCampaigns } from '../../src/scheduler/review';
 import { pause } from '../../src/platform/loop';
 import { startRig } from '../support/rig';
 
@@ -11,12 +12,21 @@ export const startRigWithoutWorker = () =>
     env: { RINGTRUE_ACTIVATION_USD: '0', RINGTRUE_MAX_CHANNELS: '10000', RINGTRUE_DIALS_PER_SECOND: '10000' },
   });
 
+/** One pass of the scheduler, with this as the only campaign that is ready. It starts no workflow. */
+export async function admit(context, campaignId) {
+  await context.db.query('UPDATE campaigns SET ready_to_call = false WHERE ready_to_call AND id <> $1', [
+    campaignId,
+  ]);
+  await reviewCampaigns(context, [campaignId]);
+  return admitFromAll(context);
+}
+
 /** Admits what the campaign can pay for, and gives the calls' ids. Each then has its id as its control id. */
 export async function admitCalls(rig, campaignId) {
-  const { callIds, wait } = await admit(rig.context, campaignId);
+  const { callIds, againAt } = await admit(rig.context, campaignId);
   await rig.sql('UPDATE calls SET control_id = id, dialed_at = now() WHERE id = ANY ($1)', [callIds]);
-  if (wait?.for !== 'pace') return callIds;
-  await pause(wait.until - Date.now());
+  if (againAt === Infinity) return callIds;
+  await pause(againAt - Date.now());
   return [...callIds, ...(await admitCalls(rig, campaignId))];
 }
 

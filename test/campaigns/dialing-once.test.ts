@@ -1,5 +1,5 @@
-import { admit } from '../../src/scheduler/admission/admit';
-import { dispatcher } from '../../src/scheduler/dispatch';
+import { admit } from '../billing/by-hand';
+import { startCallScheduler } from '../../src/scheduler/call-scheduler';
 import { QUIRKS } from '../../src/simulator/quirks';
 import { losing } from '../support/events';
 import { phone, phones } from '../support/phones';
@@ -59,14 +59,12 @@ describe('a dial whose reply is lost', () => {
   });
 });
 
-test('8 dispatchers over 200 contacts make 200 dials to 200 numbers', () =>
+test('8 schedulers over 200 contacts make 200 dials to 200 numbers', () =>
   withRig(
     { timeScale: 50, env: { RINGTRUE_MAX_CHANNELS: '10' }, behaviour: { everyCallee: { is: 'busy' } } },
     async (rig) => {
-      const id = await rig.start(phones(200));
-      await Promise.all(
-        Array.from({ length: 7 }, () => dispatcher(rig.context)(id, new AbortController().signal)),
-      );
+      const others = Array.from({ length: 7 }, () => startCallScheduler(rig.context));
+      await rig.run(phones(200)).finally(() => Promise.all(others.map((one) => one.stop())));
       expect(rig.simulator.record.legs.map((leg) => leg.to).sort()).toEqual(phones(200).sort());
       expect(rig.simulator.record.peakLive).toBeLessThanOrEqual(10);
     },
@@ -152,7 +150,10 @@ test('calls admitted before a worker went down are checked again before they are
       ['delivered', '1'],
     ]);
     const withdrawn = (await rig.calls()).filter((call) => !call.placed).map((call) => call.reason);
-    expect(withdrawn).toEqual(['on the do-not-call list', 'its time to be called has passed']);
+    expect(withdrawn).toEqual([
+      'It was not dialed: on the do-not-call list.',
+      'It was not dialed: its time to be called has passed.',
+    ]);
   }));
 
 test('the dial rate spaces dials out', () =>

@@ -1,7 +1,6 @@
 import { settleCall } from '../../src/scheduler/settle';
-import { admit } from '../../src/scheduler/admission/admit';
 import { headroom, provenRate } from '../../src/scheduler/admission/pace';
-import { admitCalls, answer, hangUp, startRigWithoutWorker } from '../billing/by-hand';
+import { admit, admitCalls, answer, hangUp, startRigWithoutWorker } from '../billing/by-hand';
 import { runSql } from '../support/database';
 import { phones } from '../support/phones';
 import { until } from '../support/wait';

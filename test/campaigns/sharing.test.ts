@@ -1,9 +1,9 @@
 import fc from 'fast-check';
-import { channelShare, channelsOf } from '../../src/scheduler/admission/sharing';
+import { channelsOf, shareChannels } from '../../src/scheduler/admission/sharing';
 
 const claimant = (campaignId, more = {}) => ({
   ...{ campaignId, tenantId: 'a', live: 0, reserved: 0, maxChannels: null, tenantMaxChannels: null },
-  ...{ urgent: false, wantsChannels: true, lastAdmittedAt: 0, tenantLastAdmittedAt: 0, ...more },
+  ...{ urgent: false, wants: 100, lastAdmittedAt: 0, tenantLastAdmittedAt: 0, ...more },
 });
 
 test('a freed channel goes to whoever has fewest, by tenant first, and an urgent campaign leads its own tenant only', () => {
@@ -12,17 +12,15 @@ test('a freed channel goes to whoever has fewest, by tenant first, and an urgent
     claimant('urgent', { urgent: true }),
     claimant('other', { tenantId: 'b' }),
   ];
-  expect(['long', 'urgent', 'other'].map((id) => channelShare(claimants, 10, id, 100).calls)).toEqual([
-    0, 2, 5,
-  ]);
+  expect(Object.fromEntries(shareChannels(claimants, 10, 100))).toEqual({ urgent: 2, other: 5 });
 });
 
 test('a campaign that needs two channels at once is not starved by those that need one', () => {
   const claimants = [claimant('plain', { live: 4 }), claimant('transfers', { reserved: 1 })];
-  expect(channelShare(claimants, 5, 'plain', 100).calls).toBe(0);
+  expect(shareChannels(claimants, 5, 100).size).toBe(0);
 });
 
-test('in whatever order campaigns take their shares, no limit is passed', () => {
+test('however often channels are shared out, no limit is passed', () => {
   const limit = fc.option(fc.integer({ min: 1, max: 8 }));
   const campaign = fc.record({
     tenantId: fc.constantFrom('a', 'b'),
@@ -39,8 +37,10 @@ test('in whatever order campaigns take their shares, no limit is passed', () => 
         const claimants = given.map((one, n) =>
           claimant(`c${n}`, { ...one, tenantMaxChannels: one.tenantId === 'a' ? limitOfA : null }),
         );
-        for (const one of [...claimants, ...claimants])
-          one.live += channelShare(claimants, accountLimit, one.campaignId, 100).calls;
+        for (const most of [1, 100, 100]) {
+          const shares = shareChannels(claimants, accountLimit, most);
+          for (const one of claimants) one.live += shares.get(one.campaignId) ?? 0;
+        }
         const inUse = (some) => some.reduce((sum, one) => sum + channelsOf(one), 0);
         expect(inUse(claimants)).toBeLessThanOrEqual(accountLimit);
         expect(inUse(claimants.filter(({ tenantId }) => tenantId === 'a'))).toBeLessThanOrEqual(
@@ -53,8 +53,12 @@ test('in whatever order campaigns take their shares, no limit is passed', () => 
   );
 });
 
-test('a campaign that is refused a free channel learns whose it is', () => {
-  const claimants = [claimant('long', { live: 4 }), claimant('older'), claimant('newer')];
-  expect(channelShare(claimants, 5, 'long', 100)).toEqual({ calls: 0, nextUp: 'older' });
-  expect(channelShare(claimants, 4, 'long', 100)).toEqual({ calls: 0 });
+test('a scarce dial rate goes to whoever has waited longest, and nobody gets more than they want', () => {
+  const claimants = [
+    claimant('recent', { lastAdmittedAt: 9 }),
+    claimant('single', { wants: 1 }),
+    claimant('older', { lastAdmittedAt: 5 }),
+  ];
+  expect([...shareChannels(claimants, 50, 2).keys()]).toEqual(['single', 'older']);
+  expect(Object.fromEntries(shareChannels(claimants, 50, 7))).toEqual({ single: 1, older: 3, recent: 3 });
 });

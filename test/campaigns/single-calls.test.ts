@@ -1,5 +1,5 @@
 import { audit } from '../../src/operations/audit/audit';
-import { admit } from '../../src/scheduler/admission/admit';
+import { admit } from '../billing/by-hand';
 import { newTenant, RATE_HEADER } from '../billing/support';
 import { webhook } from '../support/events';
 import { CALLER_ID, phone, phones } from '../support/phones';
@@ -54,12 +54,11 @@ test('a call far back in the queue can be cancelled, paused or overtaken by its 
       await call(rig, phone(0)),
       await call(rig, phone(1)),
       await call(rig, phone(2)),
-      await call(rig, phone(3), { end_at: '+1h' }),
+      await call(rig, phone(3), { end_at: '+4s' }),
     ];
     await waitsFor(rig, expired, 'channels');
     await rig.api.send('POST', `/campaigns/${cancelled}/cancel`);
     await rig.api.send('POST', `/campaigns/${paused}/pause`);
-    await rig.sql('UPDATE campaigns SET end_at = now() WHERE id = $1', [expired]);
     expect([await outcomeOf(rig, cancelled), await outcomeOf(rig, expired)]).toEqual([
       'cancelled',
       'expired',

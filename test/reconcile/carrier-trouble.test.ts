@@ -79,7 +79,7 @@ test('a campaign whose every dial is refused is paused and says why, and the nex
     return campaign.state === 'paused' && campaign.totals.live === 0 && campaign;
   });
   expect(paused.waiting.for).toBe('refusals');
-  expect(paused.totals.outcomes.failed).toBeLessThanOrEqual(13);
+  expect(paused.totals).toMatchObject({ remaining: 60, dials: 0 });
   expect(await rig.sql(`SELECT message FROM alerts WHERE kind = 'dials_refused'`)).toEqual([
     { message: expect.stringContaining('403 10010') },
   ]);

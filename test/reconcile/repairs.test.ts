@@ -109,12 +109,12 @@ test('a hold without a live call is released', async () => {
 test("terminating a campaign's workflow pauses it, and Temporal's own signals resume and pause it", async () => {
   const id = await rig.start(phones(90, 100), { max_channels: 1 });
   const state = async () => (await rig.api.get(`/campaigns/${id}`)).state;
-  await workflow(campaignWorkflowId(id)).signal('pause');
+  await workflow(campaignWorkflowId(rig.context.installation, id)).signal('pause');
   await until(async () => (await state()) === 'paused');
-  await workflow(campaignWorkflowId(id)).signal('resume');
+  await workflow(campaignWorkflowId(rig.context.installation, id)).signal('resume');
   await until(async () => (await state()) === 'running');
 
-  await workflow(campaignWorkflowId(id)).terminate();
+  await workflow(campaignWorkflowId(rig.context.installation, id)).terminate();
   await repairOf('campaign_terminated', id);
   expect(await state()).toBe('paused');
   await rig.api.send('POST', `/campaigns/${id}/cancel`);
@@ -134,7 +134,7 @@ test('a stored draft is started by starting its workflow, and one without contac
     ).id;
   const run = (campaignId) =>
     temporal.workflow.execute('campaign', {
-      workflowId: campaignWorkflowId(campaignId),
+      workflowId: campaignWorkflowId(rig.context.installation, campaignId),
       taskQueue: taskQueueOf(installation),
       args: [{ campaignId }],
     });

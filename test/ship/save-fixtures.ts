@@ -77,7 +77,9 @@ test('saves the fixtures of this version', async () => {
 
     const paused = await rig.start(phones(4, 10), { name: 'Paused halfway', max_channels: 1 });
     await until(() => simulator.record.legs.some(({ to }) => to === phone(10)));
-    await context.temporal.workflow.getHandle(campaignWorkflowId(paused)).signal('pause');
+    await context.temporal.workflow
+      .getHandle(campaignWorkflowId(context.installation, paused))
+      .signal('pause');
     await until(async () => (await api.get(`/campaigns/${paused}`)).state === 'paused');
     await until(async () => (await rig.calls()).every((call) => call.settled_at));
     await rig.quiet();
@@ -88,8 +90,8 @@ test('saves the fixtures of this version', async () => {
       await closed(id);
       await saveHistory(context, `call-${name}`, id);
     }
-    await saveHistory(context, 'campaign-finished', campaignWorkflowId(finished));
-    await saveHistory(context, 'campaign-paused', campaignWorkflowId(paused));
+    await saveHistory(context, 'campaign-finished', campaignWorkflowId(context.installation, finished));
+    await saveHistory(context, 'campaign-paused', campaignWorkflowId(context.installation, paused));
     await saveHistory(context, 'inbox', inboxWorkflowId(context.installation, 'default'));
     const query = `TaskQueue = '${taskQueueOf(context.installation)}' AND WorkflowType = 'reconcile' AND ExecutionStatus = 'Completed'`;
     const { value } = await context.temporal.workflow.list({ query })[Symbol.asyncIterator]().next();

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { dialsPerSecond, maxChannels } from '../../campaigns/definition';
-import { changeCampaign, changePace, wakeCampaign } from '../../campaigns/lifecycle';
+import { changeCampaign, changePace } from '../../campaigns/lifecycle';
 import { listCampaigns } from '../../campaigns/store';
 import { tenantField } from '../fields';
 import { pageOf, pageQuery, toPage } from '../paging';
@@ -8,6 +8,7 @@ import { listedTenant, route } from '../route';
 import { draftRoutes } from './campaign-drafts';
 import { resultRoutes } from './campaign-results';
 import { campaignOf, campaignReport, campaignSummary, reportOf, summaryOf } from './campaign-views';
+import { wakeCampaign } from '../../campaigns/workflow-control';
 
 export type { CampaignPlan } from './campaign-drafts';
 export type { CampaignProgress } from './campaign-results';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { GATE_CAUSES } from '../../calls/circuit-breaker';
+import { BREAKER_CAUSES } from '../../calls/breaker-causes';
 import { obstaclesTo } from '../../operations/obstacles';
 import { findStuck } from '../../operations/calls';
 import { type Dialing, readDialing, readMaintenance, type Maintenance } from '../../operations/overview';
@@ -42,7 +42,7 @@ const overview = z.object({
   gate: z
     .object({ cause: z.string(), why: z.string(), closed_at: time, next_probe_at: time })
     .nullable()
-    .describe('Set while dialing is held back'),
+    .describe('Set while all dialing is held back'),
   campaigns: z
     .array(campaignSummary.pick({ id: true, tenant: true, name: true, state: true, waiting: true }))
     .describe('Up to 100 campaigns that have been started and are not over'),
@@ -88,9 +88,10 @@ function showReconciliation({ reconciliation }: Maintenance): ReconciliationRepo
 }
 
 function showOverview(
-  { limit, live, oldest, gate, campaigns }: Dialing,
+  { limit, live, oldest, breakers, campaigns }: Dialing,
   maintenance: Maintenance | null,
 ): Overview {
+  const gate = breakers.find(({ scope }) => scope === 'account');
   return {
     now: new Date().toISOString(),
     channel_limit: limit,
@@ -99,8 +100,8 @@ function showOverview(
     gate: gate
       ? {
           cause: gate.cause,
-          why: GATE_CAUSES[gate.cause],
-          closed_at: gate.closedAt.toISOString(),
+          why: BREAKER_CAUSES[gate.cause].why,
+          closed_at: gate.trippedAt.toISOString(),
           next_probe_at: gate.nextProbeAt.toISOString(),
         }
       : null,

@@ -18,7 +18,7 @@ export function readVitals(db: Db): Promise<Vitals> {
   return oneRow(
     db,
     `SELECT (SELECT count(*) FROM calls WHERE settled_at IS NULL) AS "channelsInUse",
-       (SELECT cause FROM dial_gate) AS "gateCause",
+       (SELECT cause FROM dial_gate WHERE scope = 'account') AS "gateCause",
        (SELECT count(*) FROM alerts WHERE cleared_at IS NULL) AS "openAlerts",
        (SELECT coalesce(extract(epoch FROM now() - min((SELECT received_at FROM events WHERE key = oldest.key))), 0)
         FROM (SELECT key FROM event_outbox ORDER BY due_at LIMIT 1000) oldest) AS "forwardingLagSecs",

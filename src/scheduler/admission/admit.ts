@@ -1,199 +1,143 @@
-import { probePauseMs, scheduleProbe } from '../../calls/circuit-breaker';
-import type { Context } from '../../context';
-import { lock, oneRow, rows, transaction, type Tx } from '../../platform/db';
-import type { Settings } from '../../platform/settings';
-import { getTenant } from '../../tenants/tenants';
-import { nextWindow } from '../../permission/hours';
-import { recheckAt, waitsInLine } from '../../campaigns/single-waits';
-import { type Campaign, type CampaignState, getCampaign } from '../../campaigns/store';
+import { readAccountBreaker } from '../../calls/circuit-breaker';
+import { recordStatuses, type Status } from '../../campaigns/reviews';
+import { type Campaign, lockFreeCampaigns } from '../../campaigns/store';
 import type { Wait } from '../../campaigns/waits';
-import { closeQueue, type Queue, readQueues } from './queue';
-import { roomFor } from './room';
-import { startCalls } from './start-calls';
+import type { Context } from '../../context';
+import { lock, transaction, type Tx } from '../../platform/db';
+import type { Settings } from '../../platform/settings';
+import { blaming } from '../faults';
+import { readOutlooks } from '../review';
+import { type Candidate, readClaimants } from './claimants';
+import { accountPace, ownPace, PACE_POLL_MS } from './pace';
+import { shareChannels } from './sharing';
+import { startCalls, type Started } from './start-calls';
+
+export const ADMISSION_LOCK = 'admission';
+const MOST_CALLS_PER_PASS = 100;
 
 export interface Admission {
   callIds: string[];
-  state: CampaignState;
-  /** Undefined when there may be more to do at once. */
-  wait?: Wait | undefined;
-  /** Nothing is left to do, ever. */
-  over?: boolean;
-  /** A channel is free, and is this other campaign's to take. */
-  nextUp?: string | undefined;
+  statuses: Status[];
+  /** When another pass may admit more, if that takes no notice. */
+  againAt: number;
 }
 
-type Turn = Omit<Admission, 'state'> & { live?: number };
+interface Pass {
+  claimants: Candidate[];
+  /** The calls that may still be started. */
+  budget: number;
+  served: Map<string, Started & { campaign: Campaign }>;
+  /** Some campaign could have had a call, but for its own dial rate or a lock. */
+  putOff: boolean;
+  now: number;
+}
 
-export const ADMISSION_LOCK = 'admission';
-const WANT_LEASE_SECS = 4;
-
-/** The one place that decides who is called. One transaction, under one lock for the whole account. */
-export async function admit({ db, settings }: Context, campaignId: string): Promise<Admission> {
+/** The one place that decides who is called: one pass over every ready campaign, under one lock for the whole account. */
+export function admitCalls({ db, settings }: Context): Promise<Admission> {
   return transaction(db, async (tx) => {
     await lock(tx, ADMISSION_LOCK);
-    const campaign = await getCampaign(tx, campaignId, { locked: true });
-    const { state } = campaign;
-    if (campaign.finishedAt || state === 'draft') return { callIds: [], state, over: true };
     const now = Date.now();
-    const ended = state === 'cancelled' || now >= (campaign.endAt?.getTime() ?? Infinity);
-    if (state === 'paused' && !ended)
-      return { callIds: [], state, wait: { for: 'resume', until: campaign.endAt?.getTime() } };
+    const claimants = await readClaimants(tx);
+    const breaker = await readAccountBreaker(tx);
+    const probeAt = breaker?.nextProbeAt.getTime();
+    const pass: Pass = { claimants, budget: MOST_CALLS_PER_PASS, served: new Map(), putOff: false, now };
 
-    const { live, ...turn } = await decideTurn(tx, campaign, settings, now);
-    return { ...turn, state: await recordTurn(tx, campaign, { ...turn, live }) };
+    if (probeAt) pass.budget = probeAt > now ? 0 : 1;
+    if (shareChannels(claimants, settings.RINGTRUE_MAX_CHANNELS, Math.min(1, pass.budget)).size > 0) {
+      pass.budget = Math.min(pass.budget, await accountPace(tx, settings.RINGTRUE_DIALS_PER_SECOND, now));
+      if (pass.budget > 0) await limitToOwnPace(tx, pass);
+      // What one campaign cannot use of its share is shared out again.
+      while (await serveShares(tx, pass, settings));
+    }
+
+    const served = [...pass.served.values()];
+    const callIds = served.flatMap((started) => started.callIds);
+    const held = breaker && probeAt && probeAt > now ? { for: breaker.cause, until: probeAt } : undefined;
+    const idleFor = held ?? (pass.budget > 0 ? { for: 'channels' as const } : undefined);
+    const statuses = [
+      ...served.map((started) => statusAfter(started, pass)),
+      ...(await idleStatuses(tx, pass, idleFor)),
+    ];
+    await recordStatuses(tx, statuses);
+
+    const soon = pass.budget === 0 || pass.putOff ? now + PACE_POLL_MS : Infinity;
+    const atOnce = served.some(({ end }) => end === 'empty' || end === 'funds' || end === 'passed_over');
+    return { callIds, statuses, againAt: atOnce ? now : (held?.until ?? soon) };
   });
 }
 
-async function decideTurn(tx: Tx, campaign: Campaign, settings: Settings, now: number): Promise<Turn> {
-  const queues = (await readQueues(tx, campaign)).map((queue) => ({
-    ...queue,
-    ...prospectOf(campaign, queue, now),
-  }));
-  if (queues.length === 0) return windUp(tx, campaign, now);
-  const hopeless = queues.find(({ never }) => never);
-  if (hopeless?.never) {
-    await closeQueue(
-      tx,
-      campaign.id,
-      hopeless.zones,
-      campaign.state === 'cancelled' ? 'cancelled' : 'expired',
-      hopeless.never,
+async function limitToOwnPace(tx: Tx, pass: Pass): Promise<void> {
+  for (const claimant of pass.claimants) {
+    const { campaignId, dialsPerSecond, lastAdmittedAt, wants } = claimant;
+    if (!campaignId || !dialsPerSecond) continue;
+    claimant.wants = Math.min(
+      wants,
+      await ownPace(tx, campaignId, dialsPerSecond, pass.now - lastAdmittedAt),
     );
-    return { callIds: [] };
+    pass.putOff = true;
   }
+}
 
-  const open = queues.filter(({ opensAt }) => opensAt <= now);
-  if (open.length === 0) {
-    const first = queues.reduce((a, b) => (b.opensAt < a.opensAt ? b : a));
-    const cause =
-      (campaign.startAt?.getTime() ?? 0) > now
-        ? 'start'
-        : first.opensAt > first.dueAt
-          ? 'calling_hours'
-          : 'retry';
-    return { callIds: [], wait: { for: cause, until: first.opensAt } };
+/** Gives each campaign its share of the free channels. Returns false once nobody has one. */
+async function serveShares(tx: Tx, pass: Pass, settings: Settings): Promise<boolean> {
+  const shares = shareChannels(pass.claimants, settings.RINGTRUE_MAX_CHANNELS, pass.budget);
+  if (shares.size === 0) return false;
+  const campaigns = await lockFreeCampaigns(tx, [...shares.keys()], 'NO KEY UPDATE');
+  const outlooks = await readOutlooks(tx, campaigns.filter(isDialing), pass.now);
+
+  for (const [campaignId, share] of shares) {
+    const claimant = pass.claimants.find((one) => one.campaignId === campaignId) as Candidate;
+    const outlook = outlooks.find(({ campaign }) => campaign.id === campaignId);
+    const started = outlook && (await blaming(campaignId, () => startCalls(tx, outlook, share, settings)));
+    const count = started?.callIds.length ?? 0;
+    pass.budget -= count;
+    claimant.live += count;
+    claimant.wants = started?.end === 'share_used' ? claimant.wants - count : 0;
+    // Its share is not given away for the moment that it is locked, or for the few rows that it passed over.
+    if (!started || started.end === 'passed_over') {
+      claimant.live += share - count;
+      pass.budget -= share - count;
+      pass.putOff = true;
+    }
+    if (!started) continue;
+    const callIds = [...(pass.served.get(campaignId)?.callIds ?? []), ...started.callIds];
+    pass.served.set(campaignId, { ...started, callIds, campaign: outlook.campaign });
   }
-  if ((await getTenant(tx, campaign.tenantId)).state !== 'active')
-    return { callIds: [], wait: { for: 'tenant' } };
+  return true;
+}
 
-  const room = await roomFor(tx, campaign, settings, now);
-  const { size, gate, live } = room;
-  const full: Wait =
-    room.limit === 'channels'
-      ? { for: 'channels' }
-      : { for: room.limit === 'gate' && gate ? gate.cause : 'pace', until: room.until };
-  if (size === 0) return { callIds: [], live, wait: full, nextUp: room.nextUp };
+const isDialing = ({ state, ready }: Campaign): boolean =>
+  ready.call && (state === 'running' || state === 'waiting');
 
-  const closesAt = new Map(open.map((queue) => [queue.zones, queue.closesAt]));
-  const { callIds, passedOver, short } = await startCalls(
-    tx,
-    campaign,
-    { closesAt, size, probe: gate !== undefined, now },
-    settings,
-  );
-  if (gate && callIds.length > 0)
-    await scheduleProbe(tx, new Date(now + probePauseMs(gate.cause, settings.timing)));
-  if (short) return { callIds, live, wait: { for: short } };
-  if (callIds.length === size) return { callIds, live, wait: gate ? undefined : full };
-  // With no progress at all, a settlement has the due contacts locked.
+const waiting = (campaign: Campaign, wait: Wait | undefined): Status => ({
+  campaign,
+  state: wait ? 'waiting' : 'running',
+  wait,
+  ready: campaign.ready,
+});
+
+function statusAfter(
+  { campaign, callIds, end }: Started & { campaign: Campaign },
+  { claimants, now }: Pass,
+): Status {
+  const live = claimants.find(({ campaignId }) => campaignId === campaign.id)?.live;
+  const short = (end === 'funds' || end === 'holds') && !live ? { for: end } : undefined;
   return {
-    callIds,
-    live,
-    wait: callIds.length + passedOver > 0 ? undefined : { for: 'pace', until: now + 20 },
+    ...waiting(campaign, short),
+    admitted: callIds.length > 0,
+    ready: { ...campaign.ready, call: end !== 'empty' && end !== 'funds' },
+    reviewAt: end === 'empty' ? now : undefined,
   };
 }
 
-interface Prospect {
-  opensAt: number;
-  closesAt: number;
-  /** Why nobody in the queue can be called any more. */
-  never?: string;
-}
-
-function prospectOf(
-  { state, definition, startAt, endAt }: Campaign,
-  { zones, dueAt }: Queue,
-  now: number,
-): Prospect {
-  const never = (reason: string): Prospect => ({ opensAt: Infinity, closesAt: Infinity, never: reason });
-  if (state === 'cancelled') return never('the campaign was cancelled');
-  const window = nextWindow(
-    definition.urgent ? 'any' : definition.calling_hours,
-    zones,
-    Math.max(now, dueAt, startAt?.getTime() ?? 0),
+/** A ready campaign that has no call up, and got none, says why. */
+async function idleStatuses(tx: Tx, { claimants, served }: Pass, wait: Wait | undefined): Promise<Status[]> {
+  const ids = claimants.flatMap(({ campaignId, live, wants, waitingFor }) =>
+    wait && campaignId && live === 0 && wants > 0 && waitingFor !== wait.for && !served.has(campaignId)
+      ? campaignId
+      : [],
   );
-  if (!window) return never('calling hours are never open in every time zone that this number may be in');
-  const end = endAt?.getTime() ?? Infinity;
-  return window.opensAt < end
-    ? { ...window, closesAt: Math.min(window.closesAt, end) }
-    : never('the campaign ends before it can be called');
-}
-
-/** No contact waits. The campaign is over once its calls have ended and their missing events have had time to come. */
-async function windUp(tx: Tx, campaign: Campaign, now: number): Promise<Turn> {
-  const left = await oneRow<{ live: number; provisionalUntil: Date | null; reopened: boolean }>(
-    tx,
-    `SELECT (SELECT count(*) FROM calls WHERE campaign_id = $1 AND settled_at IS NULL) AS live,
-       (SELECT max(doubt_until) FILTER (WHERE campaign_id = $1) FROM calls WHERE doubt_until > $2) AS "provisionalUntil",
-       (SELECT true FROM contacts WHERE campaign_id = $1 AND state = 'later' ORDER BY zones, due_at LIMIT 1) AS reopened`,
-    [campaign.id, new Date(now)],
-  );
-  if (left.reopened) return { callIds: [] };
-  if (left.live > 0) return { callIds: [], live: left.live, wait: { for: 'calls' } };
-  if (left.provisionalUntil)
-    return { callIds: [], live: 0, wait: { for: 'late_events', until: left.provisionalUntil.getTime() } };
-  return { callIds: [], live: 0, over: true };
-}
-
-async function recordTurn(
-  tx: Tx,
-  campaign: Campaign,
-  { callIds, wait, over, live }: Turn,
-): Promise<CampaignState> {
-  const held =
-    wait && wait.for !== 'pace' && callIds.length === 0 && !(live ?? (await hasLiveCalls(tx, campaign.id)))
-      ? wait
-      : undefined;
-  const dialing = held
-    ? held.for === 'start'
-      ? 'scheduled'
-      : 'waiting'
-    : campaign.state === 'paused'
-      ? 'paused'
-      : 'running';
-  const state = campaign.state === 'cancelled' ? 'cancelled' : over ? 'finished' : dialing;
-  await rows(
-    tx,
-    `UPDATE campaigns SET state = $2, waiting_for = $3, waiting_until = $4,
-       wants_channels_until = CASE WHEN $5 THEN now() + interval '${WANT_LEASE_SECS} seconds' END,
-       last_admitted_at = CASE WHEN $6 THEN clock_timestamp() ELSE last_admitted_at END,
-       finished_at = CASE WHEN $7 THEN now() END, recheck_at = $8, held = $9
-     WHERE id = $1`,
-    [
-      campaign.id,
-      state,
-      held?.for,
-      held?.until ? new Date(held.until) : null,
-      wait?.for === 'channels' || (!over && keepsItsClaim(campaign, wait)),
-      callIds.length > 0,
-      over ?? false,
-      ...(campaign.single && held ? [recheckAt(held, Date.now()), waitsInLine(held)] : [null, false]),
-    ],
-  );
-  return state;
-}
-
-/** An urgent campaign gives no channel away between two turns, or while it waits for the account's dial rate. */
-function keepsItsClaim({ definition, dialsPerSecond }: Campaign, wait: Wait | undefined): boolean {
-  return definition.urgent && (!wait || (wait.for === 'pace' && !dialsPerSecond));
-}
-
-async function hasLiveCalls(tx: Tx, campaignId: string): Promise<boolean> {
-  return (
-    (
-      await rows(tx, 'SELECT 1 FROM calls WHERE campaign_id = $1 AND settled_at IS NULL LIMIT 1', [
-        campaignId,
-      ])
-    ).length > 0
-  );
+  if (ids.length === 0) return [];
+  const campaigns = await lockFreeCampaigns(tx, ids, 'NO KEY UPDATE');
+  return campaigns.filter(isDialing).map((campaign) => waiting(campaign, wait));
 }

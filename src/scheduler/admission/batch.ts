@@ -1,89 +1,109 @@
-import { type Script, shortestLimitFor, transferTargets } from '../../conversation/script';
+import type { NewCall } from '../../calls/admitted';
+import { probePauseMs } from '../../calls/breaker-causes';
+import { type Breaker, breakersOn, describeBreaker } from '../../calls/circuit-breaker';
+import type { ContactChange, DueContact } from '../../campaigns/queue';
 import { affordableSecs, type Rate, type Tariff, worstCase } from '../../conversation/pricing';
-import type { Micros } from '../../platform/money';
-import type { Timing } from '../../platform/timing';
+import { type Script, shortestLimitFor, transferTargets } from '../../conversation/script';
 import { callerIdFor, scriptFor } from '../../conversation/scripting';
-import type { Campaign } from '../../campaigns/store';
-import type { ContactChange, DueContact } from './queue';
-
-export interface PlannedCall {
-  contact: DueContact;
-  callerId: string;
-  script: Script;
-  tariff: Tariff;
-  hold: Micros;
-}
+import { mayContact } from '../../permission/may-contact';
+import type { Micros } from '../../platform/money';
+import type { Settings } from '../../platform/settings';
+import { type Outlook, usableCallerIds } from '../outlook';
 
 export interface Batch {
-  calls: PlannedCall[];
+  calls: Omit<NewCall, 'id'>[];
   changes: ContactChange[];
+  /** The breakers that these calls test, each with the time of its next probe. */
+  probed: Breaker[];
   outOfFunds: boolean;
 }
 
-export interface Terms {
-  campaign: Campaign;
+export interface Terms extends Outlook {
+  /** The most calls to start. */
+  share: number;
   rates: Map<string, Rate>;
   available: Micros;
   held: Micros;
-  dailyCallsPerNumber: number;
-  timing: Timing;
-  now: number;
+  settings: Pick<Settings, 'timing' | 'RINGTRUE_DAILY_CALLS_PER_NUMBER'>;
 }
 
 const DAY_MS = 86_400_000;
+const UNRATED = { outcome: 'suppressed', reason: 'the tenant has no rate for this destination' } as const;
 
 /** Decides, for each due contact in turn, whether it is called now, later or never. */
-export function planBatch(contacts: DueContact[], terms: Terms): Batch {
-  const { campaign, rates, timing } = terms;
-  const batch: Batch = { calls: [], changes: [], outOfFunds: false };
-  let { available } = terms;
+export function planBatch(contacts: DueContact[], given: Terms): Batch {
+  const terms = { ...given };
+  const { campaign, settings, now } = terms;
+  const batch: Batch = { calls: [], changes: [], probed: [], outOfFunds: false };
+
   for (const contact of contacts) {
-    const { line, phone, cells } = contact;
-    const change = reasonNotToCall(contact, batch, terms);
-    if (change) {
-      batch.changes.push(change);
+    const callerIds = usableCallerIds(terms);
+    if (batch.calls.length === terms.share || callerIds.length === 0) break;
+    const { line, step, phone, cells } = contact;
+    const callerId = callerIdFor(callerIds, phone);
+    const breakers = breakersOn(terms.breakers, { callerId, phone });
+    const verdict = verdictOn(contact, breakers, batch, terms);
+    if ('state' in verdict) {
+      batch.changes.push(verdict);
       continue;
     }
-    const script = scriptFor(campaign.definition, campaign.columns ?? [], cells, timing);
-    const tariff = tariffFor(phone, script, rates);
+
+    const script = scriptFor(campaign.definition, campaign.columns ?? [], cells, settings.timing);
+    const tariff = tariffFor(phone, script, terms.rates);
     if (!tariff) {
-      batch.changes.push({
-        line,
-        state: 'done',
-        outcome: 'suppressed',
-        reason: 'the tenant has no rate for this destination',
-      });
+      batch.changes.push({ line, state: 'done', ...UNRATED });
       continue;
     }
     const lastOfFunds = terms.held === 0 && batch.calls.length === 0;
-    const leastSecs = lastOfFunds ? shortestLimitFor(script, timing) : script.timeLimitSecs;
-    const timeLimitSecs = affordableSecs(tariff, available, leastSecs, script.timeLimitSecs);
+    const leastSecs = lastOfFunds ? shortestLimitFor(script, settings.timing) : script.timeLimitSecs;
+    const timeLimitSecs = affordableSecs(tariff, terms.available, leastSecs, script.timeLimitSecs);
     if (!timeLimitSecs) return { ...batch, outOfFunds: true };
+
     const hold = worstCase(tariff, timeLimitSecs);
-    available -= hold;
-    batch.calls.push({
-      contact,
-      callerId: callerIdFor(campaign.definition.from, phone),
-      script: { ...script, timeLimitSecs },
-      tariff,
-      hold,
+    const probed = breakers.map((breaker) => {
+      const pauseMs = probePauseMs(breaker.cause, now - breaker.trippedAt.getTime(), settings.timing);
+      return { ...breaker, nextProbeAt: new Date(now + pauseMs) };
     });
+    terms.available -= hold;
+    terms.breakers = [...terms.breakers.filter((breaker) => !breakers.includes(breaker)), ...probed];
+    batch.probed.push(...probed);
     batch.changes.push({ line, state: 'calling' });
+    const call = { line, step, phone, callerId, script: { ...script, timeLimitSecs }, tariff, hold };
+    batch.calls.push({ ...call, probe: probed.length > 0, dialBy: verdict.dialBy });
   }
   return batch;
 }
 
-function reasonNotToCall(
-  { line, phone, optedOut, onACall, rungAt }: DueContact,
+/** What becomes of a contact that is not to be called now; or else by when it must be dialed. */
+function verdictOn(
+  contact: DueContact,
+  breakers: Breaker[],
   batch: Batch,
-  terms: Terms,
-): ContactChange | undefined {
-  if (optedOut) return { line, state: 'done', outcome: 'suppressed', reason: 'on the do-not-call list' };
-  if (onACall || batch.calls.some(({ contact }) => contact.phone === phone)) {
-    return { line, state: 'later', due: new Date(terms.now + terms.timing.probeMs) };
-  }
-  const capReachedAt = terms.campaign.definition.urgent ? undefined : rungAt[terms.dailyCallsPerNumber - 1];
-  return capReachedAt && { line, state: 'later', due: new Date(capReachedAt.getTime() + DAY_MS + 1) };
+  { mandate, settings, now }: Terms,
+): ContactChange | { dialBy: Date | null } {
+  const { line, phone, onACall, rungAt } = contact;
+  const capReachedAt = rungAt[settings.RINGTRUE_DAILY_CALLS_PER_NUMBER - 1];
+  const cappedUntil = capReachedAt && capReachedAt.getTime() + DAY_MS + 1;
+  const permission = mayContact(mandate, { ...contact, cappedUntil }, now);
+  const later = (at: number): ContactChange => ({
+    line,
+    state: 'later',
+    channel: 'call',
+    dueAt: new Date(at),
+  });
+
+  if (permission.when === 'never' && permission.outcome === 'suppressed')
+    return { line, state: 'done', outcome: permission.outcome, reason: permission.reason };
+  if (onACall || batch.calls.some((call) => call.phone === phone))
+    return later(now + settings.timing.probeMs);
+  // Its queue is open, so only the daily cap stands in its way. If that outlasts the campaign, the next review closes it.
+  if (permission.when !== 'now') return later(cappedUntil ?? now);
+
+  const hold = breakers.find(({ nextProbeAt }) => nextProbeAt.getTime() > now);
+  if (!hold) return { dialBy: Number.isFinite(permission.until) ? new Date(permission.until) : null };
+  const [heldBy, dueAt] =
+    hold.scope === 'number' ? ['number', hold.nextProbeAt] : [hold.subject, new Date(now)];
+  return { line, state: 'later', channel: 'call', heldBy, dueAt, reason: describeBreaker(hold) };
 }
 
 function tariffFor(phone: string, script: Script, rates: Map<string, Rate>): Tariff | undefined {

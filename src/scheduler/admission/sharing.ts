@@ -1,4 +1,4 @@
-/** A campaign with calls up or waiting to be made, or a tenant's calls that belong to no campaign. */
+/** A campaign that is ready to call, or all of a tenant's other calls. */
 export interface Claimant {
   campaignId: string | null;
   tenantId: string;
@@ -8,7 +8,8 @@ export interface Claimant {
   maxChannels: number | null;
   tenantMaxChannels: number | null;
   urgent: boolean;
-  wantsChannels: boolean;
+  /** The most calls that it would start. */
+  wants: number;
   lastAdmittedAt: number;
   tenantLastAdmittedAt: number;
 }
@@ -16,25 +17,16 @@ export interface Claimant {
 export const channelsOf = ({ live, reserved }: Pick<Claimant, 'live' | 'reserved'>): number =>
   live > 0 ? live + reserved : 0;
 
-export interface Share {
-  calls: number;
-  /** Another campaign to which a free channel is due. */
-  nextUp?: string | undefined;
-}
-
 /**
- * How many calls a campaign may start now, up to `wanted`. Free channels go one by one to the tenant that has the
+ * How many calls each campaign may start now, `most` in all. Free channels go one by one to the tenant that has the
  * fewest, and within it to an urgent campaign, else to the one that has the fewest. Ties go to the longest wait.
  */
-export function channelShare(
+export function shareChannels(
   claimants: Claimant[],
   accountLimit: number,
-  campaignId: string,
-  wanted: number,
-): Share {
-  const claims = claimants
-    .filter((claim) => claim.wantsChannels || claim.campaignId === campaignId)
-    .map((claim) => ({ ...claim }));
+  most: number,
+): Map<string, number> {
+  const claims = claimants.filter(({ wants }) => wants > 0).map((claim) => ({ ...claim }));
   const byTenant = new Map<string, number>();
   const ofTenant = ({ tenantId }: Claimant): number => byTenant.get(tenantId) ?? 0;
   for (const claim of claimants) byTenant.set(claim.tenantId, ofTenant(claim) + channelsOf(claim));
@@ -50,20 +42,20 @@ export function channelShare(
     channelsOf(a) - channelsOf(b) ||
     a.lastAdmittedAt - b.lastAdmittedAt;
 
-  const share: Share = { calls: 0 };
-  while (share.calls < wanted) {
-    const hungry = claims.filter(underOwnLimit).sort(firstInTenant);
+  const shares = new Map<string, number>();
+  for (let given = 0; given < most; given++) {
+    const hungry = claims.filter((claim) => claim.wants > 0 && underOwnLimit(claim)).sort(firstInTenant);
     const [next] = hungry
       .filter((claim) => claim === hungry.find(({ tenantId }) => tenantId === claim.tenantId))
       .filter((claim) => ofTenant(claim) + costOf(claim) <= tenantLimit(claim))
       .sort((a, b) => ofTenant(a) - ofTenant(b) || a.tenantLastAdmittedAt - b.tenantLastAdmittedAt);
     // One that needs several channels at once keeps its turn, or those that need one would starve it.
-    if (!next || inUse + costOf(next) > accountLimit) break;
+    if (!next?.campaignId || inUse + costOf(next) > accountLimit) break;
     inUse += costOf(next);
     byTenant.set(next.tenantId, ofTenant(next) + costOf(next));
     next.live++;
-    if (next.campaignId === campaignId) share.calls++;
-    else share.nextUp ??= next.campaignId ?? undefined;
+    next.wants--;
+    shares.set(next.campaignId, (shares.get(next.campaignId) ?? 0) + 1);
   }
-  return share;
+  return shares;
 }

@@ -1,81 +1,67 @@
+import { insertCalls } from '../../calls/admitted';
+import { readBreakers, scheduleProbe } from '../../calls/circuit-breaker';
+import { changeContacts, claimDue } from '../../campaigns/queue';
 import { transferTargets } from '../../conversation/script';
 import { holdFunds } from '../../ledger/call-charges';
 import { lockFunds } from '../../ledger/postings';
 import { ratesFor } from '../../ledger/rates';
-import { asJson, rows, type Tx } from '../../platform/db';
+import type { Tx } from '../../platform/db';
 import { randomId } from '../../platform/ids';
 import type { Settings } from '../../platform/settings';
-import type { Campaign } from '../../campaigns/store';
+import { type Outlook, prospectOf } from '../outlook';
 import { planBatch } from './batch';
-import { changeContacts, claimDue } from './queue';
-
-export interface Opening {
-  /** The queues that may be called now, each with the time at which that ends. */
-  closesAt: Map<string, number>;
-  size: number;
-  probe: boolean;
-  now: number;
-}
 
 export interface Started {
   callIds: string[];
-  /** Contacts that were closed or put off instead. */
-  passedOver: number;
-  /** Set if the funds ran out: for now, while other calls hold some, or until a top-up. */
-  short?: 'holds' | 'funds' | undefined;
+  /**
+   * Why no more were started: the share is used, nobody else is due, the contacts that were claimed had to be closed or
+   * put off, or the funds ran out, for now while other calls hold some or until a top-up.
+   */
+  end: 'share_used' | 'empty' | 'passed_over' | 'holds' | 'funds';
 }
 
-/** Claims due contacts, holds the funds and inserts the rows that are the calls' channels. */
+/** More than one, so that a run of contacts who may not be called is got through quickly. */
+const SPARE_CONTACTS = 8;
+
+/** Claims a campaign's due contacts, holds the funds, and inserts the rows that are the calls' channels. */
 export async function startCalls(
   tx: Tx,
-  campaign: Campaign,
-  { closesAt, size, probe, now }: Opening,
+  outlook: Outlook,
+  share: number,
   settings: Settings,
 ): Promise<Started> {
+  const { campaign, now } = outlook;
   const { tenantId, definition } = campaign;
-  const contacts = await claimDue(tx, campaign, [...closesAt.keys()], size, now);
-  const transfers = transferTargets(definition);
-  const rates = await ratesFor(tx, tenantId, [...contacts.map(({ phone }) => phone), ...transfers]);
-  const { available, held } = await lockFunds(tx, tenantId);
-  const terms = {
-    campaign,
-    rates,
-    available,
-    held,
-    now,
-    timing: settings.timing,
-    dailyCallsPerNumber: settings.RINGTRUE_DAILY_CALLS_PER_NUMBER,
-  };
-  const batch = planBatch(contacts, terms);
+  const open = outlook.queues.filter(
+    (queue) => queue.channel === 'call' && prospectOf(outlook, queue).when === 'now',
+  );
+  const contacts = open.length > 0 ? await claimDue(tx, campaign, open, share + SPARE_CONTACTS, now) : [];
+  if (contacts.length === 0) return { callIds: [], end: 'empty' };
 
-  const calls = batch.calls.map(({ contact: { line, phone, zones }, ...call }) => {
-    const dialBy = closesAt.get(zones) ?? now;
-    return {
-      ...call,
-      id: randomId(),
-      line,
-      phone,
-      dialBy: Number.isFinite(dialBy) ? new Date(dialBy) : null,
-    };
-  });
-  await changeContacts(tx, campaign.id, batch.changes);
+  const phones = contacts.map(({ phone }) => phone);
+  const breakers = await readBreakers(tx, phones);
+  const rates = await ratesFor(tx, tenantId, [...phones, ...transferTargets(definition)]);
+  const { available, held } = await lockFunds(tx, tenantId);
+  const batch = planBatch(contacts, { ...outlook, breakers, share, rates, available, held, settings });
+
+  const calls = batch.calls.map((call) => ({ ...call, id: randomId() }));
+  await changeContacts(tx, campaign, batch.changes);
+  for (const breaker of batch.probed) await scheduleProbe(tx, breaker);
   if (calls.length > 0) {
-    await rows(
-      tx,
-      `INSERT INTO calls (tenant_id, campaign_id, probe, channel_limit, id, line, phone, caller_id, script, tariff, hold, dial_by)
-       SELECT $1, $2, $3, $4, * FROM json_to_recordset($5) AS call (id text, line integer, phone text, "callerId" text,
-         script jsonb, tariff jsonb, hold bigint, "dialBy" timestamptz)`,
-      [tenantId, campaign.id, probe, settings.RINGTRUE_MAX_CHANNELS, asJson(calls)],
-    );
+    await insertCalls(tx, campaign, settings.RINGTRUE_MAX_CHANNELS, calls);
     await holdFunds(
       tx,
       tenantId,
       calls.map(({ id, hold }) => ({ callId: id, amount: hold })),
     );
   }
+
+  const callIds = calls.map(({ id }) => id);
+  if (batch.outOfFunds) return { callIds, end: held > 0 || calls.length > 0 ? 'holds' : 'funds' };
+  if (batch.changes.length === contacts.length && contacts.length < share + SPARE_CONTACTS)
+    return { callIds, end: 'empty' };
   return {
-    callIds: calls.map(({ id }) => id),
-    passedOver: batch.changes.length - calls.length,
-    short: batch.outOfFunds ? (held > 0 || calls.length > 0 ? 'holds' : 'funds') : undefined,
+    callIds,
+    end: calls.length === share ? 'share_used' : batch.changes.length > 0 ? 'passed_over' : 'empty',
   };
 }

@@ -1,7 +1,7 @@
 import { parsePhoneNumberFromString } from 'libphonenumber-js/max';
 import type { Call } from '../../../calls/store';
 import { type Definition, definitionSchema } from '../../../campaigns/definition';
-import { changeCampaign, wakeCampaign } from '../../../campaigns/lifecycle';
+import { changeCampaign } from '../../../campaigns/lifecycle';
 import { startSingleCall } from '../../../campaigns/single-call';
 import { getCampaign, isOver } from '../../../campaigns/store';
 import { WAITS } from '../../../campaigns/waits';
@@ -14,6 +14,7 @@ import { DEFAULT_TENANT } from '../../../tenants/tenants';
 import { waitOf } from '../../obstacles';
 import { eventsOfCall, eventsOfText, latestCallOf, lookAtCall, searchLog, textOf } from './observe';
 import { type Looks, TRIAL_KEY, type TrialRecord } from './record';
+import { wakeCampaign } from '../../../campaigns/workflow-control';
 
 // A trial is an ordinary single call and an ordinary text, so every rule holds for it. This only watches them.
 

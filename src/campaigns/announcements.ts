@@ -1,0 +1,66 @@
+import { isSubscribed, notify, type TenantEvent } from '../notifications/notify';
+import type { Tx } from '../platform/db';
+import { randomId } from '../platform/ids';
+import { formatUsd } from '../platform/money';
+import { type ContactResult, resultsAt } from './results';
+import type { Campaign } from './store';
+import { totalsOf } from './totals';
+import type { Wait } from './waits';
+
+// The webhooks about a campaign. Each is written in the transaction that causes it.
+
+const referenceOf = ({ definition }: Campaign): string | null => definition.reference ?? null;
+
+export async function announceContacts(tx: Tx, campaign: Campaign, lines: number[]): Promise<void> {
+  if (lines.length === 0 || !(await isSubscribed(tx, campaign.tenantId, 'contact.finished'))) return;
+  const results = await resultsAt(tx, campaign.id, lines);
+  await notify(
+    tx,
+    campaign.tenantId,
+    results.flatMap((result) => finishOf(campaign, result)),
+  );
+}
+
+function finishOf(campaign: Campaign, result: ContactResult): TenantEvent[] {
+  const { line, phone, outcome, reason, attempts, key, answer, cost, cells } = result;
+  if (!phone || !outcome) return [];
+  const fields = Object.fromEntries(
+    (campaign.columns ?? []).map((name, index) => [name, cells[index] ?? '']),
+  );
+  const data = { line, phone, outcome, reason, attempts, key, answer, cost: formatUsd(cost), fields };
+  return [
+    {
+      type: 'contact.finished',
+      key: randomId(),
+      data: { campaign_id: campaign.id, reference: referenceOf(campaign), ...data },
+    },
+  ];
+}
+
+export async function announceWait(tx: Tx, campaign: Campaign, wait: Wait): Promise<void> {
+  const { id, name, tenantId } = campaign;
+  const until = wait.until ? new Date(wait.until).toISOString() : null;
+  const data = { id, reference: referenceOf(campaign), name, waiting_for: wait.for, waiting_until: until };
+  await notify(tx, tenantId, [{ type: 'campaign.waiting', key: randomId(), data }]);
+}
+
+export async function announceEnd(
+  tx: Tx,
+  campaign: Campaign,
+  state: 'finished' | 'cancelled',
+  at: Date,
+): Promise<void> {
+  const { id, name, tenantId } = campaign;
+  if (!(await isSubscribed(tx, tenantId, 'campaign.finished'))) return;
+  const { contacts, outcomes, dials, cost } = await totalsOf(tx, id);
+  const totals = { contacts, outcomes, dials, cost: formatUsd(cost) };
+  const data = {
+    id,
+    reference: referenceOf(campaign),
+    name,
+    state,
+    finished_at: at.toISOString(),
+    ...totals,
+  };
+  await notify(tx, tenantId, [{ type: 'campaign.finished', key: id, data }]);
+}

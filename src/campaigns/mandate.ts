@@ -1,0 +1,54 @@
+import { type Mandate, mayContact, type Permission, type Person, wishesOf } from '../permission/may-contact';
+import { type Db, oneRow, rows } from '../platform/db';
+import { DEFAULT_TENANT } from '../tenants/tenants';
+import type { Campaign } from './store';
+
+/** What `mayContact` needs to know of a campaign, with those of its numbers that its tenant still owns. */
+export interface CampaignMandate extends Mandate {
+  numbers: string[];
+}
+
+/** A SQL condition. The default tenant may also use any number that nobody owns. */
+export const ownsNumber = (tenant: string, phone: string): string =>
+  `coalesce((SELECT tenant_id FROM tenant_numbers WHERE tenant_numbers.phone = ${phone} COLLATE "default"), '${DEFAULT_TENANT}') = ${tenant}`;
+
+/** By campaign. */
+export async function readMandates(db: Db, campaigns: Campaign[]): Promise<Map<string, CampaignMandate>> {
+  const found = await rows<{ tenantActive: boolean; numbers: string[] }>(
+    db,
+    `SELECT (SELECT state = 'active' FROM tenants WHERE id = given ->> 'tenantId') AS "tenantActive",
+       ARRAY(SELECT number FROM json_array_elements_text(given -> 'from') AS number
+             WHERE ${ownsNumber("given ->> 'tenantId'", 'number')}) AS numbers
+     FROM json_array_elements($1) AS given`,
+    [JSON.stringify(campaigns.map(({ tenantId, definition }) => ({ tenantId, from: definition.from })))],
+  );
+  return new Map(
+    campaigns.map(({ id, state, startAt, endAt, definition }, index) => {
+      const { tenantActive = false, numbers = [] } = found[index] ?? {};
+      const terms = { state, startAt, endAt, hours: definition.calling_hours, urgent: definition.urgent };
+      return [id, { ...terms, tenantActive, numbers, ownsNumber: numbers.length > 0 }];
+    }),
+  );
+}
+
+/** A call or a text that has been admitted. */
+export interface Outgoing {
+  campaignId: string;
+  line: number;
+  from: string;
+  to: string;
+}
+
+/** The last check before it goes, in one snapshot. */
+export async function readPermission(db: Db, { campaignId, line, from, to }: Outgoing): Promise<Permission> {
+  const found = await oneRow<Mandate & Person>(
+    db,
+    `SELECT c.state, start_at AS "startAt", end_at AS "endAt", definition -> 'calling_hours' AS hours, urgent,
+       (SELECT state = 'active' FROM tenants WHERE id = c.tenant_id) AS "tenantActive",
+       ${ownsNumber('c.tenant_id', '$3::text')} AS "ownsNumber", ${wishesOf('c.tenant_id', '$4::text')},
+       (SELECT zones FROM contacts WHERE campaign_id = $1 AND line = $2)
+     FROM campaigns c WHERE id = $1`,
+    [campaignId, line, from, to],
+  );
+  return mayContact(found, found, Date.now());
+}

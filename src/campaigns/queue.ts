@@ -1,0 +1,170 @@
+import { recentCallsTo } from '../calls/admitted';
+import type { Outcome } from '../conversation/outcomes';
+import { wishesOf } from '../permission/may-contact';
+import { rows, type Tx } from '../platform/db';
+import { announceContacts } from './announcements';
+import { type Channel, stepsOf } from './steps';
+import type { Campaign } from './store';
+
+// A campaign's open contacts as queues, so that those who may not be contacted now cost admission nothing.
+
+export interface Queue {
+  /** Its contacts have had no attempt, and go in the file's order. The others go by their time. */
+  untried: boolean;
+  channel: Channel;
+  /** The country whose circuit breaker holds its contacts back, or 'number' if each has its own. Else empty. */
+  heldBy: string;
+  zones: string;
+  /** When its next contact is due, calling hours aside. */
+  dueAt: number;
+}
+
+/** SQL for the first row of each queue of campaign `wanted`. It costs one probe a queue, however long they are. */
+function heads(state: string, key: string[], order: string): string {
+  const first = (after: string): string =>
+    `SELECT channel, held_by, zones, due_at FROM contacts WHERE campaign_id = wanted AND state = '${state}' ${after}
+     ORDER BY ${key.join()}, ${order} LIMIT 1`;
+  return `(WITH RECURSIVE head AS (
+      (${first('')})
+      UNION ALL SELECT next.* FROM head, LATERAL (${first(`AND (${key.join()}) > (head.${key.join(', head.')})`)}) next
+    ) SELECT '${state}' = 'new' AS untried, * FROM head)`;
+}
+
+/** The queues that still hold a contact, by campaign. */
+export async function readQueues(tx: Tx, campaigns: Campaign[]): Promise<Map<string, Queue[]>> {
+  const found = await rows<Queue & { id: string }>(
+    tx,
+    `SELECT wanted AS id, untried, channel, held_by AS "heldBy", zones, coalesce(extract(epoch FROM due_at) * 1000, 0) AS "dueAt"
+     FROM unnest($1::text[]) AS wanted,
+       LATERAL (${heads('new', ['zones'], 'line')} UNION ALL ${heads('later', ['channel', 'held_by', 'zones'], 'due_at')}) queues`,
+    [campaigns.map(({ id }) => id)],
+  );
+  return new Map(
+    campaigns.map(({ id, definition }) => {
+      const channel = stepsOf(definition)[0]?.do ?? 'call';
+      const own = found.filter((queue) => queue.id === id);
+      return [id, own.map((queue) => (queue.untried ? { ...queue, channel } : queue))];
+    }),
+  );
+}
+
+/** SQL for the first $3 lines of each of the queues in $2, of campaign $1, that are due by $4. */
+const FRONT = `
+  SELECT line FROM json_to_recordset($2) AS queue (untried boolean, channel text, "heldBy" text, zones text), LATERAL (
+    (SELECT line FROM contacts c WHERE untried AND campaign_id = $1 AND state = 'new' AND c.zones = queue.zones ORDER BY line LIMIT $3)
+    UNION ALL
+    (SELECT line FROM contacts c WHERE NOT untried AND campaign_id = $1 AND state = 'later' AND c.channel = queue.channel
+       AND held_by = "heldBy" AND c.zones = queue.zones AND due_at <= $4 ORDER BY due_at LIMIT $3)
+  ) front ORDER BY line LIMIT $3`;
+
+// The test is an expression, so that the planner goes by line and not through a queue's index.
+const LOCK_FRONT = `
+  FROM contacts WHERE campaign_id = $1 AND line = ANY (ARRAY(${FRONT}))
+    AND CASE state WHEN 'new' THEN true WHEN 'later' THEN due_at <= $4 END
+  ORDER BY line FOR UPDATE OF contacts SKIP LOCKED`;
+
+export interface DueContact {
+  line: number;
+  step: number;
+  phone: string;
+  cells: string[];
+  zones: string;
+  heldBy: string;
+  optedOut: boolean;
+  awaitsReview: boolean;
+  /** The tenant has a call up to this number. */
+  onACall: boolean;
+  /** When the tenant rang this number in the last 24 hours, latest first. */
+  rungAt: Date[];
+}
+
+/** Locks and returns the next contacts of these queues, in the file's order. */
+export function claimDue(
+  tx: Tx,
+  campaign: Campaign,
+  queues: Queue[],
+  limit: number,
+  now: number,
+): Promise<DueContact[]> {
+  return rows(
+    tx,
+    `SELECT line, step, phone, cells, zones, held_by AS "heldBy", ${wishesOf('$5', 'contacts.phone')},
+       ${recentCallsTo('$5', 'contacts.phone', '$4')} ${LOCK_FRONT}`,
+    [campaign.id, JSON.stringify(queues), limit, new Date(now), campaign.tenantId],
+  );
+}
+
+/** Locks the next contacts of these queues, due or not. */
+export function claimAny(
+  tx: Tx,
+  campaign: Campaign,
+  queues: Queue[],
+  limit: number,
+): Promise<{ line: number; state: string; step: number; outcome: string | null }[]> {
+  return rows(tx, `SELECT line, state, step, outcome ${LOCK_FRONT}`, [
+    campaign.id,
+    JSON.stringify(queues),
+    limit,
+    'infinity',
+  ]);
+}
+
+/** A field that is left out stays as it is. */
+export type ContactChange = { line: number } & (
+  | { state: 'calling' | 'texting' }
+  | {
+      state: 'later';
+      dueAt: Date;
+      step?: number;
+      channel?: Channel;
+      heldBy?: string;
+      outcome?: Outcome | null;
+      reason?: string | null;
+    }
+  /** With `known`, its tenant has been told just this before. */
+  | { state: 'done'; outcome: Outcome; reason: string | null; known?: boolean }
+);
+
+/** Every change to a started campaign's contacts comes through here, so that its tenant hears of each that is closed. */
+export async function changeContacts(tx: Tx, campaign: Campaign, changes: ContactChange[]): Promise<void> {
+  if (changes.length === 0) return;
+  const given = (column: string): string =>
+    `${column} = CASE WHEN change ? '${column}' THEN change ->> '${column}' ELSE ${column} END`;
+  await rows(
+    tx,
+    `UPDATE contacts SET state = change ->> 'state', due_at = (change ->> 'dueAt')::timestamptz,
+       step = coalesce((change ->> 'step')::integer, step), held_by = coalesce(change ->> 'heldBy', ''),
+       ${given('channel')}, ${given('outcome')}, ${given('reason')}
+     FROM jsonb_array_elements($2) AS change
+     WHERE campaign_id = $1 AND line = (change ->> 'line')::integer AND line = ANY ($3)`,
+    [campaign.id, JSON.stringify(changes), changes.map(({ line }) => line)],
+  );
+  const closed = changes.filter((change) => change.state === 'done' && !change.known);
+  await announceContacts(
+    tx,
+    campaign,
+    closed.map(({ line }) => line),
+  );
+}
+
+/** Closes the first contacts of queues whose rows have had no attempt. Returns how many. */
+export async function closeUntried(
+  tx: Tx,
+  campaign: Campaign,
+  queues: Queue[],
+  { outcome, reason }: { outcome: Outcome; reason: string },
+  limit: number,
+): Promise<number> {
+  const closed = await rows<{ line: number }>(
+    tx,
+    `UPDATE contacts SET state = 'done', outcome = $5, reason = $6
+     WHERE campaign_id = $1 AND line = ANY (ARRAY(${FRONT})) AND state || '' = 'new' RETURNING line`,
+    [campaign.id, JSON.stringify(queues), limit, 'infinity', outcome, reason],
+  );
+  await announceContacts(
+    tx,
+    campaign,
+    closed.map(({ line }) => line),
+  );
+  return closed.length;
+}

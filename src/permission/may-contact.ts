@@ -1,0 +1,86 @@
+import type { Outcome } from '../conversation/outcomes';
+import { AWAITS_REVIEW, awaitsReview, ON_DO_NOT_CALL, onDoNotCall } from './do-not-call';
+import { nextWindow, type WeeklyHours } from './hours';
+
+/** What a campaign and its tenant allow. */
+export interface Mandate {
+  state: string;
+  startAt: Date | null;
+  endAt: Date | null;
+  hours: WeeklyHours | 'any';
+  urgent: boolean;
+  tenantActive: boolean;
+  /** The tenant owns the number that would call or text. */
+  ownsNumber: boolean;
+}
+
+/** One person, or with only its zones a whole queue of them. */
+export interface Person {
+  zones: string;
+  /** When their own wait ends, if they have one. */
+  dueAt?: number;
+  optedOut?: boolean;
+  /** A text of theirs may be an opt-out, and nobody has decided yet. */
+  awaitsReview?: boolean;
+  /** Until when they have had the most calls allowed in 24 hours. */
+  cappedUntil?: number | undefined;
+}
+
+export type Delay = 'resume' | 'tenant' | 'number_not_owned' | 'start' | 'calling_hours' | 'retry';
+
+export type Permission =
+  | { when: 'now'; until: number }
+  /** With no time, it takes someone's act. */
+  | { when: 'later'; for: Delay; at?: number }
+  | { when: 'never'; outcome: Extract<Outcome, 'suppressed' | 'cancelled' | 'expired'>; reason: string };
+
+/** SQL for a person's `optedOut` and `awaitsReview`. Both arguments are column names. */
+export const wishesOf = (tenant: string, phone: string): string =>
+  `${onDoNotCall(tenant, phone)} AS "optedOut", ${awaitsReview(tenant, phone)} AS "awaitsReview"`;
+
+/** Why someone's own wishes forbid any contact, if they do. */
+export function objectionOf(person: Omit<Person, 'zones'>, urgent: boolean): string | undefined {
+  if (person.optedOut) return ON_DO_NOT_CALL;
+  return person.awaitsReview && !urgent ? AWAITS_REVIEW : undefined;
+}
+
+/** The one rule for the plan, for admission, and for the last check before each dial and each text. */
+export function mayContact(mandate: Mandate, person: Person, now: number): Permission {
+  const { state, urgent } = mandate;
+  const objection = objectionOf(person, urgent);
+  if (objection) return { when: 'never', outcome: 'suppressed', reason: objection };
+  if (state === 'cancelled')
+    return { when: 'never', outcome: 'cancelled', reason: 'the campaign was cancelled' };
+
+  const [start, end] = [mandate.startAt?.getTime() ?? 0, mandate.endAt?.getTime() ?? Infinity];
+  if (state === 'paused' && now < end) return { when: 'later', for: 'resume' };
+
+  const expired = (reason: string): Permission => ({ when: 'never', outcome: 'expired', reason });
+  const dueAt = Math.max(now, person.dueAt ?? 0, (!urgent && person.cappedUntil) || 0);
+  const window = nextWindow(urgent ? 'any' : mandate.hours, person.zones, Math.max(dueAt, start));
+  if (!window) return expired('calling hours are never open in every time zone that this number may be in');
+  if (window.opensAt >= end) return expired('the campaign ends before it can be called');
+  if (window.opensAt > now) {
+    const delay = start > now ? 'start' : window.opensAt > dueAt ? 'calling_hours' : 'retry';
+    return { when: 'later', for: delay, at: window.opensAt };
+  }
+
+  if (!mandate.tenantActive) return { when: 'later', for: 'tenant' };
+  if (!mandate.ownsNumber) return { when: 'later', for: 'number_not_owned' };
+  return { when: 'now', until: Math.min(window.closesAt, end) };
+}
+
+const DELAYS: Record<Delay, string> = {
+  resume: 'the campaign is paused',
+  tenant: 'the tenant is not active',
+  number_not_owned: "the number that it would come from is not the tenant's",
+  start: 'the campaign has not reached its start time',
+  calling_hours: 'calling hours have closed',
+  retry: 'it is not due yet',
+};
+
+/** Why a call or a text that was admitted may not go after all. */
+export function reasonAgainst(permission: Permission): string | undefined {
+  if (permission.when === 'now') return undefined;
+  return permission.when === 'never' ? permission.reason : DELAYS[permission.for];
+}
