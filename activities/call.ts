@@ -53,7 +53,11 @@ export function callActivities(context: Context): CallActivities {
       recordFinding(db, call.id, { kind: 'presumed_ended', leg }),
     ),
     async stop(callId) {
-      await recordFinding(db, callId, { kind: 'stopped', leg: 'main', detail: 'its workflow was cancelled' });
+      await recordFinding(db, callId, {
+        kind: 'stopped',
+        leg: 'main',
+        detail: 'Its workflow was cancelled.',
+      });
       return review(callId);
     },
     async settle(callId) {

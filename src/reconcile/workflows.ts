@@ -57,7 +57,7 @@ export async function restartCalls(context: Context): Promise<number> {
       await recordFinding(db, callId, {
         kind: 'stopped',
         leg: 'main',
-        detail: 'its workflow was terminated',
+        detail: 'Its workflow was terminated.',
       });
     if (!(await startCallWorkflow(context, callId, { repair: true }))) return 0;
     return recordRepairs(context, [

@@ -36,9 +36,9 @@ export async function dialCall(context: Context, call: Call): Promise<boolean> {
   const send = await claimSend(db, call, 'dial');
   if (!send) return false;
   const { callerId, phone, campaignId } = call;
-  const { ringSecs, timeLimitSecs, detection, voicemail } = call.script;
+  const { ringSecs, timeLimitSecs, detection } = call.script;
   const reply = await telnyx.dial(
-    { from: callerId, to: phone, ringSecs, timeLimitSecs, detection, awaitBeep: voicemail !== null },
+    { from: callerId, to: phone, ringSecs, timeLimitSecs, detection },
     { installation, callId: call.id, leg: 'main', step: 'dial' },
     deadline,
   );

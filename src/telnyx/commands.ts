@@ -14,7 +14,6 @@ export interface Dial {
   ringSecs: number;
   timeLimitSecs: number;
   detection: 'none' | 'standard' | 'premium' | 'screening';
-  awaitBeep?: boolean;
 }
 
 export type Action =

@@ -90,7 +90,7 @@ test.each([
   ['0.08', [60]],
   ['0.079', []],
   // The rest would buy a minute, but the first call's hold will come back.
-  ['0.90', [600]],
+  ['4.90', [3600]],
 ])('a balance of %s buys calls with time limits of %j', async (balance, limits) => {
   const tenant = await newTenant(rig, { balance });
   const campaign = await tenant.start(phones(2), { keys: { 2: { transfer: phone(99) } } });

@@ -104,6 +104,10 @@ describe('calls that nobody answers', () => {
   ])('%s is %s, and free', async (is, outcome) => {
     const call = await stage.ring({ is }, { ring_secs: 5 });
     expect(call).toMatchObject({ outcome, price: 0, talk_secs: 0, placed: true });
+    expect(call).toMatchObject({
+      sip_code: call.leg.sip,
+      blocked: ['rejected', 'blocked', 'forbidden'].includes(is),
+    });
     expect(Object.keys(call.steps)).toEqual(['dial']);
   });
 });

@@ -47,7 +47,6 @@ test('a dial whose deadline passed during a freeze is not sent', async () => {
     ringSecs: 30,
     timeLimitSecs: 60,
     detection: 'none',
-    awaitBeep: false,
   };
   const before = rig.simulator.record.requests.dial;
   // A connection that is open already is written to without a turn of the event loop.
