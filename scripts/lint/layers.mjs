@@ -7,7 +7,7 @@ export const LAYERS = {
   'context.ts': [],
   spreadsheets: [],
   conversation: [],
-  tenants: ['tenants', 'tenant_numbers', 'api_keys'],
+  tenants: ['tenants', 'tenant_numbers', 'default_caller_ids', 'api_keys'],
   notifications: ['webhook_*'],
   ledger: ['ledger_*', 'wallets', 'rates', 'alert_levels', 'usage_tallies', 'stale_usage'],
   permission: ['do_not_call'],

@@ -5,9 +5,10 @@ import { asJson, type Db, lock, rows, storable, transaction, type Tx } from '../
 import { Refusal } from '../platform/errors';
 import { randomId } from '../platform/ids';
 import type { Settings } from '../platform/settings';
-import { checkCallerIds, getTenant } from '../tenants/tenants';
+import { getTenant } from '../tenants/tenants';
 import { reservedChannels } from '../conversation/call-definition';
 import { type Definition, mistakesIn } from './definition';
+import { checkOwnNumbers } from './numbers';
 import { scheduleOf } from './schedule';
 import { type Campaign, getCampaign } from './store';
 
@@ -28,7 +29,7 @@ export async function createDraft(
   if (mistake) throw new Refusal(`${mistake.path.join('.')}: ${mistake.message}`);
   const { name, max_channels: maxChannels = null, dials_per_second } = definition;
   await checkChannels(db, settings, { tenantId, definition, maxChannels });
-  await checkCallerIds(db, tenantId, definition.from);
+  await checkOwnNumbers(db, tenantId, definition);
   await transferRates(db, tenantId, definition);
   const { startAt, endAt } = scheduleOf(definition, Date.now());
   if (startAt && endAt && endAt <= startAt) throw new Refusal('end_at: must be after start_at');

@@ -6,14 +6,14 @@ import type { Campaign } from './store';
 /** Changing these changes nothing that is heard. Any other field of the call, a future one too, makes a new campaign. */
 const UNHEARD = ['from', 'detection', 'ring_secs', 'max_transfers', 'transfer_time_limit'];
 
+export const isHeard = (field: string): boolean => field in callDefinition.shape && !UNHEARD.includes(field);
+
 /** Two starts with one identity are one campaign. Postgres gives a definition's keys back in one order, however typed. */
 export function identityOf(
   { tenantId, key, sourceId, definition }: Campaign,
   rowsFingerprint: string,
 ): string {
-  const script = Object.entries(definition).filter(
-    ([field]) => field in callDefinition.shape && !UNHEARD.includes(field),
-  );
+  const script = Object.entries(definition).filter(([field]) => isHeard(field));
   const parts = key ? [tenantId, key] : [tenantId, sourceId, script, rowsFingerprint];
   return createHash('sha256').update(asJson(parts)).digest('hex');
 }

@@ -1,12 +1,13 @@
 import { namesZone } from '../spreadsheets/columns';
 import { type FileUse, fileUseOf } from '../spreadsheets/file-use';
 import type { Layout } from '../spreadsheets/list';
-import { countryOf } from '../spreadsheets/phones';
 import type { TableRow } from '../spreadsheets/rows';
 import { type Refused, Screen } from '../spreadsheets/screen';
 import { everydayZones, zoneNamed, zonesOf } from '../spreadsheets/zones';
 import { Refusal } from '../platform/errors';
 import { type Definition, hoursOf } from './definition';
+import { countriesOf } from './numbers';
+import { countryRefusal } from '../permission/dialable';
 import { nextWindow } from '../permission/hours';
 import { memoized } from '../platform/memoized';
 import { placeholdersOf, scriptProblem } from '../conversation/scripting';
@@ -34,8 +35,7 @@ export function rowValidatorFor(definition: Definition, layout: Layout): RowVali
     definition.country,
     spoken.filter((index) => index !== layout.phoneIndex),
   );
-  const { country: home, from, allow_countries: allowed = [] } = definition;
-  const countries = new Set([home, ...from.map(countryOf), ...allowed]);
+  const countries = countriesOf(definition);
   const place = placer(definition, layout.columns);
 
   function verdictOn(row: TableRow): Verdict {
@@ -43,9 +43,8 @@ export function rowValidatorFor(definition: Definition, layout: Layout): RowVali
     if (screened.outcome) return screened;
     const { phone, country } = screened;
     const refuse = (reason: string): Refused => ({ phone, outcome: 'suppressed', reason });
-    if (!country) return refuse('a satellite or other worldwide number');
-    if (!countries.has(country))
-      return refuse(`a number in ${country}; add ${country} to allow_countries to call it`);
+    const abroad = countryRefusal(country, countries);
+    if (abroad) return refuse(abroad);
     const empty = used.find(({ index, hasDefault }) => !row.cells[index] && !hasDefault);
     if (empty) return refuse(`the message needs a value for "${empty.name}"`);
     const problem = scriptProblem(definition, layout.columns, row.cells);

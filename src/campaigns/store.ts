@@ -86,6 +86,16 @@ export function findStarted(db: Db, identity: string | null): Promise<Campaign |
   );
 }
 
+/** A tenant's campaigns that are open, or ended within these hours. Single calls are left out. */
+export function recentCampaigns(db: Db, tenantId: string, hours: number): Promise<Campaign[]> {
+  return rows(
+    db,
+    `${SELECT_CAMPAIGNS} WHERE tenant_id = $1 AND NOT single AND state <> 'draft'
+       AND (finished_at IS NULL OR finished_at > now() - make_interval(hours => $2))`,
+    [tenantId, hours],
+  );
+}
+
 export const isOver = ({ state }: Campaign): boolean => state === 'finished' || state === 'cancelled';
 
 export interface CampaignFilter {

@@ -7,6 +7,7 @@ import { lockFunds } from '../ledger/postings';
 import { affordableSecs, type Rate, type Tariff, worstCase } from '../conversation/pricing';
 import { ratesFor } from '../ledger/rates';
 import { asJson, type Db, firstRow, lock, oneRow, rows, transaction, type Tx } from '../platform/db';
+import { numberRefusal } from '../permission/dialable';
 import { randomId } from '../platform/ids';
 import type { Settings } from '../platform/settings';
 import type { LegIds } from '../telnyx/events';
@@ -49,7 +50,9 @@ export function admitCallback({ db, settings }: Context, incoming: Incoming): Pr
 
     const tenant = await recipientOf(tx, incoming);
     // A call that we forwarded to one of our own numbers must not be forwarded again.
-    const forward = (incoming.from !== incoming.to && tenant.forward) || undefined;
+    const wanted = incoming.from !== incoming.to && tenant.forward;
+    // The number may have been stored before callback numbers were checked.
+    const forward = wanted && !numberRefusal(wanted) ? wanted : undefined;
     const script = callbackScript(tenant.campaign ?? undefined, forward, settings.timing);
     const terms = await termsFor(tx, tenant, incoming, script, settings);
     const id = randomId();

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { e164 } from '../../conversation/call-definition';
 import type { Context } from '../../context';
+import { checkOnwardNumber } from '../../permission/dialable';
 import { formatUsd, type Micros } from '../../platform/money';
 import { getAccount, listAccounts, type TenantAccount } from '../../tenants/accounts';
 import { assignNumbers, createTenant, resumeTenant, suspendTenant, updateTenant } from '../../ledger/manage';
@@ -77,6 +78,10 @@ async function change(
   return reportOfTenant(call.context, id);
 }
 
+async function checkCallback({ db }: Context, id: string, { callback_number: phone }: z.infer<typeof tenantSettings>): Promise<void> {
+  if (phone) await checkOnwardNumber(db, id, { field: 'callback_number', phone });
+}
+
 export const tenantAccountRoutes = [
   route({
     method: 'post',
@@ -86,6 +91,7 @@ export const tenantAccountRoutes = [
     body: tenantSettings.extend({ id: name, numbers: numbers.default([]) }),
     reply: tenantReport,
     async handle({ context, body: { id, numbers, ...given } }) {
+      await checkCallback(context, id, given);
       await createTenant(context, id, numbers, given);
       return reportOfTenant(context, id);
     },
@@ -122,7 +128,10 @@ export const tenantAccountRoutes = [
     access: 'operator',
     body: tenantSettings,
     reply: tenantReport,
-    handle: (call) => change(call, (id) => updateTenant(call.context, id, call.body)),
+    handle: (call) => change(call, async (id) => {
+ await checkCallback(call.context, id, call.body);
+ await updateTenant(call.context, id, call.body);
+}),
   }),
   route({
     method: 'post',
