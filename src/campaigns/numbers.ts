@@ -7,13 +7,18 @@ import { checkCallerIds } from '../tenants/tenants';
 import type { Definition } from './definition';
 
 /** The countries that a campaign may call. */
-export const countriesOf = ({ country, from, allow_countries = [] }: Definition): Set<CountryCode | undefined> =>
+export const countriesOf = ({
+  country,
+  from,
+  allow_countries = [],
+}: Definition): Set<CountryCode | undefined> =>
   new Set([country, ...from.map(countryOf), ...(allow_countries as CountryCode[])]);
 
 /** Checks the numbers that a campaign names itself: those that it calls from, and those that it transfers to. */
 export async function checkOwnNumbers(db: Db, tenantId: string, definition: Definition): Promise<void> {
   const invalid = definition.from.find((phone) => !isValidPhoneNumber(phone));
-  if (invalid) throw new Refusal(`from: ${invalid} is not a valid phone number. Check its digits and its country code.`);
+  if (invalid)
+    throw new Refusal(`from: ${invalid} is not a valid phone number. Check its digits and its country code.`);
   await checkCallerIds(db, tenantId, definition.from);
   const allowed = countriesOf(definition);
   for (const [digit, { transfer: phone }] of Object.entries(definition.keys))

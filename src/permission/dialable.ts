@@ -5,9 +5,14 @@ import { locatePhone } from '../spreadsheets/phones';
 import { ON_DO_NOT_CALL, onDoNotCall } from './do-not-call';
 
 /** Why no call may go to a number in this country, if none may. Without `allowed`, any real country will do. */
-export function countryRefusal(country: CountryCode | undefined, allowed?: Set<CountryCode | undefined>): string | undefined {
+export function countryRefusal(
+  country: CountryCode | undefined,
+  allowed?: Set<CountryCode | undefined>,
+): string | undefined {
   if (!country) return 'a satellite or other worldwide number';
-  return allowed && !allowed.has(country) ? `a number in ${country}; add ${country} to allow_countries to call it` : undefined;
+  return allowed && !allowed.has(country)
+    ? `a number in ${country}; add ${country} to allow_countries to call it`
+    : undefined;
 }
 
 /** Why a number in E.164 is never dialed, whoever it belongs to. */
@@ -24,8 +29,16 @@ export interface OnwardNumber {
 }
 
 /** A number that calls are put through to is dialed like any contact, so it passes the same checks. */
-export async function checkOnwardNumber(db: Db, tenantId: string, { field, phone, allowed }: OnwardNumber): Promise<void> {
-  const { listed } = await oneRow<{ listed: boolean }>(db, `SELECT ${onDoNotCall('$1', '$2::text')} AS listed`, [tenantId, phone]);
+export async function checkOnwardNumber(
+  db: Db,
+  tenantId: string,
+  { field, phone, allowed }: OnwardNumber,
+): Promise<void> {
+  const { listed } = await oneRow<{ listed: boolean }>(
+    db,
+    `SELECT ${onDoNotCall('$1', '$2::text')} AS listed`,
+    [tenantId, phone],
+  );
   const refusal = numberRefusal(phone, allowed) ?? (listed ? ON_DO_NOT_CALL : undefined);
   if (refusal) throw new Refusal(`${field}: ${phone} cannot be called, as it is ${refusal}.`);
 }

@@ -93,6 +93,12 @@ stop:
       No more of these please,
       Cancel my subscription,
       Quit it,
+      'quit calln me',
+      'Can I be removed from this list?',
+      "I'd rather you didn't contact me again",
+      'Please refrain from calling me',
+      'Sir please stop',
+      'Remove this #',
     ]
   es:
     [
@@ -279,6 +285,11 @@ ordinary:
       'My phone was off',
       'No calls..messages..missed calls',
       I had to stop somewhere first,
+      'Will I stop getting calls once I confirm?',
+      'There were no further calls',
+      'I pressed the wrong number, I meant 1',
+      'Can you keep texting me reminders?',
+      'Why are you not calling me back',
       My phone is on do not disturb,
       "Why don't you call me",
     ]
@@ -310,10 +321,18 @@ ordinary:
       Ich komme nicht mehr,
       Bis Ende Mai,
       'Wird das Wasser abgestellt?',
+      Er ruft mich nicht mehr an,
       Keine Ahnung,
     ]
   it:
-    [Annullate la visita, Non posso venire, 'Basta una firma?', Non mi chiama nessuno, Fine settimana va bene]
+    [
+      Annullate la visita,
+      Non posso venire,
+      'Basta una firma?',
+      Non mi chiama nessuno,
+      Il medico non mi chiama più,
+      Fine settimana va bene,
+    ]
   nl: [Afspraak afzeggen graag, Ik kan niet meer komen, Bel me maar, 'Wanneer stopt het?']
   pl: [Odwołuję wizytę, Nie mogę przyjść, Proszę dzwonić, Na koniec tygodnia, Nie wiem, Telefon nie dzwoni]
   pt: [Cancelar consulta, Para amanhã, Não posso ir, Me liguem por favor, Vou sair agora, Ele não me liga]

@@ -78,7 +78,11 @@ async function change(
   return reportOfTenant(call.context, id);
 }
 
-async function checkCallback({ db }: Context, id: string, { callback_number: phone }: z.infer<typeof tenantSettings>): Promise<void> {
+async function checkCallback(
+  { db }: Context,
+  id: string,
+  { callback_number: phone }: z.infer<typeof tenantSettings>,
+): Promise<void> {
   if (phone) await checkOnwardNumber(db, id, { field: 'callback_number', phone });
 }
 
@@ -128,10 +132,11 @@ export const tenantAccountRoutes = [
     access: 'operator',
     body: tenantSettings,
     reply: tenantReport,
-    handle: (call) => change(call, async (id) => {
- await checkCallback(call.context, id, call.body);
- await updateTenant(call.context, id, call.body);
-}),
+    handle: (call) =>
+      change(call, async (id) => {
+        await checkCallback(call.context, id, call.body);
+        await updateTenant(call.context, id, call.body);
+      }),
   }),
   route({
     method: 'post',

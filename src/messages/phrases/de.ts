@@ -32,7 +32,9 @@ export const de: Phrases = {
     '(möchte|will) mich (abmelden|austragen)$|^(melden sie|meldet|melde) mich ab$|^(tragen sie|tragt) mich aus',
     `(newsletter|${MESSAGES}) (abbestellen|abmelden|stoppen|einstellen)|widerrufe … (einwilligung|zustimmung)`,
   ],
-  denials: ['nicht|(kann|konnte|darf|werde|muss|müssen|brauchen)( \\w+){0,3}|wenn( \\w+){1,2}|warum'],
+  denials: [
+    'nicht|(kann|konnte|darf|werde|muss|müssen|brauchen)( \\w+){0,3}|wenn( \\w+){1,2}|warum|er|sie|man',
+  ],
   limits: [
     'vor|nach|bis|wenn|während|heute|morgen|morgens|abends|nachts|zwischen|am wochenende|so (früh|spät)',
   ],

@@ -26,7 +26,7 @@ export const es: Phrases = {
     `(dej|par)(a|e|en|ar|ad) de (${CONTACTING}|(mandar|enviar|recibir)(me|nos)?( ${THESE}${MESSAGES}|$))`,
     `no (quiero|kiero|deseo|queremos) (recibir |seguir recibiendo )?(${THESE}${MESSAGES}|nada más$)`,
     `no (quiero|kiero|deseo) (que|q|ke) (me )?(${CONTACT}|${SEND}|sigan|vuelvan)|no (quiero|deseo) ser contactad[oa]`,
-    `(no más|basta de|alto a|paren|detengan) ${THESE}${MESSAGES}`,
+    `(no más|basta de|alto a|paren|detengan|cancelar|cancelen) ${THESE}${MESSAGES}`,
     `${REMOVE}(me|nos)? (${NUMBER}|de ${LIST})|^(bórr|elimín|quít|sáqu)(ame|eme|enme)$`,
     '(darme|dame|denme|deme|dadme|me den|me doy) de baja($| de (la |su |este |esta |estos |los )?(lista|servicio|mensajes|sms)| ya)',
     '(solicito|quiero|pido) la baja$|(cancelar|cancelen|cancela|anular) (mi |la )?suscripción|(quiero|deseo) desuscribirme',

@@ -7,7 +7,7 @@ const SEND = '(envo(ie|ies|yez|yer))';
 const THESE = '((de|d|des|les|ces|vos|tes|tous|toutes|aucun|votre) ){0,3}';
 const MESSAGES =
   '(messages?|msgs?|sms|textos?|appels?|notifications|rappels|pubs?|publicités?|envois|communications)';
-const REMOVE = '(supprim|retir|enlev|effac|ray|sort)(e|ez|er)';
+const REMOVE = '(supprim|retir|enlev|effac|ray|sort|ôt)(e|ez|er)';
 const NUMBER = '(mon|ce|mes) (numéro|num|téléphone|coordonnées|données|contact)';
 const LIST = '(la|votre|vos|cette|ta) (listes?(?! d attente)|fichiers?|bases?|contacts)';
 

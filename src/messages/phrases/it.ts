@@ -1,7 +1,7 @@
 import type { Phrases } from './phrases';
 
 const NOT = '(non|nn)';
-const CONTACT = '((ri)?chiam|(ri)?contatt|telefon|disturb|scriv|messaggi)(ate|ete|are|ere|ar|er|i|a)(mi|ci)?';
+const CONTACT = '((ri)?chiam|(ri)?contatt|telefon|disturb|scriv|messaggi)(ate|ete|are|ere|ar|er|i)(mi|ci)?';
 const SEND = '(mand|invi)(ate|are|ar|i)(mi|ci)?';
 const THESE = '((più|altri|altre|questi|queste|i|le|gli|vostri|vostre|con|di) ){0,3}';
 const MESSAGES = '(messaggi|msg|sms|chiamate|telefonate|notifiche|comunicazioni|pubblicità)';

@@ -17,7 +17,7 @@ export const pl: Phrases = {
   misspelt: ['rezygnuję', 'rezygnacja'],
 
   keywords: [],
-  commands: ['rezygnuję|rezygnacja|wypisz|wypisać|koniec|usuń|przestań(cie)?|zatrzymaj'],
+  commands: ['rezygnuję|rezygnacja|wypisz|wypisać|wypisanie|koniec|usuń|przestań(cie)?|zatrzymaj'],
   requests: [
     `nie ${TO_ME}${CONTACT}`,
     `nie ${TO_ME}${SEND}( ${TO_ME}(${THESE}${MESSAGES}|nic|niczego|tego)| ${TO_ME}więcej$|$)`,
@@ -30,7 +30,7 @@ export const pl: Phrases = {
   ],
   denials: ['nie|czy|jeśli|żeby|(mogę|mam|wolę)'],
   limits: [
-    'przed|po|do \\d+|jeśli|podczas|kiedy|gdy|dziś|dzisiaj|jutro|teraz|rano|wieczorem|w (nocy|pracy|weekend)|tak (wcześnie|późno)',
+    'przed|po|do \\d+|jeśli|podczas|kiedy|gdy|dziś|dzisiaj|jutro|teraz|rano|wieczorem|w (nocy|pracy|weekend)|tak \\w+',
   ],
   preferences: ['wolę|zamiast|lepiej|tylko sms'],
 
