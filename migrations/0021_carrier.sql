@@ -52,3 +52,7 @@ SELECT tenant_id, date_bin('15 minutes', posted_at, 'epoch') FROM ledger_posting
 
 -- How many of a command's sends Telnyx answered with an error, or never got. After any other it may have acted in silence.
 ALTER TABLE call_commands ADD COLUMN declined_sends integer NOT NULL DEFAULT 0;
+
+-- Three SIP 403s no longer hold the whole account back.
+DELETE FROM dial_gate WHERE cause = 'turned_away';
+UPDATE alerts SET cleared_at = now() WHERE kind = 'dialing_held' AND subject = 'turned_away' AND cleared_at IS NULL;

@@ -33,8 +33,8 @@ export const BREAKER_CAUSES: Record<BreakerCause, { scope: Scope; why: string }>
   },
   carrier_down: { scope: 'account', why: 'Telnyx is failing or does not answer.' },
   turned_away: {
-    scope: 'account',
-    why: "Telnyx takes each dial and ends it at once with SIP 403. Check the account's funds and limits.",
+    scope: 'caller_id',
+    why: "Every call from it ends at once, whatever the number. Check the Telnyx account's funds and limits, and that it may use this caller id.",
   },
   silence: {
     scope: 'account',

@@ -78,3 +78,9 @@ export async function readCallerIdHealth(db: Db, tenantId: string | null): Promi
     warning: warningFor(own, combine(totals.get(own.tenantId) ?? own, own, -1)),
   }));
 }
+
+/** Those with a warning, and then those that are answered least. */
+export function worstOf(callerIds: CallerIdHealth[], count: number): CallerIdHealth[] {
+  const rank = ({ warning, answered, calls }: CallerIdHealth): number => answered / calls - (warning ? 2 : 0);
+  return callerIds.toSorted((a, b) => rank(a) - rank(b)).slice(0, count);
+}

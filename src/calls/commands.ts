@@ -68,7 +68,7 @@ export async function recordReply(db: Db, call: Call, { step, number }: Send, re
       ids.controlId,
       ids.legId,
       ids.sessionId,
-      Number(/^(4(?!08)|50[023])/.test(error ?? '')),
+      Number(reply.result !== 'accepted' && reply.declined === true),
     ],
   );
   call.log.controlId ??= ids.controlId ?? null;

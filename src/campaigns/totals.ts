@@ -40,7 +40,7 @@ export function totalsOf(db: Db, campaignId: string): Promise<Totals> {
          coalesce(sum(cost), 0) AS cost
        FROM of_calls
      ) settled, (
-       SELECT count(*) AS live FROM calls WHERE campaign_id = $1 AND settled_at IS NULL
+       SELECT count(*) AS live FROM attempts WHERE campaign_id = $1 AND channel = 'call' AND live
      ) up`,
     [campaignId],
   );

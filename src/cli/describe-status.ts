@@ -1,5 +1,6 @@
 import type { ReconciliationReport, Status, WebhookReport } from '../api/routes/overview';
 import { liveColumns } from './describe-call';
+import { CALLER_IDS } from './describe-caller-ids';
 import { tableOf } from './listing';
 import { plain } from './output';
 import { fromNow, span } from './times';
@@ -62,6 +63,7 @@ export function describeStatus(status: Status): string {
       channels.length > 0 && tableOf(channels.slice(0, MOST_CALLS), liveColumns(now)),
       channels.length > MOST_CALLS && 'These are the oldest. "ringtrue calls list --live" has the rest.',
     ],
+    [status.caller_ids.length > 0 && tableOf(status.caller_ids, CALLER_IDS.columns)],
     [
       webhooks && webhooksLine(webhooks, now),
       reconciliation && reconciliationLine(reconciliation, now),

@@ -24,7 +24,7 @@ export interface Result {
   answer: string | null;
   talkSecs: number;
   price: Micros;
-  /** Events that should exist are missing, so all of this may yet change. */
+  /** Events that should exist are missing, or the fault may prove ours, so all of this may yet change. */
   provisional: boolean;
 }
 
@@ -77,7 +77,7 @@ export function resultOf(facts: Facts, script: Script, tariff: Tariff): Result {
       talkSecs,
       transfer: to && transferSecs !== undefined ? { to, talkSecs: transferSecs } : undefined,
     }),
-    provisional: placed && eventsAreMissing(facts, script),
+    provisional: placed && (eventsAreMissing(facts, script) || mayBeOurFault(facts, script)),
   };
 }
 
@@ -104,6 +104,10 @@ function unanswered({ main: { hangup, findings, placed } }: Facts, script: Scrip
   const reason = unconnected ? 'The carrier could not connect the call' : SIP_REASONS[hangup.sip ?? ''];
   return [outcome, reason && `${reason} (${hangup.detail}).`];
 }
+
+/** Whose refusal a SIP 403 is shows only in how the dials around it end. */
+const mayBeOurFault = ({ main }: Facts, script: Script): boolean =>
+  !script.inbound && !main.answered && main.hangup?.sip === '403';
 
 function eventsAreMissing(facts: Facts, script: Script): boolean {
   if (script.inbound && facts.main.findings.withdrawn) return false;

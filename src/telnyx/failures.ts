@@ -25,6 +25,8 @@ export interface Failure {
   error: string;
   status?: number | undefined;
   code?: string | undefined;
+  /** The request never left, or Telnyx itself answered that it had failed. Silence and timeouts say neither. */
+  declined?: boolean;
 }
 
 const CODES: Partial<Record<FailureKind, string[]>> = {
@@ -66,9 +68,16 @@ const wireBody = z
   })
   .catch({ errors: [] });
 
+const NO_CONNECTION = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN'];
+
+function neverLeft(error: unknown): boolean {
+  const { code, cause } = (error ?? {}) as { code?: string; cause?: unknown };
+  return NO_CONNECTION.includes(code ?? '') || (cause !== undefined && neverLeft(cause));
+}
+
 export function readFailure(error: unknown): Failure {
   const status = error instanceof APIError ? (error.status as number | undefined) : undefined;
-  if (!status) return { result: 'unsure', error: 'no reply' };
+  if (!status) return { result: 'unsure', error: 'no reply', declined: neverLeft(error) };
 
   const { errors, telnyx_error } = wireBody.parse((error as APIError).error);
   const { code, title, detail, source } = errors[0] ?? {};
@@ -79,6 +88,7 @@ export function readFailure(error: unknown): Failure {
     error: [status, code, dCode, title].filter(Boolean).join(' '),
     status,
     code,
+    declined: status !== 408 && status <= 503,
   };
 }
 

@@ -28,13 +28,11 @@ test.each([
     { apiFault: undefined },
   ],
   ['silence', { fate: () => ({ sendAfterSecs: [] }) }, { fate: undefined }],
-  ['turned_away', { funded: false, limitRefusal: 'hangup' }, { funded: true }],
 ])(
   '%s stops the dialing, is probed with single calls, and passes unaided',
-  async (cause, { limitRefusal = 'error', ...trouble }, mended) => {
+  async (cause, trouble, mended) => {
     const { behaviour, record } = rig.simulator;
     Object.assign(behaviour, trouble);
-    behaviour.quirks.limitRefusal = limitRefusal;
     const numbers = phones(30, 30 * next++);
     const id = await rig.start(numbers, {
       ring_secs: 5,
@@ -63,7 +61,6 @@ test.each([
 
 test("a channel limit below ours slows the campaign, and costs nobody's attempt", async () => {
   Object.assign(rig.simulator.behaviour, { channelLimit: 1 });
-  rig.simulator.behaviour.quirks.limitRefusal = 'error';
   const rows = await rig.run(phones(8, 300));
   expect(rows.map((row) => [row.outcome, row.attempts])).toEqual(Array(8).fill(['busy', '1']));
   expect(await openAlerts()).toEqual(['channel_limit']);

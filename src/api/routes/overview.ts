@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { BREAKER_CAUSES } from '../../calls/breaker-causes';
+import { readCallerIdHealth, worstOf } from '../../calls/caller-id-health';
 import { obstaclesTo } from '../../operations/obstacles';
 import { findStuck } from '../../operations/calls';
 import { type Dialing, readDialing, readMaintenance, type Maintenance } from '../../operations/overview';
@@ -7,6 +8,7 @@ import { WEBHOOK_STATES, webhookStateOf } from '../../operations/webhook-health'
 import { findWorkers } from '../../operations/workers';
 import { iso, tenantField, time } from '../fields';
 import { route, tenantFilter } from '../route';
+import { callerIdReport, showCallerId } from './caller-ids';
 import { callSummary, showCall } from './calls';
 import { campaignSummary, waitingOf } from './campaign-views';
 import { alertReport, showAlert } from './records';
@@ -53,6 +55,7 @@ const overview = z.object({
 
 const status = overview.extend({
   stuck_calls: z.int(),
+  caller_ids: z.array(callerIdReport).describe('The five that do worst'),
   temporal_ui_url: z.string().nullable().describe("Null for a tenant's key"),
   obstacles: z
     .array(
@@ -137,15 +140,17 @@ export const overviewRoutes = [
     reply: status,
     async handle({ context, key, query }) {
       const tenantId = tenantFilter(key, query.tenant);
-      const [workers, stuck, dialing, maintenance] = await Promise.all([
+      const [workers, stuck, callerIds, dialing, maintenance] = await Promise.all([
         findWorkers(context),
         findStuck(context, tenantId),
+        readCallerIdHealth(context.db, tenantId),
         readDialing(context, tenantId),
         key.tenantId ? null : readMaintenance(context),
       ]);
       return {
         ...showOverview(dialing, maintenance),
         stuck_calls: stuck.length,
+        caller_ids: worstOf(callerIds, 5).map(showCallerId),
         temporal_ui_url: key.tenantId ? null : (context.settings.RINGTRUE_TEMPORAL_UI_URL ?? null),
         obstacles: obstaclesTo(dialing, workers, stuck.length).map(
           ({ cause, message, campaignId = null, until }) => ({
