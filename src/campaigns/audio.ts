@@ -1,10 +1,9 @@
 import { createHash } from 'node:crypto';
 import type { Readable } from 'node:stream';
-import { CALLBACK_DAYS } from '../conversation/script';
 import type { Context } from '../context';
-import { firstRow, rows, transaction } from '../platform/db';
+import { type Db, firstRow, rows } from '../platform/db';
 import { Refusal } from '../platform/errors';
-import { MAX_MEDIA_MB } from '../telnyx/media';
+import { type AudioFormat, MAX_MEDIA_MB } from '../telnyx/media';
 import { getTenant } from '../tenants/tenants';
 import { examineAudio } from './audio-file';
 
@@ -22,14 +21,13 @@ export async function uploadAudio(
   await getTenant(db, tenantId);
   const bytes = Buffer.concat(await source.toArray());
   const { format, secs } = await examineAudio(bytes);
-  const digest = createHash('sha256').update(`${installation}:${tenantId}:`).update(bytes).digest('hex');
-  const name = `ringtrue-${digest.slice(0, 40)}.${format}`;
+  const { name, shared } = await nameAudio(db, installation, tenantId, format, bytes);
 
   // The row comes first, so that Telnyx never holds a file that nobody will remove.
   await rows(
     db,
-    'INSERT INTO media (name, tenant_id) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET needed_at = now()',
-    [name, tenantId],
+    'INSERT INTO media (name, tenant_id, shared) VALUES ($1, $2, $3) ON CONFLICT (name) DO UPDATE SET needed_at = now()',
+    [name, tenantId, shared],
   );
   const kept = await telnyx.media.keep(name, format, bytes);
   if (kept.result !== 'accepted')
@@ -40,25 +38,37 @@ export async function uploadAudio(
   return { media: name, secs };
 }
 
-/** Looks at one file that has not been needed for a day, and removes it unless a campaign or its callbacks may still play it. */
-export function tidyAudio({ db, telnyx }: Context): Promise<'more' | 'done'> {
-  return transaction(db, async (tx) => {
-    const file = await firstRow<{ name: string; needed: boolean }>(
-      tx,
-      `SELECT name, EXISTS (
-         SELECT FROM campaigns WHERE tenant_id = media.tenant_id AND strpos(definition::text, media.name) > 0
-           AND (finished_at IS NULL OR finished_at > now() - make_interval(days => $1))
-       ) AS needed
-       FROM media WHERE needed_at < now() - interval '1 day' ORDER BY needed_at LIMIT 1 FOR UPDATE SKIP LOCKED`,
-      [CALLBACK_DAYS],
-    );
-    if (!file) return 'done';
-    const removed = !file.needed && (await telnyx.media.remove(file.name)).result === 'accepted';
-    await rows(
-      tx,
-      removed ? 'DELETE FROM media WHERE name = $1' : 'UPDATE media SET needed_at = now() WHERE name = $1',
-      [file.name],
-    );
-    return 'more';
-  });
+/**
+ * The name is part of a campaign's identity, and a restore changes the installation's id. So a file that this data
+ * already knows under a former id keeps that name.
+ */
+async function nameAudio(
+  db: Db,
+  installation: string,
+  tenantId: string,
+  format: AudioFormat,
+  bytes: Buffer,
+): Promise<{ name: string; shared: boolean }> {
+  const nameUnder = (id: string): string =>
+    `ringtrue-${createHash('sha256').update(`${id}:${tenantId}:`).update(bytes).digest('hex').slice(0, 40)}.${format}`;
+  const former = await rows<{ id: string }>(
+    db,
+    'SELECT former_installation AS id FROM restores ORDER BY restores.id DESC',
+  );
+  const own = nameUnder(installation);
+  const known = await firstRow<{ name: string }>(
+    db,
+    `SELECT name FROM unnest($1::text[]) WITH ORDINALITY AS candidate (name, place)
+     WHERE name IN (SELECT name FROM media)
+       OR EXISTS (SELECT FROM campaigns WHERE tenant_id = $2 AND strpos(definition::text, candidate.name) > 0)
+     ORDER BY place LIMIT 1`,
+    [[own, ...former.map(({ id }) => nameUnder(id))], tenantId],
+  );
+  const name = known?.name ?? own;
+  return { name, shared: name !== own };
+}
+
+/** Telnyx keeps one set of files for a restored copy and its original, which may still be playing them. */
+export async function shareAudioWithOriginal(db: Db): Promise<void> {
+  await rows(db, 'UPDATE media SET shared = true');
 }

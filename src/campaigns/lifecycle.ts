@@ -102,6 +102,32 @@ export async function changeCampaign(context: Context, id: string, change: Chang
   context.notices.publish();
 }
 
+export interface Resumed {
+  campaigns: string[];
+  single_calls: number;
+}
+
+/** Resumes all that is paused, of one tenant or of all, in one commit. */
+export async function resumeAll(context: Context, tenantId: string | null): Promise<Resumed> {
+  const resumed = await transaction(context.db, async (tx) => {
+    const changed = await rows<{ id: string; single: boolean }>(
+      tx,
+      `UPDATE campaigns SET state = 'running', waiting_for = NULL, waiting_until = NULL
+       WHERE state = 'paused' AND tenant_id = coalesce($1, tenant_id) RETURNING id, single`,
+      [tenantId],
+    );
+    await requestReviews(
+      tx,
+      changed.map(({ id }) => id),
+    );
+    return changed;
+  }).catch(explainRestore);
+  context.notices.publish();
+  const campaigns = resumed.flatMap(({ id, single }) => (single ? [] : id));
+  for (const id of campaigns) await wakeCampaign(context, id);
+  return { campaigns, single_calls: resumed.length - campaigns.length };
+}
+
 /** Postgres's code for what its guard says until a restored backup has caught up. */
 const NOT_YET = '55000';
 

@@ -1,9 +1,11 @@
 import type { Context } from '../context';
 import { rearmLowBalance } from './alert-levels';
 import { lockFunds, post } from './postings';
-import { firstRow, rows, transaction, type Tx } from '../platform/db';
+import { firstRow, oneRow, transaction, type Tx } from '../platform/db';
 import { Refusal } from '../platform/errors';
 import { formatUsd, type Micros } from '../platform/money';
+import { activateTenant } from '../tenants/changes';
+import { getTenant } from '../tenants/tenants';
 
 export interface Funding {
   kind: 'top_up' | 'adjustment';
@@ -53,11 +55,11 @@ async function isRepeat(tx: Tx, key: string, { amount, reference }: Funding): Pr
 
 /** Top-ups count in full, so that a text charged beforehand does not leave a tenant a cent short. */
 async function activate(tx: Tx, tenantId: string, threshold: Micros): Promise<void> {
-  await rows(
+  if ((await getTenant(tx, tenantId)).state === 'active') return;
+  const { total } = await oneRow<{ total: Micros | null }>(
     tx,
-    `UPDATE tenants SET was_active = true, state = CASE state WHEN 'new' THEN 'active' ELSE state END
-     WHERE id = $1 AND state <> 'active' AND NOT was_active
-       AND (SELECT sum(amount) FROM ledger_postings WHERE tenant_id = $1 AND kind = 'top_up') >= $2`,
-    [tenantId, threshold],
+    `SELECT sum(amount) AS total FROM ledger_postings WHERE tenant_id = $1 AND kind = 'top_up'`,
+    [tenantId],
   );
+  if (total !== null && total >= threshold) await activateTenant(tx, tenantId);
 }

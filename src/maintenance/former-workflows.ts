@@ -1,15 +1,9 @@
 import { type Client, ScheduleNotFoundError, WorkflowNotFoundError } from '@temporalio/client';
 import type { Context } from '../context';
 import { promptly } from '../platform/temporal';
-import { campaignWorkflowId, reconcileScheduleId, taskQueueOf } from '../platform/workflow-names';
+import { reconcileScheduleId, taskQueueOf } from '../platform/workflow-names';
 
-// A campaign's workflow id is the same in every copy of its data. While an earlier installation's run holds that id,
-// on a task queue that nobody serves, the campaign cannot go on here.
-
-export interface Former {
-  installations: string[];
-  campaignIds: string[];
-}
+// What earlier installations left in Temporal, on task queues that nobody should be serving.
 
 const ANSWER_MS = 2000;
 
@@ -21,53 +15,33 @@ function unlessGone(error: unknown): undefined {
   throw error;
 }
 
-/** Only a worker can answer a query. */
-function hasWorker(temporal: Client, workflowId: string): Promise<boolean> {
-  return temporal
-    .withDeadline(Date.now() + ANSWER_MS, () =>
-      temporal.workflow.getHandle(workflowId).query('__temporal_workflow_metadata'),
-    )
-    .then(
-      () => true,
-      () => false,
+/** Only a worker can answer a query, and any of the installation's workflows will do. */
+async function hasWorker(temporal: Client, installation: string): Promise<boolean> {
+  const query = `TaskQueue = '${taskQueueOf(installation)}'`;
+  for await (const { workflowId, runId } of temporal.workflow.list({ query, pageSize: 1 })) {
+    const handle = temporal.workflow.getHandle(workflowId, runId);
+    return temporal
+      .withDeadline(Date.now() + ANSWER_MS, () => handle.query('__temporal_workflow_metadata'))
+      .then(
+        () => true,
+        () => false,
+      );
+  }
+  return false;
+}
+
+/** Ends the workflows and Schedules of these installations, our own apart. Throws if one still has a worker. */
+export async function retireWorkflows(
+  { temporal, installation }: Context,
+  installations: string[],
+): Promise<void> {
+  const others = installations.filter((id) => id !== installation);
+  for (const id of others) if (await hasWorker(temporal, id)) throw new Error(STILL_RUNNING);
+  for (const id of others) {
+    await promptly(temporal, () => temporal.schedule.getHandle(reconcileScheduleId(id)).delete()).catch(
+      unlessGone,
     );
-}
-
-/** The task queues of other installations, each with one of its workflows. */
-async function formerQueues(
-  temporal: Client,
-  ownQueue: string,
-  former: Former,
-): Promise<Map<string, string>> {
-  const queues = new Map<string, string>();
-  for (const id of former.campaignIds.flatMap((campaignId) =>
-    former.installations.map((one) => campaignWorkflowId(one, campaignId)),
-  )) {
-    const run = await promptly(temporal, () => temporal.workflow.getHandle(id).describe()).catch(unlessGone);
-    if (run && run.taskQueue !== ownQueue) queues.set(run.taskQueue, id);
-  }
-  // One that was making only single calls has no campaign workflow to be found by.
-  for (const queue of former.installations.map(taskQueueOf).filter((name) => !queues.has(name))) {
-    for await (const { workflowId } of temporal.workflow.list({
-      query: `TaskQueue = '${queue}'`,
-      pageSize: 1,
-    })) {
-      queues.set(queue, workflowId);
-      break;
-    }
-  }
-  return queues;
-}
-
-/** Ends what earlier installations left running in this namespace, with their Schedules. Throws if one still has a worker. */
-export async function retireWorkflows({ temporal, installation }: Context, former: Former): Promise<void> {
-  const queues = await formerQueues(temporal, taskQueueOf(installation), former);
-  for (const workflowId of queues.values())
-    if (await hasWorker(temporal, workflowId)) throw new Error(STILL_RUNNING);
-  for (const queue of queues.keys()) {
-    const schedule = temporal.schedule.getHandle(reconcileScheduleId(queue.slice(taskQueueOf('').length)));
-    await promptly(temporal, () => schedule.delete()).catch(unlessGone);
-    const query = `TaskQueue = '${queue}' AND ExecutionStatus = 'Running'`;
+    const query = `TaskQueue = '${taskQueueOf(id)}' AND ExecutionStatus = 'Running'`;
     for await (const { workflowId, runId } of temporal.workflow.list({ query })) {
       const handle = temporal.workflow.getHandle(workflowId, runId);
       await promptly(temporal, () => handle.terminate('its database was restored from a backup')).catch(

@@ -1,4 +1,4 @@
-import { tidyAudio } from '../campaigns/audio';
+import { tidyAudio } from '../campaigns/stored-audio';
 import { clearPauseAlerts } from '../campaigns/self-pause';
 import { tidyCampaigns } from '../campaigns/tidy';
 import type { Context } from '../context';
@@ -12,6 +12,7 @@ import { watchCallerIds } from '../reconcile/caller-id-health';
 import { scheduleKeeper } from '../reconcile/schedule';
 import { recoverFromRestore } from './recovery';
 import { prune } from './retention';
+import { watchForRollback } from './rollback';
 
 interface Job {
   name: string;
@@ -31,13 +32,14 @@ function jobsOf(context: Context): Job[] {
   return [
     { name: 'monitoring', everyMs: reconcileMs / 6, alone: true, run: monitor(context) },
     { name: 'checking the reconciliation schedule', everyMs: 5000, run: scheduleKeeper(context) },
+    { name: 'checking for a rollback', everyMs: reconcileMs, run: () => watchForRollback(context) },
     { name: 'recovering from a restore', everyMs: watchMs, run: () => recoverFromRestore(context) },
     { name: 'clearing the alerts of pauses', everyMs: watchMs, run: () => clearPauseAlerts(db) },
     { name: 'alerting to waiting reviews', everyMs: watchMs, run: () => keepReviewAlerts(db) },
     { name: 'tidying campaigns', everyMs: 10_000, run: () => tidyCampaigns(context) },
     { name: 'watching caller ids', everyMs: reconcileMs, run: () => watchCallerIds(db) },
     { name: 'counting usage', everyMs: MINUTE_MS, run: () => keepUsage(db) },
-    { name: 'removing unused audio', everyMs: reconcileMs, run: () => tidyAudio(context) },
+    { name: 'tidying audio files', everyMs: reconcileMs, run: () => tidyAudio(context) },
     { name: "tidying tenants' webhooks", everyMs: MINUTE_MS, run: () => tidyDeliveries(context) },
     {
       name: 'pruning old logs',

@@ -1,13 +1,21 @@
+import { inferCommands, insertMissedCall } from '../calls/restored';
+import { knownCalls } from '../calls/watched';
+import {
+  type ContactId,
+  firstStillQueued,
+  type QueuedContact,
+  queuedContactsWith,
+} from '../campaigns/restored';
 import { USUAL_OPT_OUT_KEY } from '../conversation/callback-script';
 import { keyOf } from '../conversation/facts';
-import { SPEECH_STEPS, transferTargets } from '../conversation/script';
+import { transferTargets } from '../conversation/script';
 import { settleCall } from '../scheduler/settle';
 import { scriptFor } from '../conversation/scripting';
 import { getCampaign } from '../campaigns/store';
 import type { Context } from '../context';
 import { honourOptOuts, STORED_EVENT, type StoredEvent } from '../events/store';
 import { ratesFor } from '../ledger/rates';
-import { asJson, type Db, firstRow, oneRow, rows } from '../platform/db';
+import { type Db, oneRow, rows } from '../platform/db';
 import { partiesOf } from '../telnyx/former-events';
 import { recordOptOut } from '../permission/do-not-call';
 import { DEFAULT_TENANT } from '../tenants/tenants';
@@ -23,31 +31,50 @@ export interface MissedCalls {
 
 type Logged = StoredEvent & { body: Buffer };
 
-interface Contact {
-  campaignId: string;
-  line: number;
-  phone: string;
-  cells: string[];
+interface Parties {
+  inbound: boolean;
+  ours: string;
+  theirs: string;
+}
+
+function eventsOf(db: Db, callId: string): Promise<Logged[]> {
+  return rows(db, `SELECT ${STORED_EVENT}, body FROM events WHERE call_id = $1 ORDER BY occurred_at`, [
+    callId,
+  ]);
+}
+
+function partiesIn(events: Logged[]): Parties | undefined {
+  const main = events.filter(({ leg }) => leg === 'main');
+  const [parties] = main.flatMap(({ body }) => partiesOf(body) ?? []);
+  if (!parties) return undefined;
+  const inbound = main.some(({ meaning }) => 'step' in meaning && meaning.step === 'answer');
+  const [ours, theirs] = inbound ? [parties.to, parties.from] : [parties.from, parties.to];
+  return { inbound, ours, theirs };
 }
 
 /** Oldest first, since what came of one attempt decides whether its contact could have had another. */
 export async function foldInMissedCalls(context: Context, since: Date): Promise<MissedCalls> {
   const { db } = context;
-  const calls = await rows<{ id: string; known: boolean }>(
+  const calls = await rows<{ id: string }>(
     db,
-    `SELECT call_id AS id, EXISTS (SELECT FROM calls WHERE id = call_id) AS known FROM events
-     WHERE received_at >= $1 AND call_id IS NOT NULL GROUP BY call_id ORDER BY min(occurred_at)`,
+    `SELECT call_id AS id FROM events WHERE received_at >= $1 AND call_id IS NOT NULL
+     GROUP BY call_id ORDER BY min(occurred_at)`,
     [since],
   );
+  const ids = calls.map(({ id }) => id);
+  const known = await knownCalls(db, ids);
+  const rung: string[] = [];
+  for (const id of ids.filter((one) => !known.has(one))) {
+    const parties = partiesIn(await eventsOf(db, id));
+    if (parties) rung.push(parties.theirs);
+  }
+  const queued = await queuedContactsWith(db, rung);
+
   const missed = { added: 0, unplaced: 0 };
-  for (const { id, known } of calls) {
+  for (const id of ids) {
     context.draining.signal.throwIfAborted();
-    const events = await rows<Logged>(
-      db,
-      `SELECT ${STORED_EVENT}, body FROM events WHERE call_id = $1 ORDER BY occurred_at`,
-      [id],
-    );
-    const fate = known ? undefined : await place(context, id, events);
+    const events = await eventsOf(db, id);
+    const fate = known.has(id) ? undefined : await place(context, id, events, queued);
     if (fate) missed[fate]++;
     if (fate === 'unplaced') continue;
     await inferCommands(db, id);
@@ -57,65 +84,41 @@ export async function foldInMissedCalls(context: Context, since: Date): Promise<
   return missed;
 }
 
-/** An event that carries a step's mark shows that the step's command was accepted. */
-async function inferCommands(db: Db, callId: string): Promise<void> {
-  await rows(
-    db,
-    `INSERT INTO call_commands (call_id, step, sends, first_sent_at, last_sent_at, result)
-     SELECT call_id, meaning ->> 'step', 1, min(occurred_at), min(occurred_at), 'accepted'
-     FROM events WHERE call_id = $1 AND meaning ->> 'step' = ANY ($2) GROUP BY 1, 2
-     ON CONFLICT DO NOTHING`,
-    [callId, ['dial', 'transfer', ...SPEECH_STEPS]],
-  );
-}
-
-async function place(context: Context, callId: string, events: Logged[]): Promise<keyof MissedCalls> {
-  const main = events.filter(({ leg }) => leg === 'main');
-  const [parties] = main.flatMap(({ body }) => partiesOf(body) ?? []);
+async function place(
+  context: Context,
+  callId: string,
+  events: Logged[],
+  queued: Map<string, ContactId[]>,
+): Promise<keyof MissedCalls> {
+  const parties = partiesIn(events);
   if (!parties) return 'unplaced';
-  const inbound = main.some(({ meaning }) => 'step' in meaning && meaning.step === 'answer');
-  const [ours, theirs] = inbound ? [parties.to, parties.from] : [parties.from, parties.to];
-
+  const { inbound, ours, theirs } = parties;
   // Of several campaigns that were due to ring this number from that caller id, the oldest is taken.
-  const contact = inbound
-    ? undefined
-    : await firstRow<Contact>(
-        context.db,
-        `SELECT id AS "campaignId", line, phone, cells FROM campaigns JOIN contacts ON campaign_id = id COLLATE "C"
-         WHERE campaigns.state = 'paused' AND definition -> 'from' ? $1 AND phone = $2 AND contacts.state IN ('new', 'later')
-         ORDER BY started_at, line LIMIT 1`,
-        [ours, theirs],
-      );
+  const contact = !inbound && (await firstStillQueued(context.db, queued.get(theirs) ?? [], ours));
   if (contact && (await addCall(context, callId, contact, ours))) return 'added';
-  await honourLikelyOptOuts(context, main, ours, theirs);
+  await honourLikelyOptOuts(
+    context,
+    events.filter(({ leg }) => leg === 'main'),
+    ours,
+    theirs,
+  );
   return 'unplaced';
 }
 
-/** The row goes in as settled and never placed, so that settling it is a correction: no hold, and no overdraft. */
 async function addCall(
   { db, settings }: Context,
   id: string,
-  contact: Contact,
+  contact: QueuedContact,
   callerId: string,
 ): Promise<boolean> {
   const { tenantId, definition, columns } = await getCampaign(db, contact.campaignId);
   const script = scriptFor(definition, columns ?? [], contact.cells, settings.timing);
   const targets = transferTargets(script);
   const rates = await ratesFor(db, tenantId, [contact.phone, ...targets]);
-  const tariff = {
-    main: rates.get(contact.phone),
-    transfers: Object.fromEntries(targets.map((to) => [to, rates.get(to)])),
-  };
-  if (!tariff.main) return false;
-
-  await rows(
-    db,
-    `INSERT INTO calls (id, tenant_id, campaign_id, line, phone, caller_id, script, tariff, hold, placed, outcome,
-       admitted_at, dialed_at, settled_at)
-     SELECT $1, $2, $3, $4, $5, $6, $7, $8, 0, false, 'cancelled', min(occurred_at), min(occurred_at), max(occurred_at)
-     FROM events WHERE call_id = $1`,
-    [id, tenantId, contact.campaignId, contact.line, contact.phone, callerId, asJson(script), asJson(tariff)],
-  );
+  const main = rates.get(contact.phone);
+  if (!main) return false;
+  const transfers = Object.fromEntries([...rates].filter(([to]) => targets.includes(to)));
+  await insertMissedCall(db, { ...contact, id, tenantId, callerId, script, tariff: { main, transfers } });
   return true;
 }
 

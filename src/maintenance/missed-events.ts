@@ -1,6 +1,7 @@
 import type { Context } from '../context';
+import { adoptEvents } from '../events/restored';
 import { storeRecovered } from '../events/store';
-import { asJson, oneRow, rows } from '../platform/db';
+import { oneRow } from '../platform/db';
 import { withoutOthersTexts } from '../reconcile/ownership';
 import { readLogPatiently } from '../reconcile/readings';
 import { readAsItsOwner } from '../telnyx/former-events';
@@ -30,14 +31,7 @@ export async function storeMissedEvents(context: Context, since: Date): Promise<
         readAsItsOwner(body),
       );
       stored += (await storeRecovered(context, events)).length;
-      // The relay or reconciliation may have stored some of them already, as a stranger's.
-      await rows(
-        context.db,
-        `UPDATE events SET call_id = marked."callId", leg = marked.leg, meaning = marked.meaning
-         FROM json_to_recordset($1) AS marked (key text, "callId" text, leg text, meaning jsonb)
-         WHERE events.key = marked.key AND NOT events.meaning ? 'step'`,
-        [asJson(events.flatMap(({ key, mark, meaning }) => (mark ? { ...mark, key, meaning } : [])))],
-      );
+      await adoptEvents(context.db, events);
       more = page < read.pages;
     }
   }

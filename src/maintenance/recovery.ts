@@ -1,14 +1,16 @@
+import { liveCalls } from '../calls/watched';
 import { clearAlert } from '../platform/alerts';
 import { settleCall } from '../scheduler/settle';
 import type { Context } from '../context';
 import { handleBatch } from '../messages/inbox';
+import { enableEndpoints } from '../notifications/restored';
 import { asJson, rows, transaction, type Tx } from '../platform/db';
 import { errorMessage } from '../platform/errors';
 import type { CatchUp } from './catch-up';
 import { retireWorkflows } from './former-workflows';
+import { RESTORE_ALERT } from './hold';
 import { foldInMissedCalls } from './missed-calls';
 import { checkLogReachesBack, storeMissedEvents } from './missed-events';
-import { RESTORE_ALERT } from './restore';
 
 // The workers' part of a restore. Every step is safe to run again, so one that dies halfway loses nothing.
 
@@ -44,22 +46,17 @@ async function idsOf({ db }: Context, sql: string): Promise<string[]> {
 }
 
 async function settleAbandonedCalls(context: Context): Promise<void> {
-  for (const id of await idsOf(context, 'SELECT id FROM calls WHERE settled_at IS NULL'))
-    await settleCall(context, id);
+  for (const { id } of await liveCalls(context.db)) await settleCall(context, id);
 }
 
 async function catchUp(
   context: Context,
   { restoredAt, unknownSince, disabledEndpoints, asked }: Restore,
 ): Promise<CatchUp> {
-  const unfinished = `SELECT id FROM campaigns WHERE finished_at IS NULL AND state <> 'draft' AND NOT single`;
-  await retireWorkflows(context, {
-    installations: await idsOf(
-      context,
-      'SELECT former_installation AS id FROM restores WHERE caught_up_at IS NULL',
-    ),
-    campaignIds: await idsOf(context, unfinished),
-  });
+  await retireWorkflows(
+    context,
+    await idsOf(context, 'SELECT former_installation AS id FROM restores WHERE caught_up_at IS NULL'),
+  );
 
   let events = 0;
   let unread: string | null = null;
@@ -93,8 +90,7 @@ async function catchUp(
 }
 
 async function release(tx: Tx, { disabledEndpoints }: Restore, report: CatchUp): Promise<void> {
-  if (!report.unread)
-    await rows(tx, 'UPDATE webhook_endpoints SET enabled = true WHERE id = ANY ($1)', [disabledEndpoints]);
+  if (!report.unread) await enableEndpoints(tx, disabledEndpoints);
   await clearAlert(tx, RESTORE_ALERT);
   await rows(
     tx,

@@ -1,3 +1,4 @@
+import { clearAlertById } from '../platform/alerts';
 import { type Db, firstRow, oneRow } from '../platform/db';
 import { Refusal } from '../platform/errors';
 import { search, type Slice } from '../platform/search';
@@ -30,13 +31,9 @@ export function listAlerts(
 
 /** If its cause comes back, it is raised again. */
 export async function dismissAlert(db: Db, id: string): Promise<StoredAlert> {
-  const alert =
-    /^\d{1,15}$/.test(id) &&
-    (await firstRow<StoredAlert>(
-      db,
-      `UPDATE alerts SET cleared_at = coalesce(cleared_at, now()) WHERE id = $1 RETURNING ${ALERT}`,
-      [id],
-    ));
+  const isId = /^\d{1,15}$/.test(id);
+  if (isId) await clearAlertById(db, id);
+  const alert = isId && (await firstRow<StoredAlert>(db, `SELECT ${ALERT} FROM alerts WHERE id = $1`, [id]));
   if (!alert) throw new Refusal(`There is no alert ${id}.`, 'not_found');
   return alert;
 }

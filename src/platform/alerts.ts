@@ -39,3 +39,15 @@ export async function markAnnounced(db: Db, told: Told, alerts: Announcement[]):
   if (alerts.length > 0)
     await rows(db, `UPDATE alerts SET ${told} = now() WHERE id = ANY ($1)`, [alerts.map(({ id }) => id)]);
 }
+
+export async function clearAlertById(db: Db, id: string): Promise<void> {
+  await rows(db, 'UPDATE alerts SET cleared_at = now() WHERE id = $1 AND cleared_at IS NULL', [id]);
+}
+
+export function pruneAlerts(db: Db, before: Date, most: number): Promise<unknown[]> {
+  return rows(
+    db,
+    'DELETE FROM alerts WHERE id = ANY (ARRAY(SELECT id FROM alerts WHERE cleared_at < $1 LIMIT $2)) RETURNING 1',
+    [before, most],
+  );
+}

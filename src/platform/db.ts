@@ -15,7 +15,13 @@ types.setTypeParser(types.builtins.NUMERIC, Number);
 /** Each role has a pool of its own, so that a busy API takes no connection from the relay or from live calls. */
 const POOL_SIZES: Record<Purpose, number> = { relay: 8, api: 12, worker: 16, maintenance: 4 };
 
-export function openPool(url: string, log: Log, purpose: Purpose = 'maintenance'): Pool {
+/** A new connection is not used until `beforeUse` has run on it. */
+export function openPool(
+  url: string,
+  log: Log,
+  purpose: Purpose = 'maintenance',
+  beforeUse?: (db: Db) => Promise<void>,
+): Pool {
   const name = sessionName(purpose);
   const config = { connectionString: url, application_name: name, keepAlive: true };
   const pool = new Pool({
@@ -23,7 +29,7 @@ export function openPool(url: string, log: Log, purpose: Purpose = 'maintenance'
     max: POOL_SIZES[purpose],
     connectionTimeoutMillis: 10_000,
     // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits it, though its types do not say so
-    onConnect: (client) => setUpSession(client as Client, name),
+    onConnect: (client) => setUpSession(client as Client, name).then(() => beforeUse?.(client as PoolClient)),
   });
   pool.on('error', (err) => pool.ending || log.warn({ err }, 'an idle Postgres connection was lost'));
   keepAlive(pool, config, log);

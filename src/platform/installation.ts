@@ -29,3 +29,14 @@ export async function openInstallation(db: Db, settings: Settings): Promise<stri
   }
   return stored.id;
 }
+
+/** Gives a copy of a database an id of its own. Real data may go on against the simulator, for staging, with no way back. */
+export async function renewInstallation(db: Db, settings: Settings): Promise<string> {
+  const { id } = await oneRow<{ id: string }>(
+    db,
+    `UPDATE installation SET id = DEFAULT, birth = (SELECT id FROM database_birth),
+       carrier = CASE WHEN $1 THEN carrier ELSE 'stand-in' END RETURNING id`,
+    [isRealTelnyx(settings)],
+  );
+  return id;
+}

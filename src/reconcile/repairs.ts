@@ -1,6 +1,6 @@
 import { raiseAlert } from '../platform/alerts';
 import type { Context } from '../context';
-import { asJson, rows } from '../platform/db';
+import { asJson, type Db, rows } from '../platform/db';
 
 export const REPAIR_KINDS = [
   'orphan',
@@ -50,4 +50,21 @@ export async function recordRepairs({ db, log }: Context, repairs: Repair[]): Pr
       await raiseAlert(db, { kind, subject: 'repairs', message: `${message} See "ringtrue repairs".` });
   }
   return fresh.length;
+}
+
+/** Repairs that come with the traffic. The rare kinds are kept. */
+const ROUTINE: RepairKind[] = [
+  'lost_event',
+  'foreign_call',
+  'unforwarded_events',
+  'redis_stale',
+  'redis_missing',
+];
+
+export function pruneRepairs(db: Db, before: Date, most: number): Promise<unknown[]> {
+  return rows(
+    db,
+    'DELETE FROM repairs WHERE id = ANY (ARRAY(SELECT id FROM repairs WHERE repaired_at < $1 AND kind = ANY ($3) LIMIT $2)) RETURNING 1',
+    [before, most, ROUTINE],
+  );
 }

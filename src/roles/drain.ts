@@ -1,7 +1,8 @@
 import { once } from 'node:events';
+import { liveCalls } from '../calls/watched';
 import { ADMISSION_LOCK } from '../scheduler/admission/admit';
 import type { Context } from '../context';
-import { lock, rows, transaction } from '../platform/db';
+import { lock, transaction } from '../platform/db';
 import { pause } from '../platform/loop';
 
 const POLL_MS = 200;
@@ -26,23 +27,19 @@ async function untilCallsEnd(
   impatient: AbortSignal,
   onWait: (calls: number) => void,
 ): Promise<void> {
-  const liveAmong = (ids: string[] | null): Promise<string[]> =>
-    rows<{ id: string }>(
-      db,
-      'SELECT id FROM calls WHERE settled_at IS NULL AND ($1::text[] IS NULL OR id = ANY ($1))',
-      [ids],
-    ).then(
-      (calls) => calls.map(({ id }) => id),
+  const liveAmong = (ids?: Set<string>): Promise<string[]> =>
+    liveCalls(db).then(
+      (calls) => calls.map(({ id }) => id).filter((id) => ids?.has(id) ?? true),
       // Without Postgres no call can be moved on from here.
       () => [],
     );
 
   // An admission that was under way commits first.
   await transaction(db, (tx) => lock(tx, ADMISSION_LOCK)).catch(() => undefined);
-  let live = await liveAmong(null);
+  let live = await liveAmong();
   if (live.length > 0) onWait(live.length);
   while (live.length > 0 && !impatient.aborted) {
     await pause(POLL_MS, impatient);
-    live = await liveAmong(live);
+    live = await liveAmong(new Set(live));
   }
 }

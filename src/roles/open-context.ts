@@ -1,13 +1,16 @@
 import type { ConnectionLike } from '@temporalio/client';
 import { Semaphore } from 'async-mutex';
+import type { Pool } from 'pg';
 import type { Context } from '../context';
+import { checkNewRun } from '../maintenance/rollback';
 import type { Keep } from '../platform/cleanup';
-import { openPool } from '../platform/db';
+import { type Db, openPool } from '../platform/db';
 import { openInstallation } from '../platform/installation';
 import type { Log } from '../platform/log';
 import { createMetrics } from '../platform/metrics';
 import { migrate } from '../platform/migrate';
 import { openNotices } from '../platform/notices';
+import { isNewRun } from '../platform/postgres-runs';
 import { openRedis } from '../platform/redis';
 import type { Role } from '../platform/sessions';
 import { required, type Settings } from '../platform/settings';
@@ -52,9 +55,27 @@ export async function openContexts(
     starting: new AbortController(),
     draining: new AbortController(),
   };
+  const url = required(settings, 'DATABASE_URL');
+  const contextOn = (pool: Pool): Context => ({
+    ...shared,
+    db: pool,
+    settling: new Semaphore(MOST_SETTLEMENTS),
+  });
+
+  // A worker's connections wait for this, so it needs one of its own.
+  let checking: Promise<void> | undefined;
+  async function guardAgainstRollback(connection: Db): Promise<void> {
+    if (!(await isNewRun(connection))) return;
+    if (!checking) {
+      const spare = openPool(url, log);
+      checking = checkNewRun(contextOn(spare)).finally(() => ((checking = undefined), spare.end()));
+    }
+    await checking;
+  }
+
   return (role) => {
-    const own = openPool(required(settings, 'DATABASE_URL'), log, role);
+    const own = openPool(url, log, role, role === 'worker' ? guardAgainstRollback : undefined);
     keep({ stop: () => own.end() });
-    return { ...shared, db: own, settling: new Semaphore(MOST_SETTLEMENTS) };
+    return contextOn(own);
   };
 }

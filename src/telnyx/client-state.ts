@@ -19,6 +19,12 @@ export function encodeMark({ installation, callId, leg, step }: Mark): string {
   return Buffer.from(JSON.stringify(['ringtrue', installation, callId, leg, step])).toString('base64');
 }
 
+/** What every mark of an installation begins with. Base64 takes three bytes at a time. */
+export function markPrefix(installation: string): string {
+  const start = Buffer.from(JSON.stringify(['ringtrue', installation, '']).slice(0, -2));
+  return start.subarray(0, start.length - (start.length % 3)).toString('base64');
+}
+
 /** Undefined for a `client_state` that is missing, cut short or someone else's. */
 export function decodeMark(clientState: unknown, installation: string): Mark | undefined {
   if (typeof clientState !== 'string') return undefined;

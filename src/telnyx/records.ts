@@ -96,6 +96,7 @@ export async function listActiveLegs(reader: Reader): Promise<Reading<{ legs: Ac
 export interface DeliveryFilter {
   containing?: string;
   onlyFailed?: boolean;
+  onlyDelivered?: boolean;
   startedFrom?: Date;
   startedUntil?: Date;
 }
@@ -123,7 +124,7 @@ export function readDeliveries(
     'page[size]': PAGE_SIZE,
     filter: {
       webhook: { contains: filter.containing },
-      status: { eq: filter.onlyFailed ? 'failed' : undefined },
+      status: { eq: filter.onlyFailed ? 'failed' : filter.onlyDelivered ? 'delivered' : undefined },
       started_at: { gte: filter.startedFrom?.toISOString(), lte: filter.startedUntil?.toISOString() },
     },
   };

@@ -77,3 +77,11 @@ export async function revokeApiKey(db: Db, id: string): Promise<StoredKey> {
   await rows(db, 'UPDATE api_keys SET revoked_at = now() WHERE id = $1 AND revoked_at IS NULL', [id]);
   return getApiKey(db, id);
 }
+
+export function pruneApiKeys(db: Db, before: Date, most: number): Promise<unknown[]> {
+  return rows(
+    db,
+    'DELETE FROM api_keys WHERE id = ANY (ARRAY(SELECT id FROM api_keys WHERE expires_at < $1 LIMIT $2)) RETURNING 1',
+    [before, most],
+  );
+}

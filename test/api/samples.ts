@@ -79,6 +79,7 @@ export const FOR_TENANTS = {
   'PATCH /campaigns/:id': of('open', { max_channels: 2 }),
   'POST /campaigns/:id/pause': of('open'),
   'POST /campaigns/:id/resume': of('open'),
+  'POST /campaigns/resume': plain,
   'POST /campaigns/:id/cancel': of('open'),
   'POST /campaigns/:id/redial': of('finished', { outcomes: ['delivered'] }),
   'GET /campaigns': plain,

@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import { tidyAudio } from '../../src/campaigns/audio';
+import { tidyAudio } from '../../src/campaigns/stored-audio';
 import { callDefinition } from '../../src/conversation/call-definition';
 import { uploadLocalAudio } from '../../src/cli/audio';
 import { wav } from '../support/audio';
@@ -82,6 +82,26 @@ test('a file outlives Telnyx’s two days, and is removed once no campaign or ca
   await stage.sql(`UPDATE campaigns SET finished_at = now() - interval '31 days' WHERE id = $1`, [id]);
   await tidy();
   expect(kept()).toEqual([false, false]);
+});
+
+test('a file that a campaign needs is renewed before it expires, and an alert says if it is gone', async () => {
+  const { files } = stage.simulator.media;
+  const definition = await withAudio({ message: 'a.wav' }, { 'a.wav': wav(6) });
+  const name = definition.message.media;
+  await stage.start([stage.numberFor()], { ...definition, start_at: '2099-01-01T00:00:00Z' });
+  const nextDay = () =>
+    stage.sql(`UPDATE media SET needed_at = now() - interval '2 days' WHERE name = $1`, [name]);
+  const alerts = () => stage.sql(`SELECT FROM alerts WHERE kind = 'audio_missing' AND cleared_at IS NULL`);
+
+  const soon = (files.get(name).expiresAt = Date.now() + 86_400_000);
+  await nextDay();
+  await tidyAudio(stage.context);
+  await until(() => files.get(name).expiresAt > soon, 'the renewal', 5000);
+
+  files.delete(name);
+  await nextDay();
+  await tidyAudio(stage.context);
+  await until(async () => (await alerts()).length === 1, 'the alert', 5000);
 });
 
 test.each([

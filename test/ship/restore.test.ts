@@ -1,10 +1,12 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { audit } from '../../src/operations/audit/audit';
 import { listen } from '../../src/platform/http';
 import { readSettings } from '../../src/platform/settings';
 import { taskQueueOf } from '../../src/platform/workflow-names';
 import { startRoles } from '../../src/roles/roles';
+import { wav } from '../support/audio';
 import { cli, folderWith } from '../support/cli';
 import { newDatabase, runSql } from '../support/database';
 import { CALLER_ID, phone, phones } from '../support/phones';
@@ -18,7 +20,8 @@ const file = join(folder, 'ringtrue.dump');
 const [OPTS_OUT, TEXTS_STOP, IN_LATER_CAMPAIGN] = [phone(4), phone(11), phone(40)];
 const MACHINES = [phone(1), phone(3)];
 const keys = { 1: { record: 'confirmed' }, 9: { opt_out: true } };
-let rig, campaign, tenantSite, backedUp;
+const uploadAudio = () => rig.api.send('POST', '/media', Readable.from([wav(1)]));
+let rig, audio, campaign, tenantSite, backedUp;
 let posted = 0;
 
 const allSettled = async (url) =>
@@ -56,6 +59,7 @@ beforeAll(async () => {
   await rig.api.send('POST', '/webhooks', { url: tenantSite.url });
   await rig.sql(`INSERT INTO tenant_numbers VALUES ($1, 'default')`, [CALLER_ID]);
   await rig.api.send('PUT', '/keywords/HOURS', { reply: 'Nine to five.' });
+  audio = await uploadAudio();
   campaign = await rig.start(phones(12), { keys, voicemail: 'The water is off.' });
   await until(() => record.legs.length >= 2, 'two dials');
   await rig.restart(async () => {
@@ -164,6 +168,12 @@ test('a copy that replaces the original catches up, and then rings only those wh
   expect(record.legs.map(({ to }) => to).sort()).toEqual([...phones(11), IN_LATER_CAMPAIGN]);
   expect(messaging.record.sent).toHaveLength(texts);
   expect(await audit(rig.context.db)).toEqual([]);
+});
+
+test('audio keeps its name after a restore, so the same file is still the same campaign', async () => {
+  expect(await rig.sql('SELECT FROM restores')).toHaveLength(1);
+  expect(await uploadAudio()).toEqual(audio);
+  expect(await rig.sql('SELECT name, shared FROM media')).toEqual([{ name: audio.media, shared: true }]);
 });
 
 test('a backup goes into a new home, and is made from one that is stopped', async () => {

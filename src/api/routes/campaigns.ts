@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { dialsPerSecond, maxChannels } from '../../campaigns/definition';
-import { changeCampaign, changePace } from '../../campaigns/lifecycle';
+import { changeCampaign, changePace, resumeAll } from '../../campaigns/lifecycle';
 import { listCampaigns } from '../../campaigns/store';
 import { tenantField } from '../fields';
 import { pageOf, pageQuery, toPage } from '../paging';
@@ -31,6 +31,15 @@ export const campaignRoutes = [
       },
     }),
   ),
+  route({
+    method: 'post',
+    path: '/campaigns/resume',
+    summary: 'Resume every paused campaign and single call',
+    access: 'tenant',
+    query: z.object({ tenant: tenantField }),
+    reply: z.object({ campaigns: z.array(z.string()).describe('Their ids'), single_calls: z.int() }),
+    handle: async (call) => resumeAll(call.context, await listedTenant(call)),
+  }),
   route({
     method: 'patch',
     path: '/campaigns/:id',

@@ -75,6 +75,6 @@ function describeCatchUp(caught: CatchUp): string {
     `Calls that fit none of them        ${caught.unplaced_calls}`,
     ...(caught.unread ? [`Forced, although ${caught.unread}.`] : []),
     ...caught.disabled_endpoints.map((id) => `Webhook endpoint ${id} is still disabled.`),
-    'Campaigns may run again. Resume each with "ringtrue campaign resume ID".',
+    'Campaigns may run again. Resume them with "ringtrue campaign resume --all", or each by its id.',
   ].join('\n');
 }

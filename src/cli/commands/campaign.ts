@@ -1,6 +1,7 @@
 import { pipeline } from 'node:stream/promises';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { CampaignReport } from '../../api/routes/campaigns';
+import type { Resumed } from '../../campaigns/lifecycle';
 import { connect } from '../api-client';
 import { CAMPAIGN_COLUMNS, describeCampaign } from '../describe-campaign';
 import { listing } from '../listing';
@@ -14,7 +15,6 @@ interface Options {
 
 const CHANGES = {
   pause: 'stop dialing; calls that are up go on',
-  resume: 'go on dialing',
   cancel: 'stop for good; calls that are up go on',
 };
 
@@ -101,20 +101,52 @@ function addReading(campaign: Command): void {
     );
 }
 
+async function steer(id: string, change: string, options: Options): Promise<void> {
+  report(
+    await (await connect()).send<CampaignReport>('POST', `${pathOf(id)}/${change}`),
+    options,
+    describeCampaign,
+  );
+}
+
+function describeResumed({ campaigns, single_calls: singles }: Resumed): string {
+  const lines = campaigns.map((id) => `Resumed campaign ${id}.`);
+  if (singles > 0) lines.push(`Resumed ${singles} single ${singles === 1 ? 'call' : 'calls'}.`);
+  return lines.join('\n') || 'Nothing was paused.';
+}
+
 function addSteering(campaign: Command): void {
   for (const [change, description] of Object.entries(CHANGES)) {
     campaign
       .command(`${change} <id>`)
       .description(description)
       .addOption(jsonOption())
-      .action(async (id: string, options: Options) => {
-        report(
-          await (await connect()).send<CampaignReport>('POST', `${pathOf(id)}/${change}`),
-          options,
-          describeCampaign,
-        );
-      });
+      .action((id: string, options: Options) => steer(id, change, options));
   }
+
+  campaign
+    .command('resume [id]')
+    .description('go on dialing')
+    .option('--all', 'every paused campaign and single call, as after a restore')
+    .addOption(tenantOption())
+    .addOption(jsonOption())
+    .action(
+      async (
+        id: string | undefined,
+        options: Options & { all?: boolean; tenant?: string },
+        command: Command,
+      ) => {
+        if (Boolean(id) === Boolean(options.all))
+          command.error("error: give either a campaign's id or --all");
+        if (id) return steer(id, 'resume', options);
+        const api = await connect();
+        report(
+          await api.send<Resumed>('POST', '/campaigns/resume', undefined, { tenant: options.tenant }),
+          options,
+          describeResumed,
+        );
+      },
+    );
 
   campaign
     .command('set <id>')

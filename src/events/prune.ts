@@ -1,0 +1,31 @@
+import { sealCalls } from '../calls/seal';
+import { isLive } from '../calls/store';
+import { rows, type Tx } from '../platform/db';
+
+/** A call is sealed in the commit that first takes from its log. An old repeat is then stored, and changes nothing. */
+export async function pruneEvents(tx: Tx, before: Date, most: number): Promise<unknown[]> {
+  const pruned = await rows<{ callId: string | null }>(
+    tx,
+    `DELETE FROM events WHERE key = ANY (ARRAY(
+       SELECT key FROM events WHERE received_at < $1
+         AND NOT EXISTS (SELECT FROM event_outbox queued WHERE queued.key = events.key) AND NOT ${isLive('call_id')}
+       ORDER BY received_at LIMIT $2
+     )) RETURNING call_id AS "callId"`,
+    [before, most],
+  );
+  await sealCalls(
+    tx,
+    pruned.flatMap(({ callId }) => callId ?? []),
+  );
+  return pruned;
+}
+
+/** Ids grow with time, so only the first rows need looking at. */
+export function pruneRepeats(tx: Tx, before: Date, most: number): Promise<unknown[]> {
+  return rows(
+    tx,
+    `DELETE FROM event_repeats WHERE received_at < $1
+       AND id = ANY (ARRAY(SELECT id FROM event_repeats ORDER BY id LIMIT $2)) RETURNING 1`,
+    [before, most],
+  );
+}

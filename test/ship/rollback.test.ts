@@ -1,0 +1,122 @@
+import { execFileSync } from 'node:child_process';
+import { renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { localPostgres } from '../../src/local/postgres';
+import { freePorts } from '../../src/local/processes';
+import { audit } from '../../src/operations/audit/audit';
+import { cli, folderWith } from '../support/cli';
+import { runSql } from '../support/database';
+import { CALLER_ID, phone, phones } from '../support/phones';
+import { LISTENER, startRig } from '../support/rig';
+import { until } from '../support/wait';
+
+// Ringtrue keeps running while its Postgres is stopped, copied, put back and promoted beneath it.
+
+const home = folderWith();
+const data = join(home, 'postgres', 'data');
+let rig, postgres;
+
+beforeAll(async () => {
+  postgres = await localPostgres(home, (await freePorts(1))[0], console.error);
+  await postgres.start();
+  rig = await startRig({ env: { DATABASE_URL: postgres.url }, behaviour: { everyCallee: LISTENER } });
+  await rig.sql(`INSERT INTO tenant_numbers VALUES ($1, 'default')`, [CALLER_ID]);
+});
+afterAll(() => rig.stop().finally(postgres.stop));
+
+async function restartPostgres(meanwhile) {
+  await postgres.stop();
+  await meanwhile();
+  await postgres.start();
+}
+
+const snapshot = (name) => execFileSync('cp', ['-a', data, `${data}-${name}`]);
+function putBack(name) {
+  renameSync(data, `${data}-lost-${name}`);
+  renameSync(`${data}-${name}`, data);
+}
+
+/** It comes up as a replica and is promoted, which starts a new timeline as a point-in-time recovery does. */
+async function failOver(meanwhile = () => undefined) {
+  await restartPostgres(() => (meanwhile(), writeFileSync(join(data, 'standby.signal'), '')));
+  await runSql(postgres.url, 'SELECT pg_promote()');
+}
+
+/** The alert of the hold, once a worker has looked at the data. */
+async function hold() {
+  await until(() => rig.sql('SELECT'), 'the worker to connect');
+  const [alert] = await rig.sql(`SELECT message FROM alerts WHERE kind = 'restored' AND cleared_at IS NULL`);
+  return alert?.message;
+}
+
+async function catchUp() {
+  await until(async () => (await cli(['catch-up'], rig.env)).code === 0, 'catch-up');
+}
+
+const rung = () => rig.simulator.record.legs.map(({ to }) => to).sort();
+
+test('a snapshot that is put back rings nobody again', async () => {
+  await rig.run([phone(0)]);
+  await rig.quiet();
+
+  await rig.restart(undefined, ['relay', 'api']);
+  const id = await rig.start(phones(3, 1));
+  const single = await rig.api.send('POST', '/calls', {
+    from: CALLER_ID,
+    to: phone(4),
+    message: 'Hello.',
+    calling_hours: 'any',
+  });
+  await restartPostgres(() => snapshot('due'));
+  await rig.restart();
+  expect(await hold()).toBeUndefined();
+  await rig.finished(id);
+  await rig.finished(single.id);
+  await rig.quiet();
+
+  await restartPostgres(() => putBack('due'));
+  expect(await hold()).toMatch(/gone back in time: Telnyx has calls of ours.*ringtrue catch-up/);
+  expect((await rig.cli(['status'])).stdout).toContain('gone back in time');
+  expect((await rig.cli(['campaign', 'resume', '--all'])).stderr).toMatch(/ringtrue catch-up/);
+
+  await catchUp();
+  const { stdout } = await rig.cli(['campaign', 'resume', '--all', '--json']);
+  expect(JSON.parse(stdout)).toEqual({ campaigns: [id], single_calls: 1 });
+  expect((await rig.finished(id)).totals.outcomes).toMatchObject({ delivered: 3 });
+  await rig.finished(single.id);
+  expect(rung()).toEqual(phones(5));
+  expect(await audit(rig.context.db)).toEqual([]);
+});
+
+test('a failover that lost nothing holds nothing', async () => {
+  await rig.run([phone(5)]);
+  await rig.quiet();
+  await failOver();
+  expect(await hold()).toBeUndefined();
+  expect(await rig.sql('SELECT timeline FROM installation')).toEqual([{ timeline: '00000002' }]);
+  expect(await rig.run([phone(6)])).toMatchObject([{ outcome: 'delivered' }]);
+});
+
+test('a recovery to before an opt-out is noticed, though no call was lost', async () => {
+  await rig.quiet();
+  await restartPostgres(() => snapshot('before-stop'));
+  await hold();
+  const optedOut = async () =>
+    (await rig.sql('SELECT FROM do_not_call WHERE phone = $1', [phone(7)])).length > 0;
+  rig.simulator.messaging.receive({ from: phone(7), to: CALLER_ID, text: 'STOP' });
+  await until(optedOut, 'the opt-out');
+  await rig.quiet();
+
+  await failOver(() => putBack('before-stop'));
+  expect(await hold()).toMatch(/lacks webhooks that Telnyx delivered/);
+  await catchUp();
+  expect(await optedOut()).toBe(true);
+});
+
+test('a new timeline holds dialing if Telnyx cannot be asked, and a mere restart does not', async () => {
+  rig.simulator.behaviour.apiFault = () => 'server_error';
+  await restartPostgres(() => undefined);
+  expect(await hold()).toBeUndefined();
+  await failOver();
+  expect(await hold()).toMatch(/Telnyx could not be asked/);
+});
