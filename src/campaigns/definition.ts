@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { isEncoding } from '../spreadsheets/csv';
 import { zoneNamed } from '../spreadsheets/zones';
 import { callDefinition } from '../conversation/call-definition';
+import { languageMistakes } from '../conversation/speech';
 import { DURATION } from '../platform/durations';
 import { type WeeklyHours, WEEKDAYS } from '../permission/hours';
 import { isMoment, needsZone } from './schedule';
@@ -92,9 +93,10 @@ export interface Mistake {
 
 /** What is wrong between the fields of a definition, each of which is right by itself. */
 export function mistakesIn(definition: Definition): Mistake[] {
-  return (['start_at', 'end_at'] as const)
+  const unzoned = (['start_at', 'end_at'] as const)
     .filter((field) => !definition.timezone && needsZone(definition[field] ?? ''))
     .map((field) => ({ path: [field], message: 'needs a `timezone`, such as America/New_York' }));
+  return [...unzoned, ...languageMistakes(definition)];
 }
 
 export const hoursOf = ({ urgent, calling_hours }: Definition): WeeklyHours | 'any' =>

@@ -10,7 +10,7 @@ import { countriesOf } from './numbers';
 import { countryRefusal } from '../permission/dialable';
 import { nextWindow } from '../permission/hours';
 import { memoized } from '../platform/memoized';
-import { placeholdersOf, scriptProblem } from '../conversation/scripting';
+import { lackingValue, placeholdersOf, scriptProblem, valuesOf } from '../conversation/scripting';
 import { columnKey } from '../conversation/template';
 
 export type Verdict = Refused | { phone: string; zones: string; outcome?: undefined; reason?: undefined };
@@ -45,8 +45,9 @@ export function rowValidatorFor(definition: Definition, layout: Layout): RowVali
     const refuse = (reason: string): Refused => ({ phone, outcome: 'suppressed', reason });
     const abroad = countryRefusal(country, countries);
     if (abroad) return refuse(abroad);
-    const empty = used.find(({ index, hasDefault }) => !row.cells[index] && !hasDefault);
-    if (empty) return refuse(`the message needs a value for "${empty.name}"`);
+    const mayLack = used.some(({ index, hasDefault }) => !row.cells[index] && !hasDefault);
+    const empty = mayLack && lackingValue(definition, valuesOf(layout.columns, row.cells));
+    if (empty) return refuse(`the message needs a value for "${empty}"`);
     const problem = scriptProblem(definition, layout.columns, row.cells);
     if (problem) return refuse(problem);
     const placed = place(phone, row.cells);

@@ -4,6 +4,7 @@ import { DURATION, durationMs } from '../platform/durations';
 import { languageNamed, LANGUAGES } from './languages';
 import { type Prompt, prompt, PROMPT_FORMS, template } from './prompts';
 import { placeholdersIn } from './template';
+import { type ByLanguage, byLanguage, mapWordings, wordingsIn } from './wording';
 
 /** Ten parts, which is Telnyx's limit for one text, hold this much in any alphabet. */
 export const MAX_TEXT_CHARS = 670;
@@ -47,7 +48,11 @@ const keyAction = z
 
 const phraseUsing = (names: string[], why: string) =>
   prompt.refine(
-    (said) => typeof said !== 'string' || placeholdersIn(said).every(({ name }) => names.includes(name)),
+    (written) =>
+      wordingsIn<Prompt>(written).every(
+        ([, said]) =>
+          typeof said !== 'string' || placeholdersIn(said).every(({ name }) => names.includes(name)),
+      ),
     `can use only ${names.map((name) => `{{${name}}}`).join(' and ')}, since ${why}`,
   );
 
@@ -59,6 +64,25 @@ const timeLimit = z
     (span) => DURATION.test(span) && durationMs(span) >= 60_000 && durationMs(span) <= 4 * 3_600_000,
     TIME_LIMIT,
   );
+
+const LANGUAGE_FORM = `must be one of ${LANGUAGES.join(', ')}, or a column like '{{language|en}}'; for another, set voice and phrases instead`;
+const FROM_COLUMN = /^\{\{[^{}|]*[^{}|\s][^{}|]*(?:\|([^{}]*))?\}\}$/;
+const language = z.preprocess(
+  (value) => (typeof value === 'string' && value.length < 100 && languageNamed(value)) || value,
+  z.union(
+    [
+      z.enum(LANGUAGES),
+      z
+        .string()
+        .max(250, { abort: true })
+        .regex(FROM_COLUMN, { abort: true })
+        .refine((column) => languageNamed(FROM_COLUMN.exec(column)?.[1] ?? 'en'), LANGUAGE_FORM),
+    ],
+    LANGUAGE_FORM,
+  ),
+);
+
+const VOICE_FORM = 'a Telnyx voice, like AWS.Polly.Joanna-Neural';
 
 /** The part of a campaign that says what happens on each call. */
 export const callDefinition = z.strictObject({
@@ -74,17 +98,8 @@ export const callDefinition = z.strictObject({
       error: ({ code }) => (code === 'invalid_key' ? 'a key is one of 0 to 9, or "*"' : undefined),
     })
     .default({}),
-  language: z
-    .preprocess(
-      (value) => (typeof value === 'string' && languageNamed(value)) || value,
-      z.enum(LANGUAGES, `must be one of ${LANGUAGES.join(', ')}; for another, set voice and phrases instead`),
-    )
-    .optional(),
-  voice: z
-    .string()
-    .max(200)
-    .regex(/^\S+$/, 'must be a Telnyx voice, like AWS.Polly.Joanna-Neural')
-    .optional(),
+  language: language.optional(),
+  voice: byLanguage(z.string().max(200).regex(/^\S+$/, `must be ${VOICE_FORM}`), VOICE_FORM).optional(),
   phrases: z
     .strictObject({
       recorded: prompt.optional(),
@@ -117,10 +132,9 @@ export function reservedChannels({
   return Object.values(keys).some(({ transfer }) => transfer) ? max_transfers : 0;
 }
 
-/** The definition with each of its prompts replaced. `field` is where the prompt stands in the file. */
-export function mapPrompts<Whole extends CallDefinition>(
+function mapWritten<Whole extends CallDefinition>(
   definition: Whole,
-  replace: (said: Prompt, field: string) => Prompt,
+  replace: (written: ByLanguage<Prompt>, field: string) => ByLanguage<Prompt>,
 ): Whole {
   const { message, voicemail, keys, phrases } = definition;
   const mapValues = <Value>(values: Record<string, Value>, change: (value: Value, name: string) => Value) =>
@@ -136,12 +150,30 @@ export function mapPrompts<Whole extends CallDefinition>(
   };
 }
 
-/** Every prompt that the operator wrote, by its field. */
-export function promptsOf(definition: CallDefinition): [field: string, said: Prompt][] {
-  const found: [string, Prompt][] = [];
-  mapPrompts(definition, (said, field) => {
-    found.push([field, said]);
-    return said;
+/** The definition with each of its prompts replaced. `field` is where the prompt stands in the file. */
+export const mapPrompts = <Whole extends CallDefinition>(
+  definition: Whole,
+  replace: (said: Prompt, field: string) => Prompt,
+): Whole => mapWritten(definition, (written, field) => mapWordings(written, field, replace));
+
+/** All that the operator wrote to be said, by its field. A map by language is one entry. */
+export function writtenIn(definition: CallDefinition): [field: string, written: ByLanguage<Prompt>][] {
+  const found: [string, ByLanguage<Prompt>][] = [];
+  mapWritten(definition, (written, field) => {
+    found.push([field, written]);
+    return written;
   });
   return found;
 }
+
+/** Every prompt in every language, by its field, such as `message.es`. */
+export const promptsOf = (definition: CallDefinition): [field: string, said: Prompt][] =>
+  writtenIn(definition).flatMap(([field, written]) =>
+    wordingsIn(written).map(([name, said]): [string, Prompt] => [name ? `${field}.${name}` : field, said]),
+  );
+
+/** The texts that a campaign sends, by their field. */
+export const textsIn = ({
+  text_unreached,
+}: CallDefinition): [field: string, written: ByLanguage<string>][] =>
+  text_unreached ? [['text_unreached', text_unreached]] : [];

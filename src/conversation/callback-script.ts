@@ -1,6 +1,6 @@
 import type { CallDefinition } from './call-definition';
-import { phrasesIn } from './languages';
-import { speechOf } from './scripting';
+import { phraseOf } from './speech';
+import { defaultLanguage } from './wording';
 import type { Timing } from '../platform/timing';
 import { type Script, timeLimitFor } from './script';
 
@@ -20,7 +20,6 @@ export function callbackScript(
   forward: string | undefined,
   timing: Timing,
 ): Script {
-  const phrases = { ...phrasesIn(campaign?.language), ...campaign?.phrases };
   const key =
     Object.entries(campaign?.keys ?? {}).find(([, { opt_out }]) => opt_out)?.[0] ?? USUAL_OPT_OUT_KEY;
   const values = new Map([
@@ -28,7 +27,7 @@ export function callbackScript(
     ['key', key],
   ]);
   const speech = (phrase: 'callback' | 'opted_out' | 'transfer_failed') =>
-    speechOf(campaign ?? {}, phrases[phrase] ?? '', (name) => values.get(name) ?? '');
+    phraseOf(campaign ?? {}, phrase, defaultLanguage(campaign ?? {}), (name) => values.get(name) ?? '');
   const script = {
     inbound: true,
     forward,

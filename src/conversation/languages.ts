@@ -1,3 +1,5 @@
+import { baseOf, languageTag } from './language-names';
+
 /** What a call says of its own accord. A campaign's `phrases` replace any of these. */
 export interface Phrases {
   recorded: string;
@@ -95,13 +97,17 @@ const VOICES = {
 export type Language = keyof typeof VOICES;
 export const LANGUAGES = Object.keys(VOICES) as Language[];
 
-/** The language that `pl`, `pl-PL` or `pl_pl` names. */
+/** The language with a voice that `pl`, `pl_pl` or `Polish` names. A region that has none takes its language's first. */
 export function languageNamed(name: string): Language | undefined {
-  const wanted = name.trim().toLowerCase().replace('_', '-');
-  return LANGUAGES.find((language) => [language.toLowerCase(), language.slice(0, 2)].includes(wanted));
+  const tag = languageTag(name) ?? '';
+  return (
+    LANGUAGES.find((language) => language === tag) ??
+    LANGUAGES.find((language) => baseOf(language) === baseOf(tag))
+  );
 }
 
 export const voiceIn = (language: Language = 'en-US'): string => `AWS.Polly.${VOICES[language]}`;
 
-export const phrasesIn = (language: Language = 'en-US'): Phrases =>
-  PHRASES[language.slice(0, 2) as keyof typeof PHRASES];
+/** One of the phrases, in every language that has it. */
+export const phraseByLanguage = (name: keyof Phrases): Record<string, string> =>
+  Object.fromEntries(Object.entries(PHRASES).map(([language, phrases]) => [language, phrases[name]]));

@@ -3,14 +3,13 @@ import { MAX_CALL_SECS, type Script, secsToPlayOnce, timeLimitFor } from './scri
 import { durationMs } from '../platform/durations';
 import { type Timing, timingAt } from '../platform/timing';
 import type { Speech } from '../telnyx/commands';
-import { type CallDefinition, MAX_TEXT_CHARS, promptsOf } from './call-definition';
-import { phrasesIn, voiceIn } from './languages';
+import { type CallDefinition, MAX_TEXT_CHARS, textsIn, writtenIn } from './call-definition';
+import { phraseOf, speechOf } from './speech';
 import { localAudioOf, MAX_SPEECH_CHARS, type Prompt } from './prompts';
-import { columnKey, fill, isSsml, type Placeholder, placeholdersIn } from './template';
+import { columnKey, fill, type Placeholder, placeholdersIn, type Values } from './template';
+import { type ByLanguage, defaultLanguage, textFor, wordingFor, wordingsIn } from './wording';
 
 // From a campaign's definition and one contact to the script of a call.
-
-export type Values = (column: string) => string;
 
 export function valuesOf(columns: string[], cells: string[]): Values {
   return (name) => cells[columns.findIndex((column) => columnKey(column) === name)] ?? '';
@@ -22,42 +21,49 @@ const TO_ANYONE = ['phrases.callback', 'phrases.introduction'];
 /** A campaign's name stands in for its `caller_name`. */
 type Named = CallDefinition & { name?: string };
 
-/** The columns that a campaign takes from its contact file. */
-export function placeholdersOf(definition: CallDefinition): Placeholder[] {
-  return promptsOf(definition)
-    .flatMap(([field, said]) => (typeof said === 'string' && !TO_ANYONE.includes(field) ? said : []))
-    .concat(definition.text_unreached ?? [])
-    .flatMap(placeholdersIn);
+const placeholdersAmong = (said: Prompt[]): Placeholder[] =>
+  said.filter((words) => typeof words === 'string').flatMap(placeholdersIn);
+
+const everyWording = (written: ByLanguage<Prompt>): Prompt[] => wordingsIn(written).map(([, said]) => said);
+
+/** The columns that a campaign takes from its contact file. With a row's values, only those of its language. */
+export function placeholdersOf(definition: CallDefinition, values?: Values): Placeholder[] {
+  const said = [...writtenIn(definition), ...textsIn(definition)]
+    .filter(([field]) => !TO_ANYONE.includes(field))
+    .flatMap(([, written]) =>
+      values ? wordingFor<Prompt>(definition, written, values).words : everyWording(written),
+    );
+  const language = placeholdersIn(definition.language ?? '').map(({ name }) => ({ name, hasDefault: true }));
+  return [...placeholdersAmong(said), ...language];
 }
 
-export function speechOf(
-  { voice, language }: Pick<CallDefinition, 'voice' | 'language'>,
-  said: Prompt,
-  values: Values,
-): Speech {
-  if (typeof said === 'string')
-    return { text: fill(said, values), ssml: isSsml(said), voice: voice ?? voiceIn(language), language };
-  return 'media' in said
-    ? { mediaName: said.media, secs: said.secs }
-    : { audioUrl: said.audio, secs: said.secs };
-}
+/** A column that this row's words need, and that it has left empty. */
+export const lackingValue = (definition: CallDefinition, values: Values): string | undefined =>
+  placeholdersOf(definition, values).find(({ name, hasDefault }) => !hasDefault && !values(name))?.name;
 
 /** Unless told to, a message with values is not left, as it may be private; nor one with keys, as none can be pressed. */
-function voicemailOf({ voicemail, message, keys }: CallDefinition): Prompt | false {
-  const plain =
-    Object.keys(keys).length === 0 && (typeof message !== 'string' || placeholdersIn(message).length === 0);
+function voicemailOf({ voicemail, message, keys }: CallDefinition): ByLanguage<Prompt> | false {
+  const plain = Object.keys(keys).length === 0 && placeholdersAmong(everyWording(message)).length === 0;
   const chosen = voicemail ?? plain;
   return chosen === true ? message : chosen;
 }
 
 function draftScript(definition: Named, values: Values): Omit<Script, 'timeLimitSecs'> {
-  const optional = (said: Prompt | false | undefined): Speech | undefined =>
+  const optional = (said: ByLanguage<Prompt> | false | undefined): Speech | undefined =>
     said ? speechOf(definition, said, values) : undefined;
-  const phrases = { ...phrasesIn(definition.language), ...definition.phrases };
+  const { language } = wordingFor<Prompt>(definition, definition.message, values);
+  const phrase = (name: Parameters<typeof phraseOf>[1], filling = values) =>
+    phraseOf(definition, name, language, filling);
   const keys = Object.entries(definition.keys).map(([digit, { say, opt_out: optOut, ...action }]) => {
-    const goesOn = action.repeat || action.transfer;
-    const reply = say ?? (!goesOn && (optOut ? phrases.opted_out : phrases.recorded));
-    return [digit, { ...action, optOut, say: optional(reply) }];
+    const ends = !action.repeat && !action.transfer;
+    return [
+      digit,
+      {
+        ...action,
+        optOut,
+        say: optional(say) ?? (ends ? phrase(optOut ? 'opted_out' : 'recorded') : undefined),
+      },
+    ];
   });
   return {
     ringSecs: definition.ring_secs,
@@ -66,13 +72,13 @@ function draftScript(definition: Named, values: Values): Omit<Script, 'timeLimit
     voicemail: optional(voicemailOf(definition)) ?? null,
     introduction:
       definition.detection === 'screening'
-        ? speechOf(definition, phrases.introduction, () => definition.caller_name ?? definition.name ?? '')
+        ? phrase('introduction', () => definition.caller_name ?? definition.name ?? '')
         : undefined,
     keys: Object.fromEntries(keys) as Script['keys'],
-    reprompt: optional(phrases.reprompt),
-    transferFailed: optional(
-      Object.values(definition.keys).some(({ transfer }) => transfer) && phrases.transfer_failed,
-    ),
+    reprompt: optional(definition.phrases.reprompt),
+    transferFailed: Object.values(definition.keys).some(({ transfer }) => transfer)
+      ? phrase('transfer_failed')
+      : undefined,
   };
 }
 
@@ -84,23 +90,38 @@ export function scriptFor(definition: Named, columns: string[], cells: string[],
 }
 
 function problemWith(definition: CallDefinition, values: Values): string | undefined {
-  for (const [field, said] of promptsOf(definition)) {
+  for (const [field, written] of writtenIn(definition)) {
+    const said = wordingFor(definition, written, values).words;
     if (localAudioOf(said)) return `the audio of ${field} is a local file that was never uploaded`;
     if (typeof said === 'string' && fill(said, values).length > MAX_SPEECH_CHARS)
       return `with its values, ${field} is longer than the ${MAX_SPEECH_CHARS} characters that Telnyx speaks`;
   }
-  if (fill(definition.text_unreached ?? '', values).length > MAX_TEXT_CHARS)
-    return `with its values, text_unreached is longer than ${MAX_TEXT_CHARS} characters`;
+  for (const [field, written] of textsIn(definition))
+    if (textFor(definition, written, values).length > MAX_TEXT_CHARS)
+      return `with its values, ${field} is longer than ${MAX_TEXT_CHARS} characters`;
   return secsToPlayOnce(draftScript(definition, values), timingAt(1)) > MAX_CALL_SECS
     ? `the message may take longer than the ${MAX_CALL_SECS / 60} minutes that a call can last`
     : undefined;
 }
 
+const languagesOf = (definition: CallDefinition): Set<string> =>
+  new Set(
+    [...writtenIn(definition), ...textsIn(definition)].flatMap(([, written]) =>
+      wordingsIn<Prompt>(written).flatMap(([name]) => name ?? []),
+    ),
+  );
+
 /** A length of value that fits whatever it holds, if there is one, and the columns that the values come from. */
 function allowanceOf(definition: CallDefinition, columns: string[]) {
+  const inEachLanguage = [defaultLanguage(definition), ...languagesOf(definition)].map((language) => ({
+    ...definition,
+    language,
+  }));
   // A quote grows the most when it is escaped, and a digit takes the longest to say.
   const fits = (length: number): boolean =>
-    ['', '"', '7'].every((worst) => !problemWith(definition, () => worst.repeat(length)));
+    inEachLanguage.every((one) =>
+      ['', '"', '7'].every((worst) => !problemWith(one, () => worst.repeat(length))),
+    );
   const names = new Set(placeholdersOf(definition).map(({ name }) => name));
   const used = columns.flatMap((column, index) => (names.has(columnKey(column)) ? index : []));
   return { columns, used, length: [400, 200, 100, 50, 25].find(fits) };

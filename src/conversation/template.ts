@@ -9,6 +9,9 @@ export interface Placeholder {
   hasDefault: boolean;
 }
 
+/** The value of each of a row's columns, by its key. */
+export type Values = (column: string) => string;
+
 /** Column names are matched without regard to case or surrounding space. */
 export const columnKey = (name: string): string => name.trim().toLowerCase();
 
@@ -22,7 +25,7 @@ export function placeholdersIn(template: string): Placeholder[] {
 }
 
 /** Fills `{{column}}` and `{{column|default}}`. Values are never read as templates or as markup. */
-export function fill(template: string, valueOf: (column: string) => string): string {
+export function fill(template: string, valueOf: Values): string {
   const asText = isSsml(template) ? asXmlText : String;
   return template.replace(
     PLACEHOLDER,
