@@ -15,7 +15,7 @@ export const LANGUAGE_FORMS = 'or one for each language, like {en: ..., es: ...}
 const MOST_LANGUAGES = 30;
 const LONGEST_NAME = 40;
 
-export const inEachLanguage = <Words extends z.ZodType>(words: Words) =>
+export const inEachLanguage = <Words extends z.ZodType>(words: Words): z.ZodRecord<z.ZodString, Words> =>
   z
     .record(z.string().max(LONGEST_NAME).refine(languageTag), words)
     .refine((map) => Object.keys(map).length > 0, 'is empty')
@@ -25,7 +25,7 @@ export const inEachLanguage = <Words extends z.ZodType>(words: Words) =>
     );
 
 /** The schema of a text that may be a map by language. */
-export const byLanguage = <Words extends z.ZodType<string>>(words: Words, what = 'text') =>
+export const byLanguage = <Words extends z.ZodType<string>>(words: Words, what = 'text'): z.ZodUnion<readonly [Words, z.ZodRecord<z.ZodString, Words>]> =>
   z.union([words, inEachLanguage(words)], {
     error: ({ input }) => (input === undefined ? 'is required' : `must be ${what}, ${LANGUAGE_FORMS}`),
   });
