@@ -96,7 +96,8 @@ export function mistakesIn(definition: Definition): Mistake[] {
   const unzoned = (['start_at', 'end_at'] as const)
     .filter((field) => !definition.timezone && needsZone(definition[field] ?? ''))
     .map((field) => ({ path: [field], message: 'needs a `timezone`, such as America/New_York' }));
-  return [...unzoned, ...languageMistakes(definition)];
+  const silent = definition.message ? [] : [{ path: ['message'], message: 'is required' }];
+  return [...silent, ...unzoned, ...languageMistakes(definition)];
 }
 
 export const hoursOf = ({ urgent, calling_hours }: Definition): WeeklyHours | 'any' =>

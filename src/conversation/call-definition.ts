@@ -91,7 +91,7 @@ export const callDefinition = z.strictObject({
     z.array(e164).min(1).max(100),
   ),
   caller_name: z.string().trim().min(1).max(200).optional(),
-  message: prompt,
+  message: prompt.optional(),
   voicemail: z.union([prompt, z.boolean()], `${PROMPT_FORMS}, or false`).optional(),
   keys: z
     .record(z.string().regex(/^[0-9*]$/), keyAction, {
@@ -141,7 +141,7 @@ function mapWritten<Whole extends CallDefinition>(
     Object.fromEntries(Object.entries(values).map(([name, value]) => [name, change(value, name)]));
   return {
     ...definition,
-    message: replace(message, 'message'),
+    ...(message && { message: replace(message, 'message') }),
     ...(voicemail && voicemail !== true && { voicemail: replace(voicemail, 'voicemail') }),
     keys: mapValues(keys, (action, digit) =>
       action.say ? { ...action, say: replace(action.say, `keys.${digit}.say`) } : action,

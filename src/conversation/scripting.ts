@@ -42,7 +42,7 @@ export const lackingValue = (definition: CallDefinition, values: Values): string
   placeholdersOf(definition, values).find(({ name, hasDefault }) => !hasDefault && !values(name))?.name;
 
 /** Unless told to, a message with values is not left, as it may be private; nor one with keys, as none can be pressed. */
-function voicemailOf({ voicemail, message, keys }: CallDefinition): ByLanguage<Prompt> | false {
+function voicemailOf({ voicemail, message = '', keys }: CallDefinition): ByLanguage<Prompt> | false {
   const plain = Object.keys(keys).length === 0 && placeholdersAmong(everyWording(message)).length === 0;
   const chosen = voicemail ?? plain;
   return chosen === true ? message : chosen;
@@ -51,7 +51,7 @@ function voicemailOf({ voicemail, message, keys }: CallDefinition): ByLanguage<P
 function draftScript(definition: Named, values: Values): Omit<Script, 'timeLimitSecs'> {
   const optional = (said: ByLanguage<Prompt> | false | undefined): Speech | undefined =>
     said ? speechOf(definition, said, values) : undefined;
-  const { language } = wordingFor<Prompt>(definition, definition.message, values);
+  const { language } = wordingFor<Prompt>(definition, definition.message ?? '', values);
   const phrase = (name: Parameters<typeof phraseOf>[1], filling = values) =>
     phraseOf(definition, name, language, filling);
   const keys = Object.entries(definition.keys).map(([digit, { say, opt_out: optOut, ...action }]) => {
@@ -68,7 +68,7 @@ function draftScript(definition: Named, values: Values): Omit<Script, 'timeLimit
   return {
     ringSecs: definition.ring_secs,
     detection: definition.detection,
-    message: speechOf(definition, definition.message, values),
+    message: speechOf(definition, definition.message ?? '', values),
     voicemail: optional(voicemailOf(definition)) ?? null,
     introduction:
       definition.detection === 'screening'

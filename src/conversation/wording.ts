@@ -25,7 +25,10 @@ export const inEachLanguage = <Words extends z.ZodType>(words: Words): z.ZodReco
     );
 
 /** The schema of a text that may be a map by language. */
-export const byLanguage = <Words extends z.ZodType<string>>(words: Words, what = 'text'): z.ZodUnion<readonly [Words, z.ZodRecord<z.ZodString, Words>]> =>
+export const byLanguage = <Words extends z.ZodType<string>>(
+  words: Words,
+  what = 'text',
+): z.ZodUnion<readonly [Words, z.ZodRecord<z.ZodString, Words>]> =>
   z.union([words, inEachLanguage(words)], {
     error: ({ input }) => (input === undefined ? 'is required' : `must be ${what}, ${LANGUAGE_FORMS}`),
   });
