@@ -18,8 +18,6 @@ export interface Result {
   sipCode: string | null;
   /** That code says that the far end, or a carrier on the way, turned the call down. */
   blocked: boolean;
-  /** Someone had it hung up or withdrawn, so it is not to be made again. */
-  stopped: boolean;
   key: string | null;
   answer: string | null;
   talkSecs: number;
@@ -69,7 +67,6 @@ export function resultOf(facts: Facts, script: Script, tariff: Tariff): Result {
     reason,
     sipCode: main.hangup?.sip ?? null,
     blocked: !script.inbound && !main.answered && (main.hangup?.blocked ?? false),
-    stopped: main.findings.stopped !== undefined,
     key: (chosen ?? optOut ?? meantKeys(facts, script)[0])?.digit ?? null,
     answer: chosen?.action.record ?? null,
     talkSecs: talkSecs ?? 0,

@@ -1,7 +1,8 @@
 import type { Context } from '../context';
 import type { StoredEvent } from './store';
 import { firstRow } from '../platform/db';
-import { admitCallback, findCallback } from '../scheduler/callback-admission';
+import { admitCallback } from '../scheduler/callback-admission';
+import { findCallback } from '../calls/callbacks';
 import { startCallWorkflow } from '../calls/workflow-control';
 
 /** Few callers hold on for longer. */

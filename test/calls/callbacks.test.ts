@@ -1,5 +1,7 @@
 import { takeCallback } from '../../src/events/callbacks';
-import { STORED_EVENT, storeRecovered } from '../../src/events/store';
+import { forwardEvents } from '../../src/events/forward';
+import { STORED_EVENT, storeEvents, storeRecovered } from '../../src/events/store';
+import { lock, transaction } from '../../src/platform/db';
 import { readEvent } from '../../src/telnyx/events';
 import { webhook } from '../support/events';
 import { CALLER_ID } from '../support/phones';
@@ -77,47 +79,64 @@ describe('someone who calls back', () => {
   });
 });
 
-describe('a callback is refused, with a row that says why,', () => {
-  const refused = (reason) => ({
-    outcome: 'rejected',
-    reason,
-    price: 0,
-    leg: { answeredAt: null, cause: 'user_busy' },
-  });
+test.concurrent.each(['anonymous', '+13125550150'])(
+  '%s, who was never called, is refused, with a row that says why',
+  async (stranger) => {
+    expect(await callBack(stranger)).toMatchObject({
+      outcome: 'rejected',
+      reason: 'This number has not called them.',
+      price: 0,
+      leg: { answeredAt: null, cause: 'user_busy' },
+    });
+  },
+);
 
-  test.concurrent.each(['anonymous', '+13125550150'])('from %s, who was never called', async (stranger) => {
-    expect(await callBack(stranger)).toMatchObject(refused('this number has not called them'));
-  });
-
-  test.concurrent('when the funds are out', async () => {
-    const tenant = await stage.tenant('broke', '1.00');
+describe('a caller is still answered', () => {
+  test.concurrent.each([
+    ['broke', `UPDATE rates SET per_call = 2000000 WHERE tenant_id = 'broke'`],
+    ['unrated', `DELETE FROM rates WHERE tenant_id = 'unrated'`],
+    ['suspended', `UPDATE tenants SET state = 'suspended' WHERE id = 'suspended'`],
+  ])('and can opt out, at no charge, when the tenant is %s', async (id, change) => {
+    const tenant = await stage.tenant(id, '1.00', { callback_number: stage.numberFor() });
     const phone = await missed(tenant);
-    await stage.sql(`UPDATE rates SET per_call = 2000000 WHERE tenant_id = 'broke'`);
-    expect(await callBack(phone, tenant.from[0])).toMatchObject(
-      refused("the tenant's balance does not cover it"),
-    );
+    await stage.sql(change);
+    expect(await callBack(phone, tenant.from[0], { presses: ['9'] })).toMatchObject({
+      outcome: 'opted_out',
+      price: 0,
+    });
+    expect(await stage.optedOut(phone)).toBe(true);
   });
 
-  test.concurrent('when the tenant’s channels are out, of which a forwarded call takes two', async () => {
+  test.concurrent('when the tenant has no channel to put them through on', async () => {
     const office = stage.numberFor({ is: 'person', ringSecs: 1, staysSecs: Infinity });
-    const { from } = await stage.tenant('small', '9.00', { max_channels: 3, callback_number: office });
+    const { from } = await stage.tenant('small', '50.00', { max_channels: 1, callback_number: office });
     const first = callIn(stage.numberFor(), from[0]);
     await until(() => first.record.answeredAt, 'the first caller to be answered');
-    expect(await callBack(stage.numberFor(), from[0])).toMatchObject(refused('no channel is free'));
+    expect(await callBack(stage.numberFor(), from[0])).toMatchObject({
+      said: ['Sorry, nobody is available to take your call. Goodbye.'],
+      onward: undefined,
+    });
     first.putDown();
-    await stage.ended(first.record.from, 'inbound');
+    expect((await stage.ended(first.record.from, 'inbound')).onward.to).toBe(office);
   });
 
-  test('when the account’s channels are out', async () => {
+  test('when a campaign has every channel, and keeps none from it', async () => {
     const phone = await missed();
     const { record, exchange } = stage.simulator;
+    const caller = callIn(phone, CALLER_ID);
+    await until(() => caller.record.answeredAt, 'the caller to be answered');
     const numbers = Array.from({ length: 12 }, () => stage.numberFor({ is: 'no_answer' }));
     await stage.start(numbers, { ring_secs: 120 });
     const ringing = () => record.legs.filter(({ to }) => numbers.includes(to));
     await until(() => ringing().length === 12, 'every channel to be taken');
-    expect(await callBack(phone)).toMatchObject(refused('no channel is free'));
+    await stage.ended(phone, 'inbound');
+    expect(Math.max(...ringing().map(({ startedAt }) => startedAt))).toBeLessThan(caller.record.endedAt);
+
+    callIn(phone, CALLER_ID, { presses: ['9'] });
+    await until(() => stage.optedOut(phone), 'the opt-out');
+    expect(ringing().filter(({ endedAt }) => endedAt)).toEqual([]);
     ringing().forEach(({ controlId }) => exchange.legs.get(controlId).hangUp());
-    await Promise.all(numbers.map((number) => stage.ended(number)));
+    await Promise.all([...numbers.map((number) => stage.ended(number)), stage.ended(phone, 'inbound')]);
   });
 });
 
@@ -170,7 +189,25 @@ describe('the event of an incoming call', () => {
     expect([await inboundRows(phone), leg.record.answeredAt]).toEqual([[], null]);
   });
 
-  test.concurrent('frees its channel at no charge if the caller has already gone', async () => {
+  test.concurrent('keeps no other event waiting while it is slow to be admitted', async () => {
+    const { leg, body } = await unannounced();
+    const incoming = readEvent(Buffer.from(JSON.stringify(body)), stage.context.installation);
+    const [stored] = await storeEvents(stage.context, [incoming]);
+    const other = { key: 'other', callId: null, meaning: { kind: 'hangup' } };
+    const done = [];
+    let forwarding;
+    await transaction(stage.context.db, async (tx) => {
+      await lock(tx, `callback:${leg.record.controlId}`);
+      forwarding = forwardEvents(stage.context, [stored, other], (events) => done.push(...events));
+      await until(() => done.length > 0, 'the other event');
+      expect(done).toEqual([other]);
+    });
+    await forwarding;
+    expect(done).toEqual([other, stored]);
+    await stage.ended(leg.record.from, 'inbound');
+  });
+
+  test.concurrent('is settled at no charge if the caller has already gone', async () => {
     const { phone, leg, body } = await unannounced();
     leg.putDown();
     await stage.post(body);

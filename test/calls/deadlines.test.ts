@@ -112,6 +112,23 @@ describe('calls that nobody answers', () => {
   });
 });
 
+test.concurrent('someone whose call the operator hung up is not rung again', async () => {
+  const number = stage.numberFor({ is: 'no_answer' });
+  const campaign = await stage.start([number], {
+    ring_secs: 120,
+    retry: { after: { no_answer: '0s', failed: '0s' } },
+  });
+  const { id } = await until(
+    async () =>
+      (await stage.sql('SELECT id FROM calls WHERE phone = $1 AND control_id IS NOT NULL', [number]))[0],
+  );
+  await stage.api.send('POST', `/calls/${id}/hangup`);
+  await stage.finished(campaign);
+  expect(await stage.exported(campaign)).toMatchObject([
+    { outcome: 'cancelled', attempts: '1', reason: 'The operator hung it up.' },
+  ]);
+});
+
 describe('events and commands out of their time', () => {
   test.concurrent('a busy hangup that comes 3 s before the dial’s reply settles the call', async () => {
     const number = stage.numberFor({ is: 'busy', onRequest: () => 3000 });

@@ -173,17 +173,16 @@ describe('resends', () => {
   });
 });
 
-test('a call that is hung up before its dial is withdrawn, and any that is hung up says so', () => {
+test('a call that is hung up before its dial is withdrawn, and one hung up before its message is cancelled', () => {
   const stop = [{ kind: 'stopped', leg: 'main', foundAt: 500, detail: 'The operator hung it up.' }];
   const withdrawn = call([], {}, stop);
   expect(withdrawn.moveAt(1)).toEqual({ do: 'settle' });
-  expect(withdrawn.result).toMatchObject({ placed: false, outcome: 'cancelled', stopped: true });
+  expect(withdrawn.result).toMatchObject({ placed: false, outcome: 'cancelled' });
   expect(answered([hangup(2)], {}, stop).result).toMatchObject({
     placed: true,
     outcome: 'cancelled',
-    stopped: true,
   });
-  expect(answered([hangup(2)]).result).toMatchObject({ outcome: 'failed', stopped: false });
+  expect(answered([hangup(2)]).result).toMatchObject({ outcome: 'failed' });
 });
 
 test.each(['59s', '5h', 'soon', 20])(
