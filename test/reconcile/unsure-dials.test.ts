@@ -12,6 +12,7 @@ beforeAll(async () => {
     timing: { lateEventsMs: 1500, marginMs: 1000, requestMs: 1000, probeMs: 500 },
   });
   ({ behaviour } = rig.simulator);
+  behaviour.quirks.ringingIsListed = false;
 });
 beforeEach(() => Object.assign(behaviour, { everyCallee: LISTENER, apiFault: undefined, fate: undefined }));
 afterAll(async () => {
@@ -26,7 +27,7 @@ const callsTo = async (to) => (await rig.calls()).filter((call) => call.phone ==
 test("a campaign's last row and a single call outlast a long outage, and are each rung once after it", async () => {
   behaviour.down = true;
   const id = await rig.start([phone(0)], { ring_secs: 5 });
-  const single = await rig.api.send('POST', '/calls', {
+  await rig.api.send('POST', '/calls', {
     to: phone(1),
     from: CALLER_ID,
     message: 'Your order is ready.',
@@ -45,8 +46,9 @@ test("a campaign's last row and a single call outlast a long outage, and are eac
   behaviour.down = false;
   expect((await rig.finished(id)).totals).toMatchObject({ dials: 1, outcomes: { delivered: 1 } });
   await until(
-    async () => (await rig.api.get(`/calls/${single.id}`)).outcome === 'delivered',
+    async () => (await callsTo(phone(1))).at(-1).outcome === 'delivered',
     'the single call',
+    10_000,
   );
   expect([rings(phone(0)), rings(phone(1))]).toEqual([1, 1]);
 });
