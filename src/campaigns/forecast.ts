@@ -25,7 +25,13 @@ const MEASURED_CALLS = 200;
 const LEAST_MEASURED_CALLS = 20;
 const MOST_CHANNELS = 100_000;
 
-export async function forecastOf(db: Db, settings: Settings, campaign: Campaign): Promise<Forecast> {
+/** `uncalled` are open rows that will not be called after all. */
+export async function forecastOf(
+  db: Db,
+  settings: Settings,
+  campaign: Campaign,
+  uncalled: { zones: string; rows: number }[] = [],
+): Promise<Forecast> {
   const { id, definition, startAt, endAt } = campaign;
   const channels = await channelsOf(db, settings, campaign);
   const counts = await rows<{ zones: string; contacts: number }>(
@@ -34,7 +40,13 @@ export async function forecastOf(db: Db, settings: Settings, campaign: Campaign)
     [id],
   );
   const from = Math.max(Date.now(), startAt?.getTime() ?? 0, campaign.waitingUntil?.getTime() ?? 0);
-  const groups = await groupsFor(hoursOf(definition), counts, from);
+  for (const count of counts)
+    for (const { zones, rows } of uncalled) if (zones === count.zones) count.contacts -= rows;
+  const groups = await groupsFor(
+    hoursOf(definition),
+    counts.filter(({ contacts }) => contacts > 0),
+    from,
+  );
   if (groups.length === 0) return { channels, firstDialAt: null, finishAt: null };
 
   const callMs = (await measuredCallMs(db, id)) ?? (await usualCallMs(db, campaign, settings));
@@ -64,7 +76,7 @@ async function measuredCallMs(db: Db, campaignId: string): Promise<number | unde
   const { calls, ms } = await oneRow<{ calls: number; ms: number }>(
     db,
     `SELECT count(*) AS calls, extract(epoch FROM avg(settled_at - admitted_at)) * 1000 AS ms FROM (
-       SELECT settled_at, admitted_at, placed FROM calls WHERE campaign_id = $1 AND line IS NOT NULL
+       SELECT settled_at, admitted_at, placed FROM attempts WHERE channel = 'call' AND campaign_id = $1 AND line IS NOT NULL
        ORDER BY line DESC LIMIT ${MEASURED_CALLS}
      ) latest WHERE placed AND settled_at IS NOT NULL`,
     [campaignId],

@@ -5,7 +5,7 @@ import { partsOf } from '../messages/parts';
 import { oneRow, rows, type Tx } from '../platform/db';
 import type { Micros } from '../platform/money';
 import type { Timing } from '../platform/timing';
-import { onDoNotCall } from '../permission/do-not-call';
+import { ON_DO_NOT_CALL, onDoNotCall } from '../permission/do-not-call';
 import { transferRates } from './drafts';
 import type { Verdict } from './row-validator';
 import { memoized } from '../platform/memoized';
@@ -19,7 +19,6 @@ export interface ValidatedRow extends TableRow {
   worstPrice?: Micros;
 }
 
-export const OPTED_OUT = 'on the do-not-call list';
 const UNRATED = 'the tenant has no rate for this destination';
 
 /**
@@ -59,7 +58,7 @@ export async function openImportChecks(
       if (row.verdict.outcome) continue;
       const { phone } = row.verdict;
       const main = rateOf(phone);
-      if (optedOut.has(phone)) row.verdict = { phone, outcome: 'suppressed', reason: OPTED_OUT };
+      if (optedOut.has(phone)) row.verdict = { phone, outcome: 'suppressed', reason: ON_DO_NOT_CALL };
       else if (!main) row.verdict = { phone, outcome: 'suppressed', reason: UNRATED };
       else row.worstPrice = worstPriceOf(main, row.cells);
     }

@@ -1,17 +1,23 @@
 import type { Context } from '../context';
-import { lock, rows, transaction } from '../platform/db';
+import { lock, rows, transaction, type Tx } from '../platform/db';
 import { errorCode, errorMessage, Refusal } from '../platform/errors';
+import type { Settings } from '../platform/settings';
+import { noteCallerIds } from '../tenants/caller-ids';
 import { checkChannels, dropDraft } from './drafts';
+import { closeDuplicates } from './duplicates';
 import { forecastOf, obstacleTo } from './forecast';
+import { keyConflict, movesFinish, restartOf, saveRestart, startsAnew } from './restart';
 import { requestReviews } from './reviews';
 import { scheduleOf } from './schedule';
-import { type CampaignState, findStarted, getCampaign, isOver } from './store';
+import { type Campaign, type CampaignState, findStarted, getCampaign, isOver } from './store';
 import { wakeCampaign } from './workflow-control';
 
 export interface Start {
   id: string;
   /** 'resumed' and 'already_finished' give the id of an earlier campaign with the same identity. */
   result: 'started' | 'resumed' | 'already_finished';
+  /** The fields of a resumed campaign that the draft has changed. */
+  changed?: string[];
 }
 
 /** Starts a draft, unless the same campaign has been started before: then nobody is rung twice. */
@@ -27,14 +33,12 @@ export async function startCampaign(
       throw new Refusal('This campaign has no complete contact list. Upload one first.', 'conflict');
     await lock(tx, `identity:${draft.identity}`);
     const earlier = await findStarted(tx, draft.identity);
-    if (earlier && !(again && isOver(earlier))) {
-      await dropDraft(tx, id);
-      return { id: earlier.id, result: isOver(earlier) ? 'already_finished' : 'resumed' };
-    }
+    if (earlier && !startsAnew(earlier, again))
+      return startAgain(tx, context.settings, earlier, draft, force);
+    if (!again) await closeDuplicates(tx, draft);
     const campaign = { ...draft, ...scheduleOf(draft.definition, Date.now()) };
-    const obstacle =
-      !force && campaign.endAt && obstacleTo(campaign, await forecastOf(tx, context.settings, campaign));
-    if (obstacle) throw new Refusal(obstacle);
+    if (!force) await checkEnd(tx, context.settings, campaign);
+    await noteCallerIds(tx, draft.tenantId, draft.definition.from);
     await rows(
       tx,
       `UPDATE campaigns SET state = 'running', started_at = now(), start_at = $2, end_at = $3 WHERE id = $1`,
@@ -46,6 +50,37 @@ export async function startCampaign(
   context.notices.publish();
   if (start.result !== 'already_finished') await wakeCampaign(context, start.id);
   return start;
+}
+
+/** Gives an earlier campaign whatever the draft of it changes, and drops the draft. */
+async function startAgain(
+  tx: Tx,
+  settings: Settings,
+  earlier: Campaign,
+  draft: Campaign,
+  force: boolean,
+): Promise<Start> {
+  // The lists are compared and dropped first: that can take seconds, and the earlier campaign's calls need its lock.
+  const conflict = await keyConflict(tx, earlier, draft);
+  if (conflict) throw new Refusal(conflict, 'conflict');
+  await dropDraft(tx, draft.id);
+
+  const { id } = earlier;
+  const restart = restartOf(await getCampaign(tx, id, { locked: true }), draft);
+  if (restart.conflict) throw new Refusal(restart.conflict, 'conflict');
+  const { campaign, changed } = restart;
+  if (changed.length > 0) {
+    await checkChannels(tx, settings, campaign);
+    if (!force && movesFinish(changed)) await checkEnd(tx, settings, campaign);
+    await noteCallerIds(tx, campaign.tenantId, campaign.definition.from);
+    await saveRestart(tx, campaign);
+  }
+  return { id, result: isOver(campaign) ? 'already_finished' : 'resumed', changed };
+}
+
+async function checkEnd(tx: Tx, settings: Settings, campaign: Campaign): Promise<void> {
+  const obstacle = campaign.endAt && obstacleTo(campaign, await forecastOf(tx, settings, campaign));
+  if (obstacle) throw new Refusal(obstacle);
 }
 
 /** Null lifts the campaign's own limit, and undefined leaves it as it is. */

@@ -1,33 +1,28 @@
-import type { Outcome } from '../conversation/outcomes';
 import type { Context } from '../context';
 import { readFunds } from '../ledger/postings';
-import { type Db, oneRow, rows } from '../platform/db';
+import { type Db, oneRow } from '../platform/db';
 import { Refusal } from '../platform/errors';
 import { formatUsd, type Micros } from '../platform/money';
-import type { Speech } from '../telnyx/commands';
 import { getTenant } from '../tenants/tenants';
-import { OPTED_OUT } from './import-checks';
+import { duplicatesIn } from './duplicates';
 import { type Forecast, forecastOf, obstacleTo } from './forecast';
-import { type ContactResult, listResults } from './results';
+import { type NotCalled, notCalledIn } from './not-called';
+import { keyConflict, movesFinish, type Restart, restartOf, startsAnew } from './restart';
+import { resultsAt } from './results';
+import { type Sample, sampleOf } from './samples';
 import { scheduleOf } from './schedule';
-import { scriptFor } from '../conversation/scripting';
-import { type Campaign, findStarted } from './store';
+import { type RowGroup, setAsideIn } from './set-aside';
+import { type Campaign, findStarted, isOver } from './store';
 import { WITH_TALLIES } from './tallies';
-
-export interface Sample {
-  line: number;
-  phone: string;
-  message: string;
-  voicemail: string | null;
-}
+import { wordingWarnings } from './wording-warnings';
 
 /** What would happen if a draft were started now. */
-export interface Plan extends Forecast {
+export interface Plan extends Forecast, NotCalled {
   toCall: number;
-  notCalled: { outcome: Outcome; reason: string; rows: number }[];
-  /** The first of the rows that are not called, opt-outs aside, and the first of those. */
-  refused: ContactResult[];
-  optedOut: ContactResult[];
+  /** How many are left out only because another campaign has the same words for them. */
+  alreadyServed: number;
+  /** Those to call who must first wait for the daily cap. */
+  capped: { rows: number; until: Date } | undefined;
   samples: Sample[];
   endAt: Date | null;
   /** If every attempt ran to its time limit, and everyone got the text for the unreached too. */
@@ -35,54 +30,88 @@ export interface Plan extends Forecast {
   obstacle: string | undefined;
   warnings: string[];
   earlier: Campaign | undefined;
+  /** Set if the start would be one of `earlier`. */
+  restart: Restart | undefined;
 }
 
-const LISTED_ROWS = 100;
-const SAMPLES = 3;
+const total = (groups: RowGroup[], of: 'rows' | 'price'): number =>
+  groups.reduce((sum, group) => sum + group[of], 0);
 
-export async function planOf({ db, settings }: Context, draft: Campaign): Promise<Plan> {
+export async function planOf({ db, settings }: Context, draft: Campaign, again = false): Promise<Plan> {
   if (draft.state !== 'draft')
     throw new Refusal('Only a draft has a plan; this one has been started.', 'conflict');
   if (!draft.identity)
     throw new Refusal('This campaign has no complete contact list. Upload one first.', 'conflict');
-  const { id, definition, columns } = draft;
+  const { id, definition } = draft;
+  const earlier = await findStarted(db, draft.identity);
+  const restart =
+    earlier && !startsAnew(earlier, again) ? await checkedRestart(db, earlier, draft) : undefined;
+  const resumed = restart && !isOver(restart.campaign) ? restart.campaign : undefined;
   const campaign = { ...draft, ...scheduleOf(definition, Date.now()) };
-  const forecast = await forecastOf(db, settings, campaign);
-  const { toCall, price } = await oneRow<{ toCall: number; price: Micros }>(
+  const duplicates = earlier || again ? undefined : await duplicatesIn(db, draft);
+  const { groups, firstLines } = await setAsideIn(db, settings, campaign, duplicates);
+  // The calls that weigh on the daily cap of a resumed campaign's numbers are mostly its own.
+  const aside = resumed ? groups.filter(({ outcome }) => outcome === 'suppressed') : groups;
+  const uncalled = aside.filter(({ outcome }) => outcome);
+
+  const open = await openRows(db, id);
+  const toCall = open.rows - total(uncalled, 'rows');
+  const mostCost = open.price - total(uncalled, 'price');
+  // An open campaign that is started again goes on with the rows that it has left.
+  const forecast = await forecastOf(db, settings, resumed ?? campaign, resumed ? [] : uncalled);
+  return {
+    ...withDailyCap(forecast, aside, toCall),
+    toCall,
+    ...(await notCalledIn(db, id, uncalled)),
+    alreadyServed: total(
+      uncalled.filter(({ outcome }) => outcome === 'duplicate'),
+      'rows',
+    ),
+    samples: (await resultsAt(db, id, firstLines)).map((row) => sampleOf(draft, row, settings.timing)),
+    endAt: (resumed ?? campaign).endAt,
+    mostCost,
+    obstacle:
+      restart && !movesFinish(restart.changed) ? undefined : obstacleTo(resumed ?? campaign, forecast),
+    warnings: [
+      ...wordingWarnings(definition, draft.columns ?? []),
+      ...(await fundsWarnings(db, draft.tenantId, mostCost / definition.retry.max_attempts)),
+    ],
+    earlier,
+    restart,
+  };
+}
+
+async function checkedRestart(db: Db, earlier: Campaign, draft: Campaign): Promise<Restart> {
+  const conflict = await keyConflict(db, earlier, draft);
+  return conflict ? { campaign: earlier, changed: [], conflict } : restartOf(earlier, draft);
+}
+
+function openRows(db: Db, id: string): Promise<{ rows: number; price: Micros }> {
+  return oneRow(
     db,
-    `${WITH_TALLIES} SELECT coalesce(sum(contacts), 0) AS "toCall", coalesce(sum(worst_price), 0) AS price
+    `${WITH_TALLIES} SELECT coalesce(sum(contacts), 0) AS rows, coalesce(sum(worst_price), 0) AS price
      FROM of_contacts WHERE outcome IS NULL`,
     [id],
   );
-  const notCalled = await rows<Plan['notCalled'][number]>(
-    db,
-    `${WITH_TALLIES} SELECT outcome, reason, sum(contacts) AS rows
-     FROM of_contacts WHERE outcome IS NOT NULL GROUP BY 1, 2 ORDER BY 3 DESC, 2 LIMIT ${LISTED_ROWS}`,
-    [id],
+}
+
+function withDailyCap(
+  forecast: Forecast,
+  aside: RowGroup[],
+  toCall: number,
+): Forecast & Pick<Plan, 'capped'> {
+  const times = aside.flatMap(({ notBefore }) => notBefore?.getTime() ?? []);
+  if (times.length === 0) return { ...forecast, capped: undefined };
+  const rows = total(
+    aside.filter(({ notBefore }) => notBefore),
+    'rows',
   );
-  const first = await rows<{ line: number; phone: string; cells: string[] }>(
-    db,
-    `SELECT line, phone, cells FROM contacts WHERE campaign_id = $1 AND state = 'new' ORDER BY line LIMIT ${SAMPLES}`,
-    [id],
-  );
-  const said = (speech: Speech): string => ('text' in speech ? speech.text : '(audio)');
-  const samples = first.map(({ line, phone, cells }) => {
-    const { message, voicemail } = scriptFor(definition, columns ?? [], cells, settings.timing);
-    return { line, phone, message: said(message), voicemail: voicemail && said(voicemail) };
-  });
-  const outcomes: Outcome[] = ['invalid_number', 'suppressed', 'duplicate'];
+  const [first, last] = [times.reduce((a, b) => Math.min(a, b)), times.reduce((a, b) => Math.max(a, b))];
   return {
     ...forecast,
-    toCall,
-    notCalled,
-    refused: await listResults(db, id, { outcomes, exceptReason: OPTED_OUT }, LISTED_ROWS),
-    optedOut: await listResults(db, id, { outcomes: ['suppressed'], reason: OPTED_OUT }, LISTED_ROWS),
-    samples,
-    endAt: campaign.endAt,
-    mostCost: price,
-    obstacle: obstacleTo(campaign, forecast),
-    warnings: await fundsWarnings(db, draft.tenantId, price / definition.retry.max_attempts),
-    earlier: await findStarted(db, draft.identity),
+    firstDialAt: rows === toCall ? new Date(first) : forecast.firstDialAt,
+    finishAt: new Date(Math.max(last, forecast.finishAt?.getTime() ?? 0)),
+    capped: { rows, until: new Date(last) },
   };
 }
 

@@ -8,15 +8,23 @@ const REFUSED_SHOWN = 10;
 const count = (rows: number): string => rows.toLocaleString('en');
 const indented = (lines: string[]): string[] => lines.map((line) => `  ${plain(line)}`);
 
-export function describePlan(plan: CampaignPlan): string {
-  const { first_dial_at: first, finish_at: finish, end_at: end } = plan;
+/** With the words that the first `samples` contacts get. */
+export function describePlan(plan: CampaignPlan, samples = 1): string {
+  const { first_dial_at: first, finish_at: finish, end_at: end, capped } = plan;
   const notCalled = plan.not_called.reduce((sum, { rows }) => sum + rows, 0);
-  const named = [...plan.refused.slice(0, REFUSED_SHOWN), ...plan.opted_out].sort((a, b) => a.line - b.line);
+  const named = [...plan.refused.slice(0, REFUSED_SHOWN), ...plan.opted_out, ...plan.held].sort(
+    (a, b) => a.line - b.line,
+  );
   const dialing =
     first && finish
       ? [
           `First dial:  ${Date.parse(first) > Date.now() + 1000 ? localTime(first) : 'now'}`,
           `Finish:      about ${localTime(finish)} on ${plan.channels} channels, before any retries`,
+          ...(capped
+            ? [
+                `Daily cap:   ${count(capped.rows)} must wait for it, the last until about ${localTime(capped.until)}`,
+              ]
+            : []),
           ...(end ? [`Stops at:    ${localTime(end)}`] : []),
           `Cost:        at most USD ${plan.most_cost}`,
         ]
@@ -31,23 +39,43 @@ export function describePlan(plan: CampaignPlan): string {
     ...(notCalled > named.length
       ? [`  and ${count(notCalled - named.length)} more${plan.to_call > 0 ? ', which the export lists' : ''}`]
       : []),
-    ...plan.warnings.map((warning) => `Warning: ${warning}`),
+    ...(plan.already_served > 0
+      ? ['To call those who have had or will get the same words, add --again.']
+      : []),
+    ...(plan.held.length > 0
+      ? ['To decide on the held numbers, see "ringtrue messages list --only review".']
+      : []),
+    ...plan.samples.slice(0, samples).flatMap(describeSample),
+    ...plan.warnings.map((warning) => `Warning: ${plain(warning)}`),
   ].join('\n');
 }
 
 const refusedLine = ({ line, phone, reason }: CampaignContact): string =>
   `line ${line}${phone ? `, ${phone}` : ''}: ${reason}`;
 
-export function describeDryRun(plan: CampaignPlan): string {
-  const samples = plan.samples.flatMap(({ line, phone, message, voicemail }) => [
-    `\nLine ${line}, ${phone}:`,
-    ...indented([`A person hears:   ${message}`, `A machine hears:  ${voicemail ?? '(nothing)'}`]),
-  ]);
-  const { earlier, obstacle } = plan;
+function describeSample({
+  line,
+  phone,
+  message,
+  voicemail,
+  others,
+}: CampaignPlan['samples'][number]): string[] {
   return [
-    describePlan(plan),
-    ...samples,
-    ...(earlier ? [`\nThis is campaign ${earlier.id} again, which is ${earlier.state}.`] : []),
-    ...(obstacle ? [`\n${obstacle}`] : []),
-  ].join('\n');
+    `Line ${line}, ${phone}:`,
+    ...indented([
+      `A person hears:   ${message}`,
+      `A machine hears:  ${voicemail ?? '(nothing)'}`,
+      ...others.map(({ when, text }) => `${`${when}:`.padEnd(17)} ${text}`),
+    ]),
+  ];
+}
+
+export function describeDryRun(plan: CampaignPlan): string {
+  const { earlier, changes, conflict, obstacle } = plan;
+  const notes = [
+    conflict ?? (earlier && `This is campaign ${earlier.id} again, which is ${earlier.state}.`),
+    changes.length > 0 && `A start would change its ${changes.join(', ')}.`,
+    obstacle,
+  ];
+  return [describePlan(plan, Infinity), ...notes.filter(Boolean)].join('\n\n');
 }

@@ -39,13 +39,16 @@ export async function uploadDraft(
   return id;
 }
 
+const planOf = (api: ApiClient, id: string, again = false): Promise<CampaignPlan> =>
+  api.get(`/campaigns/${id}/plan?again=${again}`);
+
 export async function startDraft(
   api: ApiClient,
   id: string,
   { again, force }: LaunchOptions,
 ): Promise<CampaignStart> {
   const start = await orDiscard(api, id, async () => {
-    const plan = await api.get<CampaignPlan>(`/campaigns/${id}/plan`);
+    const plan = await planOf(api, id, again);
     if (wouldStart(plan, again)) {
       say(describePlan(plan));
       if (isEmpty(plan)) {
@@ -53,10 +56,14 @@ export async function startDraft(
         throw new Refusal('There is nobody to call, so nothing was started.');
       }
     }
-    return api.send<CampaignStart>('POST', `/campaigns/${id}/start`, { again, force });
+    return api.send<CampaignStart & { changes: string[] }>('POST', `/campaigns/${id}/start`, {
+      again,
+      force,
+    });
   });
   if (start.result === 'already_finished') process.exitCode = EXIT.alreadyFinished;
   say(startLine(start));
+  if (start.changes.length > 0) say(`Changed its ${start.changes.join(', ')}.`);
   return start;
 }
 
@@ -66,15 +73,17 @@ export async function dryRun(
   id: string,
   { again, force }: LaunchOptions,
 ): Promise<CampaignPlan> {
-  const plan = await api.get<CampaignPlan>(`/campaigns/${id}/plan`).finally(() => discard(api, id));
-  if (!wouldStart(plan, again)) process.exitCode = isOver(plan) ? EXIT.alreadyFinished : 0;
-  else if (isEmpty(plan)) process.exitCode = EXIT.nobodyToCall;
+  const plan = await planOf(api, id, again).finally(() => discard(api, id));
+  if (plan.conflict) process.exitCode = EXIT.failed;
+  else if (isOver(plan) && !again) process.exitCode = EXIT.alreadyFinished;
+  else if (wouldStart(plan, again) && isEmpty(plan)) process.exitCode = EXIT.nobodyToCall;
   else if (plan.obstacle && !force) process.exitCode = EXIT.failed;
   return plan;
 }
 
-/** A list of people who all opted out is started all the same, so that its export can show that. */
-const isEmpty = (plan: CampaignPlan): boolean => plan.to_call === 0 && plan.opted_out.length === 0;
+/** A list of people who all opted out, or are held, is started all the same, so that its export can show that. */
+const isEmpty = (plan: CampaignPlan): boolean =>
+  plan.to_call + plan.opted_out.length + plan.held.length === 0;
 const isOver = ({ earlier }: CampaignPlan): boolean =>
   earlier?.state === 'finished' || earlier?.state === 'cancelled';
 const wouldStart = (plan: CampaignPlan, again = false): boolean => !plan.earlier || (again && isOver(plan));

@@ -8,7 +8,10 @@ export function wholeNumber(text: string): number {
 export const jsonOption = (): Option => new Option('--json', 'print JSON');
 export const tenantOption = (): Option => new Option('--tenant <tenant>', 'the tenant to act for');
 export const againOption = (): Option =>
-  new Option('--again', 'call everyone again if the same campaign has already finished');
+  new Option(
+    '--again',
+    'call everyone, even if the same campaign has finished or they lately got the same words',
+  );
 export const simulateOption = (): Option =>
   new Option('--simulate', 'use a simulated Telnyx and separate data; nobody is rung');
 export const chaosOption = (): Option =>

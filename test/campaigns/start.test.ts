@@ -125,7 +125,7 @@ describe('identity', () => {
 
   test('is the key when one is given', async () => {
     const { id } = await startOf([phone(12)], { ...later, key: 'monday' });
-    expect(await startOf([phone(13)], { ...later, key: 'monday' })).toMatchObject({ id, result: 'resumed' });
+    expect(await startOf([phone(12)], { ...later, key: 'monday' })).toMatchObject({ id, result: 'resumed' });
     expect((await startOf([phone(12)], { ...later, key: 'tuesday' })).result).toBe('started');
   });
 

@@ -10,7 +10,7 @@ import { draftRedial } from '../../campaigns/redial';
 import { startSingleCall } from '../../campaigns/single-call';
 import { formatUsd } from '../../platform/money';
 import { type FileUse, fileUse } from '../../spreadsheets/file-use';
-import { iso, time } from '../fields';
+import { flag, iso, time } from '../fields';
 import { actingTenant, route } from '../route';
 import {
   campaignContact,
@@ -23,14 +23,41 @@ import {
   summaryOf,
 } from './campaign-views';
 
+const changes = z
+  .array(z.string())
+  .describe('The fields of the earlier, open campaign that this start changes');
+const AGAIN = 'Even if the same campaign has finished, and even those who lately got the same words';
+
 const campaignPlan = z.object({
   file: fileUse.nullable().describe('The sheet and columns that are used, and those that are not'),
   to_call: z.int(),
   not_called: z.array(z.object({ outcome: z.enum(OUTCOMES), reason: z.string(), rows: z.int() })),
-  refused: z.array(campaignContact).describe('The first 100 rows that are not called, opt-outs aside'),
+  refused: z
+    .array(campaignContact)
+    .describe('The first 100 rows that are not called, opt-outs and held numbers aside'),
   opted_out: z.array(campaignContact).describe('The first 100 rows that are on the do-not-call list'),
+  held: z
+    .array(campaignContact)
+    .describe('The first 100 rows whose number sent a text that waits for review'),
+  already_served: z
+    .int()
+    .describe(
+      'Rows left out because another campaign has lately reached or queued them with the same words. `again` calls them.',
+    ),
+  capped: z
+    .object({ rows: z.int(), until: time })
+    .nullable()
+    .describe('Rows to call that must first wait for the daily cap'),
   samples: z.array(
-    z.object({ line: z.int(), phone: z.string(), message: z.string(), voicemail: z.string().nullable() }),
+    z.object({
+      line: z.int(),
+      phone: z.string(),
+      message: z.string(),
+      voicemail: z.string().nullable(),
+      others: z
+        .array(z.object({ when: z.string(), text: z.string() }))
+        .describe('Every other prompt and text'),
+    }),
   ),
   channels: z.int(),
   channels_needed: z.int().nullable().describe('To finish by `end_at`, if it cannot now and more would do'),
@@ -43,6 +70,8 @@ const campaignPlan = z.object({
   obstacle: z.string().nullable().describe('Why a start is refused unless forced'),
   warnings: z.array(z.string()),
   earlier: campaignSummary.nullable().describe('The same campaign, if it has been started before'),
+  changes,
+  conflict: z.string().nullable().describe('Why it cannot be started as that campaign again, forced or not'),
 });
 
 export type CampaignPlan = z.infer<typeof campaignPlan>;
@@ -54,6 +83,9 @@ function showPlan(plan: Plan, file: FileUse | null): CampaignPlan {
     not_called: plan.notCalled,
     refused: plan.refused.map(contactOf),
     opted_out: plan.optedOut.map(contactOf),
+    held: plan.held.map(contactOf),
+    already_served: plan.alreadyServed,
+    capped: plan.capped ? { rows: plan.capped.rows, until: plan.capped.until.toISOString() } : null,
     samples: plan.samples,
     channels: plan.channels,
     channels_needed: plan.late?.channelsNeeded ?? null,
@@ -64,6 +96,8 @@ function showPlan(plan: Plan, file: FileUse | null): CampaignPlan {
     obstacle: plan.obstacle ?? null,
     warnings: plan.warnings,
     earlier: plan.earlier ? summaryOf(plan.earlier) : null,
+    changes: plan.restart?.changed ?? [],
+    conflict: plan.restart?.conflict ?? null,
   };
 }
 
@@ -103,10 +137,14 @@ export const draftRoutes = [
     path: '/campaigns/:id/plan',
     summary: 'Show what would happen if a draft were started now',
     access: 'tenant',
+    query: z.object({ again: flag.default(false).describe(AGAIN) }),
     reply: campaignPlan,
     async handle(call) {
       const draft = await campaignOf(call);
-      return showPlan(await planOf(call.context, draft), await storedFileUse(call.context.db, draft.id));
+      return showPlan(
+        await planOf(call.context, draft, call.query.again),
+        await storedFileUse(call.context.db, draft.id),
+      );
     },
   }),
   route({
@@ -115,13 +153,17 @@ export const draftRoutes = [
     summary: 'Start a draft, or resume the same campaign if it was started before',
     access: 'tenant',
     body: z.strictObject({
-      again: z.boolean().default(false).describe('Even if the same campaign has finished'),
+      again: z.boolean().default(false).describe(AGAIN),
       force: z.boolean().default(false).describe('Even if it cannot finish by `end_at`'),
     }),
-    reply: campaignStart,
+    reply: campaignStart.extend({ changes }),
     async handle(call) {
-      const { id, result } = await startCampaign(call.context, (await campaignOf(call)).id, call.body);
-      return { ...(await reportOf(call.context, id)), result };
+      const {
+        id,
+        result,
+        changed = [],
+      } = await startCampaign(call.context, (await campaignOf(call)).id, call.body);
+      return { ...(await reportOf(call.context, id)), result, changes: changed };
     },
   }),
   route({

@@ -1,5 +1,6 @@
 import { Rocket } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
+import { useState } from 'preact/hooks';
 import { useLocation } from 'preact-iso/router';
 import type { CampaignPlan, CampaignStart } from '../../../api/routes/campaigns';
 import { send } from '../../data/client';
@@ -14,13 +15,22 @@ import { RefusedRows } from '../../ui/refused-rows';
 
 /** What a draft would do, with the button that launches it. The children are the other ways on. */
 export function Review({ id, children }: { id: string; children: ComponentChildren }) {
-  const result = useGet<CampaignPlan>(`/campaigns/${id}/plan`, SELDOM_MS);
+  const [again, setAgain] = useState(false);
+  const result = useGet<CampaignPlan>(`/campaigns/${id}/plan?again=${again}`, SELDOM_MS);
   return (
     <>
       <Loaded result={result}>{(plan) => <Plan plan={plan} />}</Loaded>
+      {(again || !!result.data?.already_served) && (
+        <label class="check">
+          <input type="checkbox" checked={again} onChange={() => setAgain(!again)} /> Also call those who have
+          had, or will get, the same words from another campaign.
+        </label>
+      )}
       <div class="row end launch-bar">
         {children}
-        {!!result.data?.to_call && <Launch id={id} plan={result.data} />}
+        {!!result.data?.to_call && !result.data.conflict && (
+          <Launch id={id} plan={result.data} again={again} />
+        )}
       </div>
     </>
   );
@@ -29,7 +39,7 @@ export function Review({ id, children }: { id: string; children: ComponentChildr
 function Plan({ plan }: { plan: CampaignPlan }) {
   const { to_call, not_called, samples, channels, first_dial_at, finish_at, earlier, obstacle } = plan;
   const left = not_called.reduce((sum, { rows }) => sum + rows, 0);
-  const listed = [...plan.refused, ...plan.opted_out].sort((a, b) => a.line - b.line);
+  const listed = [...plan.refused, ...plan.opted_out, ...plan.held].sort((a, b) => a.line - b.line);
   return (
     <>
       {to_call === 0 && (
@@ -40,6 +50,20 @@ function Plan({ plan }: { plan: CampaignPlan }) {
       {earlier && (
         <Notice tone="warn" action={<a href={`/campaigns/${earlier.id}`}>Open it</a>}>
           The campaign “{earlier.name}” has the same message and contacts, and is {earlier.state}.
+          {plan.changes.length > 0 && ` Launching changes its ${plan.changes.join(', ')}.`}
+        </Notice>
+      )}
+      {plan.conflict && <Notice tone="bad">{plan.conflict}</Notice>}
+      {plan.held.length > 0 && (
+        <Notice tone="warn" action={<a href="/inbox?only=review">Review them</a>}>
+          Some of these people sent texts that may be opt-outs. They are left out unless you decide before
+          their turn.
+        </Notice>
+      )}
+      {plan.capped && (
+        <Notice tone="warn">
+          {counted(plan.capped.rows, 'row')} must wait for the daily cap on calls to one number. The last can
+          be called {when(plan.capped.until)}.
         </Notice>
       )}
       {[obstacle, ...plan.warnings].map((warning) => warning && <Notice tone="warn">{warning}</Notice>)}
@@ -65,11 +89,16 @@ function Plan({ plan }: { plan: CampaignPlan }) {
       {samples.length > 0 && (
         <Card title="What people will hear">
           <div class="body stack">
-            {samples.map(({ line, phone, message, voicemail }) => (
+            {samples.map(({ line, phone, message, voicemail, others }) => (
               <blockquote key={line}>
                 <small>{phoneNumber(phone)}</small>
                 {message}
                 {voicemail && <small>Voicemail: {voicemail}</small>}
+                {others.map((other) => (
+                  <small key={other.when}>
+                    {other.when}: {other.text}
+                  </small>
+                ))}
               </blockquote>
             ))}
           </div>
@@ -89,11 +118,19 @@ function Plan({ plan }: { plan: CampaignPlan }) {
   );
 }
 
-function Launch({ id, plan: { to_call, earlier, obstacle } }: { id: string; plan: CampaignPlan }) {
+function Launch({
+  id,
+  plan: { to_call, earlier, obstacle },
+  again,
+}: {
+  id: string;
+  plan: CampaignPlan;
+  again: boolean;
+}) {
   const { route } = useLocation();
   const isOver = earlier?.state === 'finished' || earlier?.state === 'cancelled';
   const launch = async (fields: Fields): Promise<void> => {
-    const choices = { again: !!fields('again'), force: !!fields('force') };
+    const choices = { again: again || !!fields('again'), force: !!fields('force') };
     route(`/campaigns/${(await send<CampaignStart>('POST', `/campaigns/${id}/start`, choices)).id}`, true);
   };
   return (
