@@ -47,6 +47,7 @@ function replyOf({ reply }: Kept): string {
   throw new Refusal(
     'This request has been carried out. Its reply held a secret, which is shown only once.',
     'conflict',
+    { code: 'idempotency_key_spent' },
   );
 }
 

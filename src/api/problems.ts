@@ -8,11 +8,14 @@ export const problemSchema = z.object({
   type: z.literal('about:blank'),
   title: z.string(),
   status: z.int(),
+  code: z
+    .string()
+    .describe('The cause, for a program to read. A code keeps its meaning, and new ones may be added.'),
   detail: z.string().describe('The cause and the mend, for a person to read'),
   errors: z
     .array(z.object({ field: z.string(), message: z.string() }))
     .optional()
-    .describe('Each field that failed validation'),
+    .describe('The first fields that failed validation'),
 });
 export type Problem = z.infer<typeof problemSchema>;
 
@@ -29,32 +32,57 @@ const STATUS: Record<RefusalKind, number> = {
 };
 
 const MOST_ERRORS = 20;
+const MOST_CHARS = { field: 100, message: 400, detail: 4000 };
 /** Postgres's codes for a value that does not fit its type, such as a made-up cursor or a date out of range. */
 const UNFIT_VALUE = /^22(P02|00[13789])$/;
 /** What a trigger raises to refuse a change for now, as after a restore. */
 const NOT_YET = '55000';
 const POSTGRES_AWAY = /^(ECONNREFUSED|08...|57P0[123])$/;
 
-function problemOf(error: Error & { status?: number }): Omit<Problem, 'type' | 'title'> {
-  if (error instanceof Refusal) return { status: STATUS[error.kind], detail: error.message };
+/** A message may quote the input, which may be a megabyte long. */
+const cut = (text: string, most: number): string =>
+  text.length > most ? `${text.slice(0, most).toWellFormed()}…` : text;
+
+type Cause = Omit<Problem, 'type' | 'title'>;
+
+const refused = (kind: RefusalKind, detail: string): Cause => ({ status: STATUS[kind], code: kind, detail });
+
+function causeOf(error: Error & { status?: number }): Cause {
+  if (error instanceof Refusal) return { ...refused(error.kind, error.message), code: error.code };
   if (error instanceof ZodError) {
-    const errors = error.issues
-      .slice(0, MOST_ERRORS)
-      .map(({ path, message }) => ({ field: path.join('.'), message }));
+    const errors = error.issues.slice(0, MOST_ERRORS).map(({ path, message }) => ({
+      field: cut(path.join('.'), MOST_CHARS.field),
+      message: cut(message, MOST_CHARS.message),
+    }));
     const lines = errors.map(({ field, message }) => (field ? `${field}: ${message}` : message));
-    return { status: 422, detail: lines.join('\n'), errors };
+    return { ...refused('invalid', lines.join('\n')), errors };
   }
-  if (error.status && error.status < 500) return { status: error.status, detail: error.message };
+  if (error.status && error.status < 500)
+    return { ...refused('invalid', error.message), status: error.status };
   const code = String(errorCode(error));
-  if (code === NOT_YET) return { status: 409, detail: error.message };
-  if (UNFIT_VALUE.test(code)) return { status: 422, detail: `A value cannot be used: ${error.message}.` };
+  if (code === NOT_YET) return refused('conflict', error.message);
+  if (UNFIT_VALUE.test(code)) return refused('invalid', `A value cannot be used: ${error.message}.`);
   if (POSTGRES_AWAY.test(code))
-    return { status: 503, detail: 'Ringtrue cannot reach Postgres. Try again shortly.' };
-  return { status: 500, detail: "Ringtrue could not carry this out. The server's log has the cause." };
+    return refused('unavailable', 'Ringtrue cannot reach Postgres. Try again shortly.');
+  return {
+    status: 500,
+    code: 'internal',
+    detail: "Ringtrue could not carry this out. The server's log has the cause.",
+  };
+}
+
+export function problemOf(error: unknown): Problem {
+  const cause = causeOf(error as Error);
+  return {
+    type: 'about:blank',
+    title: STATUS_CODES[cause.status] ?? '',
+    ...cause,
+    detail: cut(cause.detail, MOST_CHARS.detail),
+  };
 }
 
 /** The request was at fault, and nothing was done. */
-export const wasRefused = (error: unknown): boolean => problemOf(error as Error).status < 500;
+export const wasRefused = (error: unknown): boolean => problemOf(error).status < 500;
 
 /** Every failure is answered with problem details (RFC 9457). */
 export function answerWithProblem(log: Log): ErrorRequestHandler {
@@ -68,9 +96,6 @@ export function answerWithProblem(log: Log): ErrorRequestHandler {
     // A browser reads no answer, not even a refusal, until it has sent all of its file.
     else request.resume();
     if (status === 401) response.set('www-authenticate', 'Bearer');
-    response
-      .status(status)
-      .type('application/problem+json')
-      .json({ type: 'about:blank', title: STATUS_CODES[status], ...problem });
+    response.status(status).type('application/problem+json').json(problem);
   };
 }

@@ -20,7 +20,7 @@ export interface Origin {
 
 /** A campaign begins as a draft: it gets its contacts, and is then started. */
 export async function createDraft(
-  { db, settings }: Context,
+  { db, settings }: { db: Db; settings: Settings },
   tenantId: string,
   definition: Definition,
   { key, sourceId, single = false }: Origin = {},

@@ -14,6 +14,9 @@ export function identityOf(
   rowsFingerprint: string,
 ): string {
   const script = Object.entries(definition).filter(([field]) => isHeard(field));
-  const parts = key ? [tenantId, key] : [tenantId, sourceId, script, rowsFingerprint];
-  return createHash('sha256').update(asJson(parts)).digest('hex');
+  return key ? identityOfKey(tenantId, key) : hashOf([tenantId, sourceId, script, rowsFingerprint]);
 }
+
+export const identityOfKey = (tenantId: string, key: string): string => hashOf([tenantId, key]);
+
+const hashOf = (parts: unknown[]): string => createHash('sha256').update(asJson(parts)).digest('hex');

@@ -38,8 +38,8 @@ export async function fillDraft(
   while (await keepTallies(db, campaignId));
 }
 
-/** Returns the number of rows. */
-async function storeList(tx: Tx, draft: Campaign, list: ContactList, timing: Timing): Promise<number> {
+/** The caller has locked the draft. Returns the number of rows. */
+export async function storeList(tx: Tx, draft: Campaign, list: ContactList, timing: Timing): Promise<number> {
   const validator = rowValidatorFor(draft.definition, list);
   const clear = await openImportChecks(tx, draft, { ...list, spoken: validator.spoken }, timing);
   await dropContacts(tx, draft.id);

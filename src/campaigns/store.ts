@@ -98,25 +98,42 @@ export function recentCampaigns(db: Db, tenantId: string, hours: number): Promis
 
 export const isOver = ({ state }: Campaign): boolean => state === 'finished' || state === 'cancelled';
 
+/** The ids of the campaigns that have this reference; undefined if none is given. */
+export async function campaignsWith(
+  db: Db,
+  tenantId: string | null,
+  reference: string | undefined,
+): Promise<string[] | undefined> {
+  if (reference === undefined) return undefined;
+  const found = await rows<{ id: string }>(
+    db,
+    `SELECT id FROM campaigns WHERE definition ->> 'reference' = $2 AND tenant_id = coalesce($1, tenant_id)`,
+    [tenantId, reference],
+  );
+  return found.map(({ id }) => id);
+}
+
 export interface CampaignFilter {
   tenantId: string | null;
-  /** Those that stand for single calls, instead of the others. */
-  single: boolean;
+  /** Those that stand for single calls, instead of the others. A search by reference finds both unless this is given. */
+  single?: boolean | undefined;
+  reference?: string | undefined;
   afterId?: string | undefined;
 }
 
 /** Campaigns that have been started, newest first. */
 export function listCampaigns(
   db: Db,
-  { tenantId, single, afterId }: CampaignFilter,
+  { tenantId, reference, single, afterId }: CampaignFilter,
   limit: number,
 ): Promise<Campaign[]> {
   return rows(
     db,
     `${SELECT_CAMPAIGNS}
-     WHERE state <> 'draft' AND single = $4 AND ${tenantId ? 'tenant_id = $1' : '$1::text IS NULL'}
+     WHERE state <> 'draft' AND ${reference === undefined ? 'single = coalesce($4, false) AND $5::text IS NULL' : "single = coalesce($4, single) AND definition ->> 'reference' = $5"}
+       AND ${tenantId ? 'tenant_id = $1' : '$1::text IS NULL'}
        AND ${afterId ? '(created_at, id) < (SELECT created_at, id FROM campaigns WHERE id = $3)' : '$3::text IS NULL'}
      ORDER BY created_at DESC, id DESC LIMIT $2`,
-    [tenantId, limit, afterId || null, single],
+    [tenantId, limit, afterId || null, single, reference],
   );
 }

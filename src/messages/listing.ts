@@ -96,11 +96,12 @@ export interface OutgoingFilter {
   tenantId: string | null;
   to?: string | undefined;
   state?: TextState | undefined;
+  campaigns?: string[] | undefined;
 }
 
 export function listOutgoing(
   db: Db,
-  { tenantId, to, state }: OutgoingFilter,
+  { tenantId, to, state, campaigns }: OutgoingFilter,
   { limit, after }: Slice,
 ): Promise<OutgoingText[]> {
   // With a state there is a closer index, which the planner sees only through `=`.
@@ -109,8 +110,8 @@ export function listOutgoing(
     db,
     `SELECT ${OUTGOING_TEXT} FROM outgoing_texts
      WHERE ${ofTenant} AND ($2::text IS NULL OR to_phone = $2)
-       AND ($3::text IS NULL OR state = $3) AND ($4::bigint IS NULL OR id < $4)
+       AND ($3::text IS NULL OR state = $3) AND ($4::bigint IS NULL OR id < $4) AND ($6::text[] IS NULL OR campaign_id = ANY ($6))
      ORDER BY ${BY_TENANT}, id DESC LIMIT $5`,
-    [tenantId, to, state, after, limit],
+    [tenantId, to, state, after, limit, campaigns],
   );
 }

@@ -1,5 +1,6 @@
 import type { CallOutcome } from '../conversation/outcomes';
 import { type Call, loadCalls, situationOf } from '../calls/store';
+import { campaignsWith } from '../campaigns/store';
 import type { Context } from '../context';
 import { type Db, firstRow, rows } from '../platform/db';
 import { Refusal } from '../platform/errors';
@@ -14,6 +15,7 @@ interface CallRow {
   tenantId: string;
   campaignId: string | null;
   campaignName: string | null;
+  reference: string | null;
   line: number | null;
   direction: 'outbound' | 'inbound';
   phone: string;
@@ -44,6 +46,7 @@ export interface CallFilter {
   /** In any usual spelling. */
   phone?: string | undefined;
   campaign?: string | undefined;
+  reference?: string | undefined;
   outcome?: CallOutcome | undefined;
   live?: boolean | undefined;
   stuck?: boolean | undefined;
@@ -52,6 +55,7 @@ export interface CallFilter {
 const SELECT_CALLS = `
   SELECT id, tenant_id AS "tenantId", campaign_id AS "campaignId", line, direction, phone, caller_id AS "callerId",
     (SELECT name FROM campaigns WHERE campaigns.id = campaign_id) AS "campaignName", admitted_at AS "admittedAt",
+    (SELECT definition ->> 'reference' FROM campaigns WHERE campaigns.id = campaign_id COLLATE "default") AS reference,
     answered_at AS "answeredAt", ended_at AS "endedAt", settled_at AS "settledAt", outcome, reason, key, answer,
     talk_secs AS "talkSecs", hold, price, carrier_cost AS "carrierCost", revision, sealed
   FROM`;
@@ -70,8 +74,9 @@ export async function viewCall(context: Context, id: string): Promise<CallView> 
 
 /** Newest first. */
 export async function listCalls(context: Context, filter: CallFilter, slice: Slice): Promise<CallView[]> {
-  const { tenantId, phone, campaign, outcome, live, stuck } = filter;
+  const { tenantId, phone, campaign, reference, outcome, live, stuck } = filter;
   const stuckIds = stuck ? await findStuck(context, tenantId) : undefined;
+  const referenced = await campaignsWith(context.db, tenantId, reference);
   // The range and the order keep a campaign on its own index. With `=`, Postgres reads all the calls made since it.
   const found = await search<CallRow>(
     context.db,
@@ -80,9 +85,19 @@ export async function listCalls(context: Context, filter: CallFilter, slice: Sli
        AND ($3::text IS NULL OR (campaign_id BETWEEN $3 AND $3 AND direction = 'outbound')) AND ($4::text IS NULL OR outcome = $4)
        AND ($5::boolean IS NOT FALSE OR settled_at IS NOT NULL)
        AND ($6::text IS NULL OR (admitted_at, id) < (SELECT admitted_at, id FROM calls WHERE id = $6))
-       AND ($8::text[] IS NULL OR id = ANY ($8))
+       AND ($8::text[] IS NULL OR id = ANY ($8)) AND ($9::text[] IS NULL OR campaign_id = ANY ($9))
      ORDER BY ${campaign ? 'campaign_id DESC,' : ''} admitted_at DESC, id DESC LIMIT $7`,
-    [tenantId, phone && numbersMeantBy(phone), campaign, outcome, live, slice.after, slice.limit, stuckIds],
+    [
+      tenantId,
+      phone && numbersMeantBy(phone),
+      campaign,
+      outcome,
+      live,
+      slice.after,
+      slice.limit,
+      stuckIds,
+      referenced,
+    ],
   );
   return withProgress(context, found);
 }

@@ -23,7 +23,11 @@ const POLL_MS = 50;
 const THIS_KEY = `owner = coalesce($1, '') AND key = $2`;
 
 export const differentRequest = (): Refusal =>
-  new Refusal('This Idempotency-Key was used for a different request. Use a new key for each request.');
+  new Refusal(
+    'This Idempotency-Key was used for a different request. Use a new key for each request.',
+    'invalid',
+    { code: 'idempotency_key_reused' },
+  );
 
 /**
  * Gives undefined to the one caller that is to carry the request out. The others wait for it, and get what it kept.
@@ -53,6 +57,7 @@ export async function claimKey(db: Db, { tenantId, key, sha256 }: KeyedRequest):
       throw new Refusal(
         `The first request with this Idempotency-Key ${fate}. See whether it took effect before using a new key.`,
         'conflict',
+        { code: 'idempotency_key_spent' },
       );
     }
     await pause(POLL_MS);

@@ -9,14 +9,28 @@ export type RefusalKind =
   | 'too_many'
   | 'unavailable';
 
+/** What programs are told. Once released, a code keeps its meaning. */
+export type RefusalCode =
+  | RefusalKind
+  | 'invalid_number'
+  | 'do_not_call'
+  | 'suppressed'
+  | 'read_only_key'
+  | 'rate_limited'
+  | 'idempotency_key_reused'
+  | 'idempotency_key_spent';
+
 /** Something the user can mend. Its message names the cause and the mend, and is shown without a stack trace. */
 export class Refusal extends Error {
+  readonly code: RefusalCode;
+
   constructor(
     message: string,
     readonly kind: RefusalKind = 'invalid',
-    options?: ErrorOptions,
+    options?: ErrorOptions & { code?: RefusalCode },
   ) {
     super(message, options);
+    this.code = options?.code ?? kind;
   }
 }
 

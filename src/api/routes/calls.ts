@@ -3,10 +3,16 @@ import { CALL_OUTCOMES } from '../../conversation/outcomes';
 import { stopCall } from '../../calls/workflow-control';
 import { type CallView, listCalls, viewCall } from '../../operations/calls';
 import { CALL_STATES } from '../../operations/progress';
+import {
+  findSingleCall,
+  type SingleCallView,
+  stopSingleCall,
+  viewSingleCall,
+} from '../../operations/single-calls';
 import { type Entry, SOURCES, timelineOf } from '../../operations/timeline';
 import { formatUsd } from '../../platform/money';
 import { callWorkflowId } from '../../platform/workflow-names';
-import { flag, iso, tenantField, time, usd } from '../fields';
+import { flag, iso, referenceFilter, tenantField, time, usd } from '../fields';
 import { pageOf, pageQuery, sliceOf, toPage } from '../paging';
 import { type Call, listedTenant, route, tenantFilter, visibleTo } from '../route';
 
@@ -23,11 +29,12 @@ export const callSummary = z.object({
   tenant: z.string(),
   campaign: z.string().nullable(),
   campaign_name: z.string().nullable(),
+  reference: z.string().nullable().describe("Its campaign's `reference`"),
   line: z.int().nullable().describe("The contact's line in the campaign's file"),
   direction: z.enum(['outbound', 'inbound']),
   phone: z.string().describe("The other party's number"),
   caller_id: z.string().describe('Our number'),
-  progress: progress.nullable().describe('Null once the call is settled'),
+  progress: progress.nullable().describe('Null once the call is over'),
   outcome: z.enum(CALL_OUTCOMES).nullable().describe('Null while the call is live'),
   reason: z.string().nullable(),
   key: z.string().nullable(),
@@ -63,6 +70,11 @@ const callReport = callSummary.extend({
   revision: z.int().describe('1 at settlement, and one more for each correction'),
   carrier_cost: usd.nullable().describe("What Telnyx charged; null for a tenant's key"),
   events_pruned: z.boolean(),
+  attempts: z
+    .array(z.string())
+    .describe(
+      'For the id that `POST /v1/calls` gave, the id of each of its attempts. The rest shows the latest.',
+    ),
   workflow_id: z.string(),
   workflow_url: z.string().nullable().describe("Its page in the Temporal UI; null for a tenant's key"),
   timeline: z.array(timelineEntry),
@@ -82,6 +94,7 @@ export function showCall(call: CallView): CallSummary {
     tenant: call.tenantId,
     campaign: call.campaignId,
     campaign_name: call.campaignName,
+    reference: call.reference,
     line,
     direction,
     phone,
@@ -126,32 +139,37 @@ function showEntry({ at, source, name, detail, leg = null, delivery, amount }: E
   };
 }
 
-async function callOf({
-  context,
-  key,
-  param,
-  query,
-}: Call<z.infer<typeof ofTenant>, unknown>): Promise<CallView> {
+type CallRequest = Call<z.infer<typeof ofTenant>, unknown>;
+
+/** The id is that of one attempt, or that which `POST /calls` gave. */
+async function callOf({ context, key, param, query }: CallRequest): Promise<SingleCallView> {
+  const single = await findSingleCall(context.db, param('id'));
+  const alone = (call: CallView): SingleCallView => ({ ...call, attempts: [call.id], latest: call });
   return visibleTo(
     { ...key, tenantId: tenantFilter(key, query.tenant) },
     'call',
-    await viewCall(context, param('id')),
+    single ? await viewSingleCall(context, single) : alone(await viewCall(context, param('id'))),
   );
 }
 
-async function reportOf(request: Call<z.infer<typeof ofTenant>, unknown>): Promise<CallReport> {
+async function reportOf(request: CallRequest): Promise<CallReport> {
   const { db, settings, temporal } = request.context;
-  const call = await callOf(request);
+  const { attempts, latest, ...call } = await callOf(request);
   const operator = !request.key.tenantId;
-  const [ui, workflowId] = [operator && settings.RINGTRUE_TEMPORAL_UI_URL, callWorkflowId(call.id)];
+  const [ui, workflowId] = [
+    operator && latest && settings.RINGTRUE_TEMPORAL_UI_URL,
+    callWorkflowId(latest?.id ?? call.id),
+  ];
+  const timeline = latest ? await timelineOf(db, latest) : [];
   return {
     ...showCall(call),
     revision: call.revision,
     carrier_cost: operator && call.carrierCost !== null ? formatUsd(call.carrierCost) : null,
     events_pruned: call.sealed,
+    attempts,
     workflow_id: workflowId,
     workflow_url: ui ? `${ui}/namespaces/${temporal.options.namespace}/workflows/${workflowId}` : null,
-    timeline: (await timelineOf(db, call)).filter(({ internal }) => operator || !internal).map(showEntry),
+    timeline: timeline.filter(({ internal }) => operator || !internal).map(showEntry),
   };
 }
 
@@ -166,6 +184,7 @@ export const callRoutes = [
       tenant: tenantField,
       phone: z.string().min(1).max(50).optional().describe('In any usual spelling'),
       campaign: z.string().optional(),
+      reference: referenceFilter,
       outcome: z.enum(CALL_OUTCOMES).optional(),
       live: flag.optional().describe('Only calls that hold a channel, or with false only settled ones'),
       stuck: flag.optional().describe('Only live calls that are past their deadline'),
@@ -189,13 +208,14 @@ export const callRoutes = [
   route({
     method: 'post',
     path: '/calls/:id/hangup',
-    summary: 'Hang up a call',
+    summary: 'Hang up a call, or withdraw it if it has not been dialed',
     access: 'tenant',
     query: ofTenant,
     reply: callReport,
     async handle(request) {
       const reason = `The ${request.key.tenantId ? 'tenant' : 'operator'} hung it up.`;
-      await stopCall(request.context, (await callOf(request)).id, reason);
+      const { id, campaignId } = await callOf(request);
+      await (id === campaignId ? stopSingleCall : stopCall)(request.context, id, reason);
       return reportOf(request);
     },
   }),

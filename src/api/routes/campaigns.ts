@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { dialsPerSecond, maxChannels } from '../../campaigns/definition';
 import { changeCampaign, changePace, resumeAll } from '../../campaigns/lifecycle';
 import { listCampaigns } from '../../campaigns/store';
-import { tenantField } from '../fields';
+import { flag, referenceFilter, tenantField } from '../fields';
 import { pageOf, pageQuery, toPage } from '../paging';
 import { listedTenant, route } from '../route';
 import { draftRoutes } from './campaign-drafts';
@@ -61,15 +61,15 @@ export const campaignRoutes = [
     query: z.object({
       ...pageQuery,
       tenant: tenantField,
-      single: z
-        .stringbool()
-        .default(false)
-        .describe('Those that stand for single calls, instead of the others'),
+      single: flag.optional().describe('Those that stand for single calls, instead of the others'),
+      reference: referenceFilter.describe(
+        'Only those with this `reference`, single calls and texts among them',
+      ),
     }),
     reply: pageOf(campaignSummary),
     async handle(call) {
-      const { single, limit, cursor } = call.query;
-      const filter = { tenantId: await listedTenant(call), single, afterId: cursor };
+      const { single, reference, limit, cursor } = call.query;
+      const filter = { tenantId: await listedTenant(call), single, reference, afterId: cursor };
       return toPage(
         await listCampaigns(call.context.db, filter, limit + 1),
         limit,

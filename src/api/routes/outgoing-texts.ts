@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { campaignsWith } from '../../campaigns/store';
 import { TEXT_CAUSES } from '../../messages/causes';
 import { listOutgoing } from '../../messages/listing';
 import { type OutgoingText, TEXT_KINDS, TEXT_STATES } from '../../messages/outgoing';
 import { formatUsd } from '../../platform/money';
-import { iso, tenantField, time, usd } from '../fields';
+import { iso, referenceFilter, tenantField, time, usd } from '../fields';
 import { numberedPageQuery, pageOf } from '../paging';
 import { listedTenant, route } from '../route';
 import { type Listing, pageFrom, phoneFilter } from './message-lists';
@@ -60,14 +61,16 @@ export const outgoingTextRoutes = [
       tenant: tenantField,
       to: phoneFilter.describe('Keep to one recipient, in any usual spelling'),
       state: z.enum(TEXT_STATES).optional(),
+      reference: referenceFilter,
     }),
     reply: pageOf(outgoingMessage),
     async handle(call) {
       const { context, query } = call;
       const tenantId = await listedTenant(call);
+      const campaigns = await campaignsWith(context.db, tenantId, query.reference);
       const listing: Listing<OutgoingText, OutgoingMessage> = {
         phone: query.to,
-        read: (slice, to) => listOutgoing(context.db, { ...query, tenantId, to }, slice),
+        read: (slice, to) => listOutgoing(context.db, { ...query, tenantId, to, campaigns }, slice),
         cursorOf: ({ id }) => id,
         show,
       };

@@ -11,6 +11,7 @@ interface Options extends ListOptions {
   tenant?: string;
   phone?: string;
   campaign?: string;
+  reference?: string;
   outcome?: string;
   live?: boolean;
   stuck?: boolean;
@@ -27,6 +28,7 @@ export function addCallCommands(program: Command): void {
     .option('--live', 'only calls that hold a channel')
     .option('--phone <number>', 'only calls with this number, in any usual spelling')
     .option('--campaign <id>', "only this campaign's calls")
+    .option('--reference <text>', 'only calls that were given this reference, or whose campaign was')
     .addOption(new Option('--outcome <outcome>', 'only calls that ended so').choices(CALL_OUTCOMES))
     .addOption(tenantOption())
     .addOption(limitOption())

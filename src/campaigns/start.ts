@@ -1,0 +1,45 @@
+import { lock, rows, type Tx } from '../platform/db';
+import { Refusal } from '../platform/errors';
+import type { Settings } from '../platform/settings';
+import { forecastOf, obstacleTo } from './forecast';
+import { requestReviews } from './reviews';
+import { scheduleOf } from './schedule';
+import { type Campaign, findStarted, isOver } from './store';
+
+// The steps of a start that campaigns and single calls share.
+
+export interface Start {
+  id: string;
+  /** 'resumed' and 'already_finished' give the id of an earlier campaign with the same identity. */
+  result: 'started' | 'resumed' | 'already_finished';
+}
+
+export const startedBefore = (campaign: Campaign): Start => ({
+  id: campaign.id,
+  result: isOver(campaign) ? 'already_finished' : 'resumed',
+});
+
+/** Keeps others from starting a campaign with this identity, and gives the latest that was started with it. */
+export async function lockIdentity(tx: Tx, identity: string): Promise<Campaign | undefined> {
+  await lock(tx, `identity:${identity}`);
+  return findStarted(tx, identity);
+}
+
+/** The caller has locked the draft and its identity. Unless forced, one that cannot finish by its end is refused. */
+export async function launchDraft(
+  tx: Tx,
+  settings: Settings,
+  draft: Campaign,
+  force = false,
+): Promise<Start> {
+  const campaign = { ...draft, ...scheduleOf(draft.definition, Date.now()) };
+  const obstacle = !force && campaign.endAt && obstacleTo(campaign, await forecastOf(tx, settings, campaign));
+  if (obstacle) throw new Refusal(obstacle);
+  await rows(
+    tx,
+    `UPDATE campaigns SET state = 'running', started_at = now(), start_at = $2, end_at = $3 WHERE id = $1`,
+    [draft.id, campaign.startAt, campaign.endAt],
+  );
+  await requestReviews(tx, [draft.id]);
+  return { id: draft.id, result: 'started' };
+}
