@@ -4,13 +4,13 @@ import { isEncoding } from '../spreadsheets/csv';
 import { zoneNamed } from '../spreadsheets/zones';
 import { callDefinition } from '../conversation/call-definition';
 import { languageMistakes } from '../conversation/speech';
-import { DURATION } from '../platform/durations';
+import { duration } from '../conversation/sequence-definition';
 import { type WeeklyHours, WEEKDAYS } from '../permission/hours';
 import { isMoment, needsZone } from './schedule';
+import { sequenceMistakes } from './sequence-mistakes';
 
 const text = (pattern: RegExp, mend: string): z.ZodString => z.string(mend).regex(pattern, mend);
 
-const duration = text(DURATION, 'must be a time span like 90s, 10m, 2h or 1d');
 const clock = text(
   /^(([01]?\d|2[0-3]):[0-5]\d|24:00)$/,
   'must be a time of day like 09:30 or 17:00',
@@ -96,8 +96,7 @@ export function mistakesIn(definition: Definition): Mistake[] {
   const unzoned = (['start_at', 'end_at'] as const)
     .filter((field) => !definition.timezone && needsZone(definition[field] ?? ''))
     .map((field) => ({ path: [field], message: 'needs a `timezone`, such as America/New_York' }));
-  const silent = definition.message ? [] : [{ path: ['message'], message: 'is required' }];
-  return [...silent, ...unzoned, ...languageMistakes(definition)];
+  return [...sequenceMistakes(definition), ...unzoned, ...languageMistakes(definition)];
 }
 
 export const hoursOf = ({ urgent, calling_hours }: Definition): WeeklyHours | 'any' =>

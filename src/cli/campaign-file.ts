@@ -19,7 +19,7 @@ const fileSchema = definitionSchema.extend({ contacts: z.string().min(1) });
 const MAX_FILE_BYTES = 1024 * 1024;
 const MOST_MISTAKES = 20;
 const SPOKEN =
-  /^(message|voicemail|say|recorded|opted_out|transfer_failed|reprompt|callback|text_unreached)$/;
+  /^(message|voicemail|say|recorded|opted_out|transfer_failed|reprompt|callback|text|text_unreached)$/;
 const NAMES = /^(name|reference|sheet|contacts|caller_name|record)$/;
 const SWITCHES = /^(urgent|voicemail|opt_out|repeat|detection)$/;
 const QUOTING = ' Put quotes around a text that begins with {{ or holds ": ", and around the key "*".';

@@ -2,12 +2,12 @@ import { parsePhoneNumberFromString } from 'libphonenumber-js/max';
 import { z } from 'zod';
 import { DURATION, durationMs } from '../platform/durations';
 import { languageNamed, LANGUAGES } from './languages';
-import { type Prompt, prompt, PROMPT_FORMS, template } from './prompts';
+import { type Prompt, prompt, PROMPT_FORMS } from './prompts';
+import { sequenceDefinition } from './sequence-definition';
 import { placeholdersIn } from './template';
 import { type ByLanguage, byLanguage, mapWordings, wordingsIn } from './wording';
 
-/** Ten parts, which is Telnyx's limit for one text, hold this much in any alphabet. */
-export const MAX_TEXT_CHARS = 670;
+export { MAX_TEXT_CHARS, textsIn } from './sequence-definition';
 
 function asE164(value: unknown): unknown {
   // YAML reads an unquoted +12025550100 as a number. One of ten digits or fewer may never have had a plus.
@@ -84,7 +84,7 @@ const language = z.preprocess(
 
 const VOICE_FORM = 'a Telnyx voice, like AWS.Polly.Joanna-Neural';
 
-/** The part of a campaign that says what happens on each call. */
+/** The part of a campaign that says what happens on each call, and what is texted. */
 export const callDefinition = z.strictObject({
   from: z.preprocess(
     (value) => (value === undefined ? value : [value].flat()),
@@ -119,7 +119,7 @@ export const callDefinition = z.strictObject({
   ring_secs: z.int().min(5).max(120).default(30),
   max_transfers: z.int().min(1).max(10_000).default(1),
   transfer_time_limit: timeLimit.optional(),
-  text_unreached: template(MAX_TEXT_CHARS).optional(),
+  ...sequenceDefinition.shape,
 });
 
 export type CallDefinition = z.output<typeof callDefinition>;
@@ -171,9 +171,3 @@ export const promptsOf = (definition: CallDefinition): [field: string, said: Pro
   writtenIn(definition).flatMap(([field, written]) =>
     wordingsIn(written).map(([name, said]): [string, Prompt] => [name ? `${field}.${name}` : field, said]),
   );
-
-/** The texts that a campaign sends, by their field. */
-export const textsIn = ({
-  text_unreached,
-}: CallDefinition): [field: string, written: ByLanguage<string>][] =>
-  text_unreached ? [['text_unreached', text_unreached]] : [];

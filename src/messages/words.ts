@@ -20,6 +20,10 @@ const withoutAccents = (text: string): string =>
 /** The same without accents. */
 export const wordsOf = (text: string): string => withoutAccents(spellingOf(text));
 
+/** The form in which a reply is compared. One with no words, such as a thumbs-up, is its symbols in no skin tone. */
+export const replyWordsOf = (text: string): string =>
+  wordsOf(text) || text.replace(/[\s\p{Emoji_Modifier}\p{Variation_Selector}]/gu, '');
+
 /** A doubled vowel stays, or a stoop would be a stop. */
 const withoutRepeats = (text: string): string =>
   text.replace(/([b-df-hj-np-tv-z])\1+/g, '$1').replace(/([aeiou])\1{2,}/g, '$1');
