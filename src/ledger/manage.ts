@@ -31,5 +31,3 @@ export async function updateTenant(context: Context, id: string, given: TenantSe
 export function assignNumbers({ db }: Context, id: string, numbers: string[]): Promise<void> {
   return transaction(db, (tx) => addNumbers(tx, id, numbers));
 }
-
-export { resumeTenant, suspendTenant } from '../tenants/changes';

@@ -1,5 +1,5 @@
 import { type Db, firstRow, oneRow, rows } from './db';
-import { isOutage } from './errors';
+import { isOutage, Refusal } from './errors';
 
 // A snapshot, a point-in-time recovery and a failover all bring a new run of the Postgres server, as a restart does.
 // The installation's row says which run was last seen, and whether its data is still being checked.
@@ -22,6 +22,9 @@ export async function isNewRun(db: Db): Promise<boolean> {
 
 /** Null on a managed server that does not tell. */
 async function timelineOf(db: Db): Promise<string | null> {
+  // A replica does not tell either, but it will once it has been promoted.
+  if ((await oneRow<{ replica: boolean }>(db, 'SELECT pg_is_in_recovery() AS replica')).replica)
+    throw new Refusal('Postgres is still recovering, or is a replica.', 'unavailable');
   try {
     return (await oneRow<{ id: string }>(db, 'SELECT left(pg_walfile_name(pg_current_wal_lsn()), 8) AS id'))
       .id;

@@ -17,9 +17,14 @@ const data = join(home, 'postgres', 'data');
 let rig, postgres;
 
 beforeAll(async () => {
-  postgres = await localPostgres(home, (await freePorts(1))[0], console.error);
+  const [port, relayPort] = await freePorts(2);
+  postgres = await localPostgres(home, port, console.error);
   await postgres.start();
-  rig = await startRig({ env: { DATABASE_URL: postgres.url }, behaviour: { everyCallee: LISTENER } });
+  const relay = { RINGTRUE_RELAY_PORT: `${relayPort}`, RINGTRUE_PUBLIC_URL: `http://127.0.0.1:${relayPort}` };
+  rig = await startRig({
+    env: { DATABASE_URL: postgres.url, ...relay },
+    behaviour: { everyCallee: LISTENER },
+  });
   await rig.sql(`INSERT INTO tenant_numbers VALUES ($1, 'default')`, [CALLER_ID]);
 });
 afterAll(() => rig.stop().finally(postgres.stop));
@@ -111,6 +116,24 @@ test('a recovery to before an opt-out is noticed, though no call was lost', asyn
   expect(await hold()).toMatch(/lacks webhooks that Telnyx delivered/);
   await catchUp();
   expect(await optedOut()).toBe(true);
+});
+
+test('a snapshot from before a text was sent is noticed', async () => {
+  const { messaging } = rig.simulator;
+  await rig.api.send('PUT', '/keywords/HOURS', { reply: 'Nine to five.' });
+  await restartPostgres(() => snapshot('before-text'));
+  expect(await hold()).toBeUndefined();
+  messaging.receive({ from: phone(8), to: CALLER_ID, text: 'hours' });
+  await until(
+    () => messaging.record.sent.some(({ to }) => to === phone(8)) && messaging.underWay === 0,
+    'the reply',
+  );
+  await rig.quiet();
+
+  await restartPostgres(() => putBack('before-text'));
+  expect(await hold()).toMatch(/Telnyx has texts of ours/);
+  await catchUp();
+  expect(messaging.record.sent.filter(({ to }) => to === phone(8))).toHaveLength(1);
 });
 
 test('a new timeline holds dialing if Telnyx cannot be asked, and a mere restart does not', async () => {
