@@ -9,10 +9,24 @@ import { type Call, loadCall, recordFinding, situationOf } from '../src/calls/st
 import type { Context } from '../src/context';
 import { checkCarrierHealth } from '../src/reconcile/carrier-health';
 import { withHeartbeat } from './heartbeat';
+import { latestOf, nameOfStep, storyOf } from '../src/conversation/story';
+import { formatUsd } from '../src/platform/money';
 
 /** A move as the workflow sees it. Histories hold no numbers and no text, so a command is only its step. */
-export type Next =
-  Exclude<Move, { do: 'send' }> | { do: 'send'; step: string } | { do: 'close'; outcome: CallOutcome };
+export type Next = (
+  Exclude<Move, { do: 'send' }> | { do: 'send'; step: string } | { do: 'close'; outcome: CallOutcome }
+) & {
+  /** What has just happened, in words. Histories that 0.1.0 wrote lack it. */
+  did?: string;
+};
+
+function closeOf({ log }: Call, { outcome, price }: { outcome: CallOutcome; price: number }): Next {
+  return {
+    do: 'close',
+    outcome,
+    did: `${storyOf(log)}. Outcome: ${outcome}. Charged USD ${formatUsd(price)}`,
+  };
+}
 
 export type CallActivities = Record<
   'dial' | 'send' | 'inquire' | 'presumeEnded' | 'stop' | 'settle',
@@ -24,9 +38,10 @@ export function callActivities(context: Context): CallActivities {
   const moveOf = (call: Call): Move => nextMove(situationOf(call, settings.timing));
 
   function nextOf(call: Call): Next {
-    if (call.settled) return { do: 'close', outcome: call.settled.outcome };
+    if (call.settled) return closeOf(call, call.settled);
     const move = moveOf(call);
-    return move.do === 'send' ? { do: 'send', step: move.step } : move;
+    const did = latestOf(call.log);
+    return move.do === 'send' ? { do: 'send', step: nameOfStep(move.step), did } : { ...move, did };
   }
 
   const review = async (callId: string): Promise<Next> => nextOf(await loadCall(db, callId));
@@ -61,10 +76,10 @@ export function callActivities(context: Context): CallActivities {
       return review(callId);
     },
     async settle(callId) {
-      const { outcome } = await settleCall(context, callId);
+      const { call, outcome, price } = await settleCall(context, callId);
       // Failures can follow each other faster than the watcher looks.
       if (outcome === 'failed') await checkCarrierHealth(context);
-      return outcome ? { do: 'close', outcome } : review(callId);
+      return outcome ? closeOf(call, { outcome, price }) : nextOf(call);
     },
   };
 }

@@ -3,12 +3,16 @@ import { callActivities } from './call';
 import { campaignActivities } from './campaign';
 import { inboxActivities } from './inbox';
 import { reconcileActivities } from './reconcile';
+import { failingOnBugs } from './faults';
 
 export function createActivities(context: Context): object {
   return {
-    ...callActivities(context),
-    ...campaignActivities(context),
+    ...failingOnBugs(context, {
+      ...callActivities(context),
+      ...campaignActivities(context),
+      ...inboxActivities(context),
+    }),
+    // Reconciliation reports its own failures, and tries again with its next run.
     ...reconcileActivities(context),
-    ...inboxActivities(context),
   };
 }

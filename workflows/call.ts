@@ -14,6 +14,8 @@ import { type News, NEWS_SIGNAL } from '../src/platform/workflow-names';
 
 const newsSignal = defineSignal<[News]>(NEWS_SIGNAL);
 
+/** Temporal takes 400 bytes. */
+const MAX_SUMMARY = 300;
 const retry = { initialInterval: '100ms', maximumInterval: '2s' } as const;
 
 // A local activity runs again if its workflow task is lost, so the dial is never one.
@@ -42,23 +44,24 @@ export async function call({ callId }: { callId: string }): Promise<CallOutcome>
   });
   CancellationScope.current().cancelRequested.catch(() => (cancelled = true));
 
-  async function waitForNews({ for: what, until }: Extract<Next, { do: 'wait' }>): Promise<Next> {
-    setCurrentDetails(`Waiting for ${what} until ${new Date(until).toISOString()}`);
+  async function waitForNews({ for: what, until, did }: Extract<Next, { do: 'wait' }>): Promise<Next> {
+    const waiting = did ? `${did}. Waiting for ${what}` : `Waiting for ${what}`;
+    setCurrentDetails(`${waiting} until ${new Date(until).toISOString()}`);
     if (!unread) {
       await condition(() => unread !== undefined || cancelled, Math.max(1, until - Date.now()), {
-        summary: what,
+        summary: waiting.slice(-MAX_SUMMARY),
       });
     }
     const news = unread;
     unread = undefined;
     if (cancelled) {
       cancelled = false;
-      return stop(callId);
+      return stop.executeWithOptions({ summary: 'Hang up, since the workflow was cancelled' }, [callId]);
     }
     // The likeliest move. If the log calls for another, the activity answers with that.
-    return news === 'call.hangup'
-      ? { do: 'settle' }
-      : { do: 'send', step: `what follows ${news ?? `the wait for ${what}`}` };
+    if (news === 'call.hangup') return { do: 'settle' };
+    const summary = news ? `Act on ${news}` : `Stop waiting for ${what}`;
+    return send.executeWithOptions({ summary }, [callId]);
   }
 
   // Cancelling this workflow hangs up and settles, rather than leaving a call behind.
@@ -81,13 +84,16 @@ export async function call({ callId }: { callId: string }): Promise<CallOutcome>
           ]);
           break;
         case 'presume_ended':
-          next = await presumeEnded(callId);
+          next = await presumeEnded.executeWithOptions({ summary: 'Take the call to have ended' }, [callId]);
           break;
         case 'settle':
-          next = await settle.executeWithOptions({ summary: 'Charge, and free the channel' }, [callId]);
+          next = await settle.executeWithOptions(
+            { summary: 'The call has ended: charge it, and free its channel' },
+            [callId],
+          );
           break;
         case 'close':
-          setCurrentDetails(`Ended: ${next.outcome}`);
+          setCurrentDetails(next.did ?? `Outcome: ${next.outcome}`);
           return next.outcome;
       }
     }

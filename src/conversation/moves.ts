@@ -4,6 +4,7 @@ import type { Action } from '../telnyx/commands';
 import { type Facts, mayHaveRun } from './facts';
 import type { Command } from './log';
 import type { Script, Step } from './script';
+import { nameOfStep } from './story';
 
 /** What a call does next. */
 export type Move =
@@ -45,7 +46,7 @@ export function resend(situation: Situation, command: Command, again: Move): Mov
   const dueAt = resendAt(situation, command);
   return dueAt === undefined
     ? undefined
-    : (waitUntil(situation, dueAt, `resending ${command.step}`) ?? again);
+    : (waitUntil(situation, dueAt, `the time to resend ${nameOfStep(command.step)}`) ?? again);
 }
 
 function resendAt({ timing, now }: Situation, command: Command): number | undefined {

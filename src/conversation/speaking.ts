@@ -3,6 +3,7 @@ import { type Facts, mayHaveRun } from './facts';
 import { gathers } from './hearing';
 import { dueAfter, type Move, resend, type Situation, waitUntil } from './moves';
 import { KEY_WAIT_SECS, SPEECH_STEPS, type SpeechStep, speechSecs } from './script';
+import { nameOfStep } from './story';
 
 // One prompt at a time. Telnyx marks each event with the step of the latest command, so a prompt that is sent before
 // the last one has ended would be given that one's end.
@@ -31,7 +32,7 @@ function perform(situation: Situation, step: SpeechStep, action: Action, secs: n
   return (
     resend(situation, sent, send) ??
     (mayHaveRun(sent)
-      ? waitUntil(situation, dueAfter(situation, sent, secs), `the end of the ${step}`)
+      ? waitUntil(situation, dueAfter(situation, sent, secs), `the end of ${nameOfStep(step)}`)
       : undefined)
   );
 }
@@ -57,7 +58,9 @@ export function awaitGatherEnd(situation: Situation): Move | undefined {
     gathers(script, step) &&
     !hasEnded(situation, step) &&
     facts.keys.find((key) => key.step === step);
-  return key ? waitUntil(situation, key.seenAt + timing.resendPauseMs, 'the end of the gather') : undefined;
+  return key
+    ? waitUntil(situation, key.seenAt + timing.resendPauseMs, 'Telnyx to confirm the key')
+    : undefined;
 }
 
 /** Stops what is being said, and gives its end a moment to come. Undefined once nothing is. */
@@ -73,6 +76,6 @@ export function fallSilent(situation: Situation): Move | undefined {
   if (!sent) return stop;
   return (
     resend(situation, sent, stop) ??
-    waitUntil(situation, sent.lastSentAt + timing.resendPauseMs, `the ${step} to stop`)
+    waitUntil(situation, sent.lastSentAt + timing.resendPauseMs, `${nameOfStep(step)} to stop`)
   );
 }

@@ -38,8 +38,9 @@ export function startIntake(context: Context): Intake {
   const repeats = batcher<Repeat, never>(BATCH, async (batch) => {
     await rows(
       context.db,
-      `INSERT INTO event_repeats (key, event_id, type, dropped_by, received_at)
-       SELECT * FROM json_to_recordset($1) AS repeat (key text, id text, type text, by text, at timestamptz)`,
+      `INSERT INTO event_repeats (key, event_id, type, dropped_by, received_at, message_tenant_id)
+       SELECT *, (SELECT tenant_id FROM messages WHERE key LIKE 'message:%' AND messages.id = substr(key, length('message:') + 1))
+       FROM json_to_recordset($1) AS repeat (key text, id text, type text, by text, at timestamptz)`,
       [asJson(batch)],
     ).catch((err: unknown) => log.warn({ err }, 'dropped repeats could not be noted'));
     return [];

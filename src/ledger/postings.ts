@@ -1,5 +1,6 @@
 import { type Db, oneRow, rows, type Tx } from '../platform/db';
 import type { Micros } from '../platform/money';
+import { watchWallet } from './alert-levels';
 
 export type Account = 'wallet' | 'funding' | 'revenue' | 'written_off';
 
@@ -26,15 +27,17 @@ export async function post(db: Db, postings: Posting[]): Promise<string[]> {
       move.amount > 0 ? move : { ...move, debit: move.credit, credit: move.debit, amount: -move.amount },
     );
   if (moves.length === 0) return [];
-  const posted = await rows<{ key: string }>(
+  const posted = await rows<{ key: string; tenantId: string; debit: Account }>(
     db,
     `INSERT INTO ledger_postings (key, tenant_id, kind, debit, credit, amount, subject, reason)
      SELECT * FROM json_to_recordset($1) AS posting (key text, "tenantId" text, kind text, debit ledger_account,
        credit ledger_account, amount bigint, subject text, reason text)
      ON CONFLICT (key) DO NOTHING
-     RETURNING key`,
+     RETURNING key, tenant_id AS "tenantId", debit`,
     [JSON.stringify(moves)],
   );
+  const charged = posted.filter(({ debit }) => debit === 'wallet').map(({ tenantId }) => tenantId);
+  for (const tenantId of new Set(charged)) await watchWallet(db, tenantId);
   return posted.map(({ key }) => key);
 }
 

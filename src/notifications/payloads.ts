@@ -33,7 +33,7 @@ const call = z.object({
 
 const campaign = z.object({ id: z.string(), reference, name: z.string() });
 
-/** The `data` of each type of event. Triggers in the schema write most of them. */
+/** The `data` of each type of event. */
 export const WEBHOOK_PAYLOADS = {
   'call.ended': call.describe('A call has ended and been charged'),
   'call.updated': call.describe('A late event has corrected a call that had ended'),

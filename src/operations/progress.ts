@@ -3,6 +3,7 @@ import type { CallLog } from '../conversation/log';
 import type { Move, Situation } from '../conversation/moves';
 import { nextMove } from '../conversation/next-move';
 import { SPEECH_STEPS } from '../conversation/script';
+import { nameOfStep } from '../conversation/story';
 
 export const CALL_STATES = [
   'queued',
@@ -63,7 +64,7 @@ function pendingMove(situation: Situation, from: number): { move: Move; until: n
 function taskOf(move: Move): string {
   switch (move.do) {
     case 'send':
-      return `send the ${move.step}`;
+      return `send ${nameOfStep(move.step)}`;
     case 'inquire':
       return 'ask the carrier about it';
     case 'presume_ended':

@@ -1,5 +1,7 @@
 import { type Db, rows } from '../platform/db';
 import { canonicalPhone } from '../platform/phones';
+import { DEFAULT_TENANT } from '../tenants/tenants';
+import { announceOptOuts, type NewOptOut } from './announcements';
 
 export const OPT_OUT_SOURCES = ['key', 'text', 'operator', 'import'] as const;
 export type OptOutSource = (typeof OPT_OUT_SOURCES)[number];
@@ -22,19 +24,28 @@ export interface OptOut {
   phone: string;
   source: OptOutSource;
   at: Date;
+  call?: NewOptOut['call'];
 }
 
+/** SQL for what an upsert returns. The subquery sees the row as it was before. */
+const IS_NEWS =
+  '(NOT d.lifted AND (d.xmax = 0 OR EXISTS (SELECT FROM do_not_call old WHERE old.id = d.id AND old.lifted))) AS news';
+
 /** Returns false if it changed nothing: it was known, or has been lifted since. */
-export async function recordOptOut(db: Db, { tenantId, phone, source, at }: OptOut): Promise<boolean> {
-  const changed = await rows(
+export async function recordOptOut(db: Db, { tenantId, phone, source, at, call }: OptOut): Promise<boolean> {
+  const [changed] = await rows<{ phone: string; news: boolean }>(
     db,
     `INSERT INTO do_not_call AS d (phone, tenant_id, source, changed_at) VALUES ($1, $2, $3, $4)
      ON CONFLICT (phone, coalesce(tenant_id, ''), source) DO UPDATE SET lifted = false, changed_at = $4
      WHERE d.changed_at < $4
-     RETURNING 1`,
+     RETURNING phone, ${IS_NEWS}`,
     [canonicalPhone(phone), tenantId, source, at],
   );
-  return changed.length > 0;
+  if (changed?.news && (source === 'key' || source === 'text'))
+    await announceOptOuts(db, [
+      { tenantId: tenantId ?? DEFAULT_TENANT, phone: changed.phone, source, at, call },
+    ]);
+  return changed !== undefined;
 }
 
 /** A texted STOP, or with `lifted` a texted START. */
@@ -49,7 +60,7 @@ export interface TextedChoice {
 /** The latest choice wins in any order of arrival, and STOP wins a tie. So a START is kept even before its STOP is known. */
 export async function recordTextedChoices(db: Db, choices: TextedChoice[]): Promise<void> {
   if (choices.length === 0) return;
-  await rows(
+  const changed = await rows<NewOptOut & { news: boolean }>(
     db,
     `INSERT INTO do_not_call AS d (phone, tenant_id, source, lifted, changed_at)
      SELECT DISTINCT ON (phone, "tenantId") phone, "tenantId", 'text', lifted, at
@@ -57,8 +68,13 @@ export async function recordTextedChoices(db: Db, choices: TextedChoice[]): Prom
      ORDER BY phone, "tenantId", at DESC, lifted
      ON CONFLICT (phone, coalesce(tenant_id, ''), source) DO UPDATE
      SET lifted = excluded.lifted, changed_at = excluded.changed_at
-     WHERE (d.changed_at, NOT d.lifted) < (excluded.changed_at, NOT excluded.lifted)`,
+     WHERE (d.changed_at, NOT d.lifted) < (excluded.changed_at, NOT excluded.lifted)
+     RETURNING tenant_id AS "tenantId", phone, source, changed_at AS at, ${IS_NEWS}`,
     [JSON.stringify(choices.map((choice) => ({ ...choice, phone: canonicalPhone(choice.phone) })))],
+  );
+  await announceOptOuts(
+    db,
+    changed.filter(({ news }) => news),
   );
 }
 

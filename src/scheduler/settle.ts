@@ -11,10 +11,15 @@ import { pauseForPlayback, playbackFailureOf } from './playback-failure';
 import { type Result, resultOf } from '../conversation/result';
 import { advanceContacts, lockContacts } from '../campaigns/contact-progress';
 import { GIVE_UP_MS } from '../calls/provisional';
+import type { Call } from '../calls/store';
+import type { Micros } from '../platform/money';
 
 export interface Settlement {
   change: 'still_live' | 'settled' | 'corrected' | 'none';
   outcome?: CallOutcome;
+  price: Micros;
+  /** As it was loaded, before this settlement. */
+  call: Call;
 }
 
 /**
@@ -39,10 +44,10 @@ export async function settleCall(context: Context, callId: string): Promise<Sett
 async function settle(tx: Tx, callId: string, lateEventsMs: number): Promise<Settlement> {
   const call = await lockCall(tx, callId);
   const { settled: before, tenantId, campaignId, line } = call;
-  if (before && call.sealed) return { change: 'none', outcome: before.outcome };
+  if (before && call.sealed) return { change: 'none', outcome: before.outcome, price: before.price, call };
 
   const facts = factsOf(call.log);
-  if (!before && !isOver(facts)) return { change: 'still_live' };
+  if (!before && !isOver(facts)) return { change: 'still_live', price: 0, call };
 
   const result = resultOf(facts, call.script, call.tariff);
   const settledAt = before?.at ?? Date.now();
@@ -72,8 +77,13 @@ async function settle(tx: Tx, callId: string, lateEventsMs: number): Promise<Set
   if (campaign && contacts.length > 0)
     await advanceContacts(tx, campaign, contacts, { revised: Boolean(before) && changed(TOLD) });
   // In the commit that frees the channel, so that nobody else is rung in its place.
-  if (failure) await pauseForPlayback(tx, failure);
-  return { change: !before ? 'settled' : revised ? 'corrected' : 'none', outcome: result.outcome };
+  if (campaign && failure) await pauseForPlayback(tx, campaign, failure);
+  return {
+    change: !before ? 'settled' : revised ? 'corrected' : 'none',
+    outcome: result.outcome,
+    price: result.price,
+    call,
+  };
 }
 
 /** What a contact's row says of its calls. */

@@ -99,7 +99,10 @@ describe('alerts', () => {
     await charge(tenant, 200_000_000);
     expect(await alertsOf(tenant, 'monthly_spend')).toEqual(['open']);
 
-    await rig.sql(`UPDATE wallets SET month = month - interval '1 month' WHERE tenant_id = $1`, [tenant.id]);
+    await rig.sql(
+      `UPDATE wallets SET month = month - interval '1 month', spend_alerted_in = month - interval '1 month' WHERE tenant_id = $1`,
+      [tenant.id],
+    );
     expect((await tenant.show()).month_spend).toBe('0.00');
     await charge(tenant, 1_000_000);
     expect([(await tenant.show()).month_spend, await alertsOf(tenant, 'monthly_spend')]).toEqual([

@@ -23,9 +23,9 @@ export async function admit(context, campaignId) {
 
 /** Admits what the campaign can pay for, and gives the calls' ids. Each then has its id as its control id. */
 export async function admitCalls(rig, campaignId) {
-  const { callIds, againAt } = await admit(rig.context, campaignId);
+  const { callIds, againAt, statuses } = await admit(rig.context, campaignId);
   await rig.sql('UPDATE calls SET control_id = id, dialed_at = now() WHERE id = ANY ($1)', [callIds]);
-  if (againAt === Infinity) return callIds;
+  if (againAt === Infinity || statuses.some(({ ready }) => !ready.call)) return callIds;
   await pause(againAt - Date.now());
   return [...callIds, ...(await admitCalls(rig, campaignId))];
 }

@@ -108,17 +108,14 @@ test('a busy number is rung again when its retry is due', () =>
     },
   ));
 
-test('a late event that shows the person was reached ends the wait for a retry', () =>
+test('a late event that changes the outcome ends the wait for a retry', () =>
   withRig({ behaviour: { everyCallee: { is: 'busy' } } }, async (rig) => {
-    const keys = { 1: { record: 'yes' } };
-    const id = await call(rig, phone(0), { keys, retry: { max_attempts: 2, after: { busy: '1h' } } });
+    const id = await call(rig, phone(0), { retry: { max_attempts: 2, after: { busy: '1h' } } });
     await waitsFor(rig, id, 'retry');
     const [{ control_id, dialed_at }] = await rig.calls();
     await rig.post(webhook('call.answered', { call_control_id: control_id }, { at: dialed_at }));
-    await rig.post(
-      webhook('call.dtmf.received', { call_control_id: control_id, digit: '1' }, { at: dialed_at }),
-    );
-    expect(await outcomeOf(rig, id)).toBe('delivered');
+    // They answered and heard nothing, for which this call has no retry.
+    expect(await outcomeOf(rig, id)).toBe('failed');
     expect(rung(rig)).toEqual([phone(0)]);
   }));
 

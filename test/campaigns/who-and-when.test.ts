@@ -46,7 +46,7 @@ test('a retry that would come after the end closes the contact, and the campaign
 
 test('a timezone column decides who is called now, and the campaign says until when the others wait', async () => {
   const [day, night] = [zoneAt(12), zoneAt(3)];
-  const file = `phone,Time Zone\n${phone(2)},${night}\n${phone(3)},${day}\n${phone(4)},EST\n`;
+  const file = `phone,Time Zone\n${phone(2)},${night}\n${phone(3)},${day}\n${phone(4)},Atlantis\n`;
   const id = await rig.start(file, { calling_hours: DAYTIME });
 
   expect(await waitingOf(id, 'calling_hours')).toMatchObject({

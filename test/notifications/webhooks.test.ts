@@ -5,14 +5,13 @@ import { webhookBody } from '../../src/notifications/payloads';
 import { startNotifier } from '../../src/notifications/sender';
 import { tidyDeliveries } from '../../src/notifications/tidy';
 import { transaction } from '../../src/platform/db';
-import { formatUsd } from '../../src/platform/money';
 import { recordOptOut } from '../../src/permission/do-not-call';
-import { happen } from '../billing/by-hand';
 import { newTenant } from '../billing/support';
 import { phone } from '../support/phones';
 import { LISTENER, startRig } from '../support/rig';
 import { until } from '../support/wait';
 import { startReceiver } from './receiver';
+import { webhook } from '../support/events';
 
 let rig;
 const receivers = [];
@@ -114,8 +113,11 @@ describe('events', () => {
     const id = await tenant.start([phone(2)], { keys: { 1: { record: 'yes' } } });
     await rig.finished(id);
     await rig.quiet();
-    const [call] = await rig.sql('SELECT control_id, revision FROM calls WHERE campaign_id = $1', [id]);
-    await happen(rig, call.control_id, 'call.dtmf.received', 0, { digit: '1' });
+    const [call] = await rig.sql('SELECT control_id, revision, ended_at FROM calls WHERE campaign_id = $1', [
+      id,
+    ]);
+    const key = { call_control_id: call.control_id, digit: '1' };
+    await rig.post(webhook('call.dtmf.received', key, { at: new Date(call.ended_at - 1) }));
     const { data } = await until(
       () => receiver.events('call.updated').find(({ data }) => data.key),
       'the correction',
@@ -145,12 +147,6 @@ describe('events', () => {
     await optOut(rig.context.db, 'text');
     await optOut(rig.context.db, 'text', new Date(Date.now() + 1000));
     expect((await hook.deliveries()).map(({ type }) => type)).toEqual(['contact.opted_out', 'balance.low']);
-  });
-
-  test('Postgres writes money as the API does', async () => {
-    const amounts = [0, 1, -1, 4200, 20_000_000, -1_234_567_890_120];
-    const written = await rig.sql('SELECT format_usd(amount) FROM unnest($1::bigint[]) AS amount', [amounts]);
-    expect(written.map(({ format_usd }) => format_usd)).toEqual(amounts.map(formatUsd));
   });
 });
 

@@ -65,7 +65,7 @@ test('a workflow has its ids and deadline as search attributes, says what it wai
   await until(async () => (await rig.context.temporal.workflow.count(query)).count === 1);
   const handle = workflow(callWorkflowId(call.id));
   await until(async () =>
-    /^Waiting for the end of the message until 20/.test(
+    /began the message\. Waiting for the end of the message until 20/.test(
       (await handle.query('__temporal_workflow_metadata')).currentDetails,
     ),
   );

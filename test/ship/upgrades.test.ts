@@ -72,8 +72,11 @@ test('the only worker, on SIGTERM, finishes its live calls and starts no more', 
     },
   ));
 
-/** The scheduler's own notes in 0.1.0, which held nothing of a user's. */
-const DROPPED = ['turn_at', 'held', 'recheck_at', 'wants_channels_until'];
+/** Ringtrue's own notes in 0.1.0, which held nothing of a user's. */
+const DROPPED = {
+  campaigns: ['turn_at', 'held', 'recheck_at', 'wants_channels_until'],
+  wallets: ['spend_alerted'],
+};
 
 async function contentsOf(url) {
   const tables = await runSql(url, `SELECT tablename FROM pg_tables WHERE schemaname = 'public'`);
@@ -81,7 +84,7 @@ async function contentsOf(url) {
   for (const { tablename } of tables)
     contents[tablename] = (
       await runSql(url, `SELECT to_jsonb(t) - $1::text[] AS row FROM ${tablename} t`, [
-        tablename === 'campaigns' ? DROPPED : [],
+        DROPPED[tablename] ?? [],
       ])
     ).map(({ row }) => row);
   return contents;

@@ -61,7 +61,7 @@ export function admitCalls({ db, settings }: Context): Promise<Admission> {
     await recordStatuses(tx, statuses);
 
     const soon = pass.budget === 0 || pass.putOff ? now + PACE_POLL_MS : Infinity;
-    const atOnce = served.some(({ end }) => end === 'empty' || end === 'funds' || end === 'passed_over');
+    const atOnce = served.some(({ end }) => end !== 'share_used' && end !== 'holds');
     return { callIds, statuses, againAt: atOnce ? now : (held?.until ?? soon) };
   });
 }
@@ -120,6 +120,7 @@ function statusAfter(
   { campaign, callIds, end }: Started & { campaign: Campaign },
   { claimants, now }: Pass,
 ): Status {
+  if (end === 'playback') return { ...waiting(campaign, { for: end }), state: 'paused' };
   const live = claimants.find(({ campaignId }) => campaignId === campaign.id)?.live;
   const short = (end === 'funds' || end === 'holds') && !live ? { for: end } : undefined;
   return {

@@ -10,14 +10,15 @@ import { randomId } from '../../platform/ids';
 import type { Settings } from '../../platform/settings';
 import { type Outlook, prospectOf } from '../outlook';
 import { planBatch } from './batch';
+import { usesBrokenAudio } from '../../campaigns/broken-audio';
 
 export interface Started {
   callIds: string[];
   /**
    * Why no more were started: the share is used, nobody else is due, the contacts that were claimed had to be closed or
-   * put off, or the funds ran out, for now while other calls hold some or until a top-up.
+   * put off, or the funds ran out, for now while other calls hold some or until a top-up. A single call may also use audio that is known to be broken.
    */
-  end: 'share_used' | 'empty' | 'passed_over' | 'holds' | 'funds';
+  end: 'share_used' | 'empty' | 'passed_over' | 'holds' | 'funds' | 'playback';
 }
 
 /** More than one, so that a run of contacts who may not be called is got through quickly. */
@@ -32,6 +33,7 @@ export async function startCalls(
 ): Promise<Started> {
   const { campaign, now } = outlook;
   const { tenantId, definition } = campaign;
+  if (await usesBrokenAudio(tx, campaign)) return { callIds: [], end: 'playback' };
   const open = outlook.queues.filter(
     (queue) => queue.channel === 'call' && prospectOf(outlook, queue).when === 'now',
   );
