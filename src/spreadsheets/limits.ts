@@ -9,6 +9,8 @@ export const MAX_ROW_CHARS = 64 * 1024;
 export const MAX_COLUMNS = 1000;
 /** Of a file as it is sent, and of a workbook's sheets once unzipped. */
 export const MAX_FILE_BYTES = 1024 * MB;
+/** Of rows given as JSON, which are held in memory. */
+export const MAX_JSON_BYTES = 64 * MB;
 /** Of a workbook's table of texts, which is held in memory while its sheet is read. */
 export const MAX_SHARED_TEXT_BYTES = 128 * MB;
 /** Ordinary workbooks unzip to between 5 and 30 times their size. */

@@ -1,4 +1,3 @@
-import type { Readable } from 'node:stream';
 import type { CountryCode } from 'libphonenumber-js/max';
 import { holdsNumber, valueOf } from './cells';
 import { withOriginalNames } from './columns';
@@ -11,7 +10,7 @@ import {
   likelyPhoneColumns,
   nameIn,
 } from './phone-columns';
-import { openSheet, type ReadOptions, type Sheet, type TableRow, wrongSheet } from './table';
+import { openSheet, type ReadOptions, type Sheet, type Source, type TableRow, wrongSheet } from './table';
 
 export interface ListOptions extends ReadOptions {
   country?: CountryCode | undefined;
@@ -35,7 +34,7 @@ export interface ContactList extends Layout {
 }
 
 /** A file of phone numbers, with or without a header, streamed. Above the header only rows without a number are left out. */
-export async function readList(source: Readable, options: ListOptions = {}): Promise<ContactList> {
+export async function readList(source: Source, options: ListOptions = {}): Promise<ContactList> {
   const { close, ...sheet } = await openSheet(source, options);
   try {
     const layout = layoutOf(sheet, options);

@@ -2,6 +2,7 @@ import type { Readable } from 'node:stream';
 import { Refusal } from '../platform/errors';
 import { giveWay } from '../platform/give-way';
 import { csvRows } from './csv';
+import { beginsAsJson, jsonRows } from './json';
 import { MAX_COLUMNS, MAX_FILE_BYTES, MAX_LINES, MAX_ROW_CHARS, MB, rowTooLong, tooLarge } from './limits';
 import { peek, type RawSheet, type ReadOptions, type RowBatches, type TableRow } from './rows';
 import { xlsxSheets } from './xlsx/sheet';
@@ -16,17 +17,22 @@ export interface Sheet extends Omit<RawSheet, 'batches'> {
   rows(shape: Shape, atEnd?: () => Promise<unknown>): AsyncIterable<TableRow>;
 }
 
+/** A file, or rows that were read from one before. */
+export type Source = Readable | RawSheet;
+
 type Shape = (row: TableRow) => TableRow | undefined;
 
 const HEAD_ROWS = 100;
 const WIDE_HEAD_ROWS = 20;
 const WIDE_COLUMNS = 200;
+/** Enough to tell what kind of file it is. */
+const START_BYTES = 64;
 const CHUNK_BYTES = 8 * 1024;
 /** Files are read in the process that runs live calls, so they get the event loop for no longer than this. */
 const TURN_MS = 4;
 
-/** The sheets of a CSV, TSV or XLSX file, streamed. Empty rows are passed over. */
-export async function* readSheets(source: Readable, options: ReadOptions): AsyncGenerator<Sheet, void> {
+/** The sheets of a CSV, TSV, XLSX or JSON file, streamed. Empty rows are passed over. */
+export async function* readSheets(source: Source, options: ReadOptions): AsyncGenerator<Sheet, void> {
   const tidy = tidier(options.maxLines ?? MAX_LINES);
   for await (const { batches, ...names } of rawSheets(source, options)) {
     const filled = tidied(batches, tidy);
@@ -43,7 +49,7 @@ export async function* readSheets(source: Readable, options: ReadOptions): Async
 
 /** The one sheet that is read of a file. Reading its rows closes it, however that ends. */
 export async function openSheet(
-  source: Readable,
+  source: Source,
   options: ReadOptions,
 ): Promise<Sheet & { close(): Promise<unknown> }> {
   const sheets = readSheets(source, options);
@@ -80,13 +86,15 @@ async function* oneByOne(
   }
 }
 
-async function* rawSheets(source: Readable, options: ReadOptions): AsyncGenerator<RawSheet, void> {
-  const [first, bytes] = await peek(chunksOf(source), (taken) => Buffer.concat(taken).length >= 4);
-  const signature = Buffer.concat(first).toString('hex', 0, 4);
+async function* rawSheets(source: Source, options: ReadOptions): AsyncGenerator<RawSheet, void> {
+  if ('batches' in source) return yield source;
+  const [first, bytes] = await peek(chunksOf(source), (taken) => Buffer.concat(taken).length >= START_BYTES);
+  const start = Buffer.concat(first).subarray(0, START_BYTES);
+  const [signature, text] = [start.toString('hex', 0, 4), start.toString()];
   if (signature === 'd0cf11e0')
     throw new Refusal('This is an old .xls workbook, or one with a password. Save it as plain .xlsx or CSV.');
   if (signature === '504b0304') yield* xlsxSheets(bytes, options);
-  else yield { name: null, others: [], batches: csvRows(bytes, options.encoding) };
+  else yield { name: null, others: [], batches: beginsAsJson(text) ? jsonRows(bytes, text) : csvRows(bytes, options.encoding) };
 }
 
 const fileTooLarge = (): Refusal => tooLarge(`The file holds more than ${MAX_FILE_BYTES / MB} MB`);
