@@ -16,8 +16,8 @@ const LONE = new RegExp(`^(?<date>)(?<time>${CLOCK})${UNIT}$`, 'iu');
 
 /** Parts a text into its date, its time of day if it has one, and the zone that follows that. */
 export function splitTimeOfDay(text: string): { date: string; time?: string; zone?: string } {
-  const found = [LONE, ...FORMS].map((form) => form.exec(text)?.groups).filter((groups) => groups !== undefined);
-  const { date = text, time, zone, end = '' } = found.find((groups) => groups.date) ?? found[0] ?? {};
+  const found = FORMS.map((form) => form.exec(text)?.groups).find((groups) => groups?.date);
+  const { date = text, time, zone, end = '' } = LONE.exec(text)?.groups ?? found ?? {};
   // In 2:00-2:30 PM, the half of the day is said once.
   const half = /[ap]/i.test(time ?? '') || parseInt(time ?? '') % 12 > parseInt(end) % 12 ? '' : (/[ap]/i.exec(end)?.[0] ?? '');
   return { date: date.trim(), time: time && time + half, zone: zone?.trim() };
