@@ -5,6 +5,8 @@ const PURPOSES: Record<ColumnUse, string> = {
   phone: 'the number',
   message: 'in the message',
   timezone: 'the time zone',
+  id: 'its id',
+  send_at: 'its time',
   do_not_call: 'who not to call',
 };
 
