@@ -13,6 +13,8 @@ CREATE FUNCTION counted_since(retold_at timestamptz[]) RETURNS timestamptz IMMUT
   SELECT coalesce(retold_at[cardinality(retold_at)], '-infinity')
 $$;
 
--- Of a follow-up to the campaign `source_id`: whom it is for, and whether it is a correction.
-ALTER TABLE campaigns ADD COLUMN follow_up jsonb;
+ALTER TABLE campaigns
+  -- Of a follow-up to the campaign `source_id`: whom it is for, and whether it is a correction.
+  ADD COLUMN follow_up jsonb,
+  DROP COLUMN zone_groups;
 CREATE INDEX campaigns_by_source ON campaigns (source_id) WHERE source_id IS NOT NULL;

@@ -5,6 +5,7 @@ import { zoneNamed } from '../spreadsheets/zones';
 import { callDefinition } from '../conversation/call-definition';
 import { languageMistakes } from '../conversation/speech';
 import { duration } from '../conversation/sequence-definition';
+import { placeholdersIn, templateProblem } from '../conversation/template';
 import { type WeeklyHours, WEEKDAYS } from '../permission/hours';
 import { isMoment, needsZone } from './schedule';
 import { sequenceMistakes } from './sequence-mistakes';
@@ -21,6 +22,13 @@ const country = z
   .string()
   .toUpperCase()
   .refine(isSupportedCountry, 'must be a two-letter country code like US or GB');
+
+const SEND_AT =
+  "must name the columns with each row's time, like '{{date}} {{time}}'; start_at gives one time for all";
+const sendAt = z
+  .string(SEND_AT)
+  .max(200)
+  .refine((template) => !templateProblem(template) && placeholdersIn(template).length > 0, SEND_AT);
 
 const callingHours = z
   .strictObject({
@@ -61,6 +69,7 @@ export const definitionSchema = z.strictObject({
   name: z.string().trim().min(1).max(200),
   reference: z.string().max(200).optional(),
   ...listOptions.shape,
+  id_column: z.string().min(1).max(200).optional().describe('The column with your own id for each row'),
   allow_countries: z.array(country).max(250).optional(),
 
   ...callDefinition.shape,
@@ -78,6 +87,10 @@ export const definitionSchema = z.strictObject({
     .optional(),
   start_at: moment.optional(),
   end_at: moment.optional(),
+  send_at: sendAt
+    .optional()
+    .describe("A time for each row, like `{{date}} {{time}}`, at the person's location"),
+  send_before: duration.optional().describe('How long before `send_at` to remind them'),
   urgent: z.boolean().default(false),
   retry: retry.prefault({}),
   max_channels: maxChannels.optional(),
@@ -96,7 +109,11 @@ export function mistakesIn(definition: Definition): Mistake[] {
   const unzoned = (['start_at', 'end_at'] as const)
     .filter((field) => !definition.timezone && needsZone(definition[field] ?? ''))
     .map((field) => ({ path: [field], message: 'needs a `timezone`, such as America/New_York' }));
-  return [...sequenceMistakes(definition), ...unzoned, ...languageMistakes(definition)];
+  const untimed =
+    definition.send_before && !definition.send_at
+      ? [{ path: ['send_before'], message: 'needs `send_at`' }]
+      : [];
+  return [...sequenceMistakes(definition), ...unzoned, ...untimed, ...languageMistakes(definition)];
 }
 
 export const hoursOf = ({ urgent, calling_hours }: Definition): WeeklyHours | 'any' =>

@@ -10,11 +10,12 @@ import { reservedChannels } from '../conversation/call-definition';
 import { type Definition, mistakesIn } from './definition';
 import { checkOwnNumbers } from './numbers';
 import { scheduleOf } from './schedule';
-import { type Campaign, getCampaign } from './store';
+import { type Campaign, type FollowUp, getCampaign } from './store';
 
 export interface Origin {
   key?: string | undefined;
   sourceId?: string;
+  followUp?: FollowUp;
   single?: boolean;
 }
 
@@ -23,7 +24,7 @@ export async function createDraft(
   { db, settings }: { db: Db; settings: Settings },
   tenantId: string,
   definition: Definition,
-  { key, sourceId, single = false }: Origin = {},
+  { key, sourceId, followUp, single = false }: Origin = {},
 ): Promise<string> {
   const [mistake] = mistakesIn(definition);
   if (mistake) throw new Refusal(`${mistake.path.join('.')}: ${mistake.message}`);
@@ -38,11 +39,11 @@ export async function createDraft(
   await rows(
     db,
     `INSERT INTO campaigns (id, tenant_id, name, definition, max_channels, dials_per_second, start_at, end_at,
-       key, source_id, single, reserved_channels)
-     VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)`,
+       key, source_id, single, reserved_channels, follow_up)
+     VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)`,
     [
       ...[id, tenantId, storable(name), asJson(definition), maxChannels, dials_per_second],
-      ...[startAt, endAt, key && storable(key), sourceId, single, reservedChannels(definition)],
+      ...[startAt, endAt, key && storable(key), sourceId, single, reservedChannels(definition), followUp],
     ],
   );
   return id;

@@ -6,7 +6,11 @@ import type { Campaign } from './store';
 /** Changing these changes nothing that is heard. Any other field of the call, a future one too, makes a new campaign. */
 const UNHEARD = ['from', 'detection', 'ring_secs', 'max_transfers', 'transfer_time_limit'];
 
-export const isHeard = (field: string): boolean => field in callDefinition.shape && !UNHEARD.includes(field);
+/** A reminder a week before is another campaign than the same reminder a day before. */
+const TIMES = ['send_at', 'send_before'];
+
+export const isHeard = (field: string): boolean =>
+  (field in callDefinition.shape && !UNHEARD.includes(field)) || TIMES.includes(field);
 
 /** Two starts with one identity are one campaign. Postgres gives a definition's keys back in one order, however typed. */
 export function identityOf(

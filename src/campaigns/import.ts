@@ -4,6 +4,7 @@ import { from as copyFrom } from 'pg-copy-streams';
 import { type ContactList, readList } from '../spreadsheets/list';
 import { MARKED } from '../spreadsheets/screen';
 import type { Context } from '../context';
+import { readSelection, type Selection } from '../lists/selection';
 import { asJson, noteGrowth, rows, storable, transaction, type Tx } from '../platform/db';
 import type { Timing } from '../platform/timing';
 import { type ValidatedRow, openImportChecks } from './import-checks';
@@ -21,7 +22,14 @@ export function importContacts(context: Context, campaignId: string, source: Rea
   return fillDraft(context, campaignId, ({ definition }) => readList(source, definition));
 }
 
-type OpenList = (draft: Campaign) => Promise<ContactList>;
+/** Replaces a draft's contacts with a copy of a saved list, or of some of its rows. */
+export function importSavedList(context: Context, campaignId: string, selection: Selection): Promise<void> {
+  return fillDraft(context, campaignId, ({ tenantId, definition }, tx) =>
+    readSelection(context.db, tx, tenantId, selection, definition),
+  );
+}
+
+type OpenList = (draft: Campaign, tx: Tx) => Promise<ContactList>;
 
 /** Replaces a draft's contacts, all or nothing. Every row is kept, called or not. */
 export async function fillDraft(
@@ -31,7 +39,7 @@ export async function fillDraft(
 ): Promise<void> {
   const stored = await transaction(db, async (tx) => {
     const draft = await lockDraft(tx, campaignId);
-    const list = await openList(draft);
+    const list = await openList(draft, tx);
     return storeList(tx, draft, list, settings.timing).finally(list.close);
   });
   await noteGrowth(db, 'contacts', stored);
@@ -44,13 +52,11 @@ export async function storeList(tx: Tx, draft: Campaign, list: ContactList, timi
   const clear = await openImportChecks(tx, draft, { ...list, spoken: validator.spoken }, timing);
   await dropContacts(tx, draft.id);
 
-  const zoneGroups = new Set<string>();
   let stored = 0;
   let storing: Promise<void> | undefined;
   async function store(batch: ValidatedRow[]): Promise<void> {
     await clear(batch);
     stored += batch.length;
-    for (const { verdict } of batch) if (!verdict.outcome) zoneGroups.add(verdict.zones);
     await copyContacts(tx, draft.id, batch);
   }
   try {
@@ -67,12 +73,11 @@ export async function storeList(tx: Tx, draft: Campaign, list: ContactList, timi
     await suppressMarkedNumbers(tx, draft.id);
   await rows(
     tx,
-    'UPDATE campaigns SET columns = $2, phone_index = $3, zone_groups = $4, identity = $5, file_use = $6 WHERE id = $1',
+    'UPDATE campaigns SET columns = $2, phone_index = $3, identity = $4, file_use = $5 WHERE id = $1',
     [
       draft.id,
       list.columns.map(storable),
       list.phoneIndex,
-      [...zoneGroups],
       identityOf(draft, validator.fingerprint()),
       asJson(validator.fileUse),
     ],
@@ -110,14 +115,15 @@ async function* validatedBatches(list: ContactList, validator: RowValidator): As
 async function copyContacts(tx: Tx, campaignId: string, batch: ValidatedRow[]): Promise<void> {
   const quoted = (text: string | undefined): string =>
     text === undefined ? '' : `"${text.replaceAll('"', '""')}"`;
+  const time = (at: number | undefined): string => (at === undefined ? '' : new Date(at).toISOString());
   const lines = batch.map(({ line, cells, verdict, worstPrice = 0 }) => {
     const standing = verdict.outcome
-      ? `"",done,${verdict.outcome},${quoted(storable(verdict.reason))}`
-      : `"${verdict.zones}",new,,`;
+      ? `"",done,${verdict.outcome},${quoted(storable(verdict.reason))},,`
+      : `"${verdict.zones}",new,,,${time(verdict.sendAt)},${time(verdict.passesAt)}`;
     return `${campaignId},${line},${verdict.phone ?? ''},${quoted(JSON.stringify(cells.map(storable)))},${worstPrice},${standing}\n`;
   });
   const copy = copyFrom(
-    'COPY contacts (campaign_id, line, phone, cells, worst_price, zones, state, outcome, reason) FROM STDIN (FORMAT csv)',
+    'COPY contacts (campaign_id, line, phone, cells, worst_price, zones, state, outcome, reason, send_at, passes_at) FROM STDIN (FORMAT csv)',
   );
   await finished(tx.query(copy).end(lines.join('')));
 }

@@ -1,5 +1,6 @@
 import type { Outcome } from '../conversation/outcomes';
 import { AWAITS_REVIEW, ON_DO_NOT_CALL } from '../permission/do-not-call';
+import { PASSES_FIRST } from '../permission/reminders';
 import { type Db, rows } from '../platform/db';
 import { type ContactResult, listResults, resultsAt } from './results';
 import { LISTED_ROWS, type RowGroup } from './set-aside';
@@ -18,10 +19,11 @@ function reasonsIn(db: Db, id: string, uncalled: RowGroup[]): Promise<NotCalled[
   return rows(
     db,
     `${WITH_TALLIES} SELECT outcome, reason, sum(rows) AS rows FROM (
-       SELECT outcome, reason, contacts AS rows FROM of_contacts WHERE outcome IS NOT NULL
+       SELECT outcome, coalesce(reason, $3) AS reason, contacts AS rows FROM of_contacts WHERE outcome IS NOT NULL
        UNION ALL SELECT * FROM json_to_recordset($2) AS aside (outcome text, reason text, rows integer)
      ) refused GROUP BY 1, 2 ORDER BY 3 DESC, 2 LIMIT ${LISTED_ROWS}`,
-    [id, JSON.stringify(uncalled)],
+    // The tallies keep no reason for those that have expired.
+    [id, JSON.stringify(uncalled), PASSES_FIRST],
   );
 }
 
@@ -47,7 +49,7 @@ export async function notCalledIn(db: Db, id: string, uncalled: RowGroup[]): Pro
       ...found.map((row, index) => ({ ...row, ...fates[index], state: 'done' as const })),
     ]);
   }
-  const outcomes: Outcome[] = ['invalid_number', 'suppressed', 'duplicate'];
+  const outcomes: Outcome[] = ['invalid_number', 'suppressed', 'duplicate', 'expired'];
   return {
     notCalled: await reasonsIn(db, id, uncalled),
     optedOut: await listOf(

@@ -4,16 +4,20 @@ import type { Layout } from '../spreadsheets/list';
 import type { TableRow } from '../spreadsheets/rows';
 import { type Refused, Screen } from '../spreadsheets/screen';
 import { everydayZones, zoneNamed, zonesOf } from '../spreadsheets/zones';
-import { Refusal } from '../platform/errors';
+import { columnIndex, idIndexOf, noColumn, timePlaceholdersOf } from './columns';
 import { type Definition, hoursOf } from './definition';
 import { countriesOf } from './numbers';
 import { countryRefusal } from '../permission/dialable';
 import { nextWindow } from '../permission/hours';
 import { memoized } from '../platform/memoized';
 import { lackingValue, placeholdersOf, scriptProblem, valuesOf } from '../conversation/scripting';
-import { columnKey } from '../conversation/template';
+import { fill } from '../conversation/template';
+import { type SendTime, sendTimer, type Timed } from './send-times';
 
-export type Verdict = Refused | { phone: string; zones: string; outcome?: undefined; reason?: undefined };
+export type Verdict =
+  | Refused
+  | { phone: string; outcome: 'expired'; reason: string }
+  | ({ phone: string; zones: string; outcome?: undefined; reason?: undefined } & Partial<SendTime>);
 
 export interface RowValidator {
   verdictOn(row: TableRow): Verdict;
@@ -30,13 +34,18 @@ export function rowValidatorFor(definition: Definition, layout: Layout): RowVali
     index: columnIndex(layout.columns, placeholder.name),
   }));
   const spoken = [...new Set(used.toSorted((a, b) => (a.name < b.name ? -1 : 1)).map(({ index }) => index))];
+  const timed = timePlaceholdersOf(definition).map(({ name }) => columnIndex(layout.columns, name));
+  const id = idIndexOf({ definition, columns: layout.columns });
+  if (definition.id_column && id < 0) throw noColumn(layout.columns, definition.id_column);
   const screen = new Screen(
     layout,
     definition.country,
-    spoken.filter((index) => index !== layout.phoneIndex),
+    [...spoken, ...timed].filter((index) => index !== layout.phoneIndex),
   );
   const countries = countriesOf(definition);
-  const place = placer(definition, layout.columns);
+  const locate = locator(layout.columns);
+  const place = placer(definition, locate);
+  const time = timer(definition, layout.columns, locate);
 
   function verdictOn(row: TableRow): Verdict {
     const screened = screen.verdictOn(row);
@@ -51,34 +60,42 @@ export function rowValidatorFor(definition: Definition, layout: Layout): RowVali
     const problem = scriptProblem(definition, layout.columns, row.cells);
     if (problem) return refuse(problem);
     const placed = place(phone, row.cells);
-    return 'zones' in placed ? { phone, zones: placed.zones } : refuse(placed.refusal);
+    if ('refusal' in placed) return refuse(placed.refusal);
+    const times = time?.(phone, row.cells);
+    return times && 'outcome' in times ? { phone, ...times } : { phone, zones: placed.zones, ...times };
   }
-  const timezone = hoursOf(definition) === 'any' ? [] : [layout.columns.findIndex(namesZone)];
-  const fileUse = fileUseOf(layout, { message: spoken, timezone });
+  const timezone = hoursOf(definition) === 'any' && !time ? [] : [layout.columns.findIndex(namesZone)];
+  const fileUse = fileUseOf(layout, { message: spoken, timezone, id: [id], send_at: timed });
   return { verdictOn, spoken, fileUse, fingerprint: () => screen.fingerprint };
-}
-
-function columnIndex(columns: string[], name: string): number {
-  const keys = columns.map(columnKey);
-  const index = keys.indexOf(name);
-  if (index < 0)
-    throw new Refusal(`The contact file has no column "${name}". Its columns are: ${columns.join(', ')}.`);
-  if (index !== keys.lastIndexOf(name))
-    throw new Refusal(
-      `The contact file has two columns named "${name}". Rename the one that is not to be spoken.`,
-    );
-  return index;
 }
 
 const MAX_ZONE_CHARS = 80;
 
 type Placing = { zones: string } | { refusal: string };
 
+type Locate = (phone: string, cells: string[]) => string | undefined;
+
+const NO_ZONE = 'the timezone is not a name like America/New_York';
+
+/** Gives the zones that a contact may be in. Undefined if its row names one that is unknown. */
+function locator(columns: string[]): Locate {
+  const zoneIndex = columns.findIndex(namesZone);
+  const byName = memoized(zoneNamed);
+  const byEverydayName = memoized((_both: string, name: string, own: string) => everydayZones(name, own));
+  return (phone, cells) => {
+    const name = cells[zoneIndex]?.slice(0, MAX_ZONE_CHARS);
+    if (!name) return zonesOf(phone);
+    const zone = byName(name);
+    if (zone || !phone.startsWith('+1')) return zone;
+    const own = zonesOf(phone);
+    return byEverydayName(`${own},${name}`, name, own);
+  };
+}
+
 /** Gives the zones in which calling hours must be open for a contact. */
-function placer(definition: Definition, columns: string[]): (phone: string, cells: string[]) => Placing {
+function placer(definition: Definition, locate: Locate): (phone: string, cells: string[]) => Placing {
   const hours = hoursOf(definition);
   if (hours === 'any') return () => ({ zones: '' });
-  const zoneIndex = columns.findIndex(namesZone);
   const inZones = memoized((zones: string): Placing =>
     nextWindow(hours, zones, Date.now())
       ? { zones }
@@ -87,19 +104,28 @@ function placer(definition: Definition, columns: string[]): (phone: string, cell
             'calling hours are never open in every time zone that this number may be in; give it a timezone',
         },
   );
-  const byName = memoized(zoneNamed);
-  const byEverydayName = memoized((_both: string, name: string, own: string) => everydayZones(name, own));
-  function zonesNamed(name: string, phone: string): string | undefined {
-    const zone = byName(name);
-    if (zone || !phone.startsWith('+1')) return zone;
-    const own = zonesOf(phone);
-    return byEverydayName(`${own},${name}`, name, own);
-  }
   return (phone, cells) => {
-    const name = cells[zoneIndex]?.slice(0, MAX_ZONE_CHARS);
-    const zones = name ? zonesNamed(name, phone) : zonesOf(phone);
+    const zones = locate(phone, cells);
+    return zones === undefined ? { refusal: NO_ZONE } : inZones(zones);
+  };
+}
+
+/** Gives a contact's own times, if the campaign has such. */
+function timer(
+  definition: Definition,
+  columns: string[],
+  locate: Locate,
+): ((phone: string, cells: string[]) => Timed) | undefined {
+  const { send_at: template } = definition;
+  if (!template) return undefined;
+  const needed = timePlaceholdersOf(definition).filter(({ hasDefault }) => !hasDefault);
+  const timed = sendTimer({ ...definition, hours: hoursOf(definition) }, Date.now());
+  return (phone, cells) => {
+    const [values, zones] = [valuesOf(columns, cells), locate(phone, cells)];
+    const empty = needed.find(({ name }) => !values(name));
+    if (empty) return { outcome: 'suppressed', reason: `its send_at needs a value for "${empty.name}"` };
     return zones === undefined
-      ? { refusal: 'the timezone is not a name like America/New_York' }
-      : inZones(zones);
+      ? { outcome: 'suppressed', reason: NO_ZONE }
+      : timed(fill(template, values), zones);
   };
 }

@@ -20,10 +20,13 @@ export interface SendTime {
   passesAt: number | undefined;
 }
 
-export type Timed = SendTime | { outcome: 'suppressed' | 'expired'; reason: string };
+export type Timed =
+  SendTime | { outcome: 'suppressed'; reason: string } | { outcome: 'expired'; reason: string };
 
 const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
+/** Beyond this the year is surely mistyped, and the campaign would never finish. */
+const FARTHEST_MS = 5 * 366 * DAY_MS;
 /** A job may take this long between writing "now" into its file and starting the campaign. */
 const GRACE_MS = 15 * 60_000;
 
@@ -68,11 +71,15 @@ function spanOf({ clock, dateOnly, zone }: WrittenTime, ownZones: string): Span 
 }
 
 function zonesCalled(name: string, ownZones: string, clock: number): string | undefined {
-  const own = ownZones.split(' ').filter((zone) => timeZone(zone)?.abbreviationAt(clock) === name.toUpperCase());
+  const own = ownZones
+    .split(' ')
+    .filter((zone) => timeZone(zone)?.abbreviationAt(clock) === name.toUpperCase());
   return own.join(' ') || (zoneNamed(name) ?? everydayZones(name, ownZones));
 }
 
 function timesOf({ first, last }: Span, { send_before, hours }: SendRule, zones: string, now: number): Timed {
+  if (last > now + FARTHEST_MS)
+    return { outcome: 'suppressed', reason: 'its send_at is more than five years away' };
   const isDay = last - first >= DAY_MS;
   const time = isDay ? (first + last) / 2 : send_before ? first : last;
   if (!send_before)

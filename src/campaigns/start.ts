@@ -4,6 +4,7 @@ import type { Settings } from '../platform/settings';
 import { forecastOf, obstacleTo } from './forecast';
 import { requestReviews } from './reviews';
 import { scheduleOf } from './schedule';
+import { stepsOf } from './steps';
 import { type Campaign, findStarted, isOver } from './store';
 
 // The steps of a start that campaigns and single calls share.
@@ -40,6 +41,17 @@ export async function launchDraft(
     `UPDATE campaigns SET state = 'running', started_at = now(), start_at = $2, end_at = $3 WHERE id = $1`,
     [draft.id, campaign.startAt, campaign.endAt],
   );
+  await queueTimedRows(tx, draft);
   await requestReviews(tx, [draft.id]);
   return { id: draft.id, result: 'started' };
+}
+
+/** Rows that have a time of their own go by that, and not in the file's order. */
+export async function queueTimedRows(tx: Tx, { id, definition }: Campaign): Promise<void> {
+  if (!definition.send_at) return;
+  await rows(
+    tx,
+    `UPDATE contacts SET state = 'later', due_at = send_at, channel = $2 WHERE campaign_id = $1 AND state = 'new'`,
+    [id, stepsOf(definition)[0]?.do ?? 'call'],
+  );
 }

@@ -15,6 +15,13 @@ export const CAMPAIGN_STATES = [
 ] as const;
 export type CampaignState = (typeof CAMPAIGN_STATES)[number];
 
+export interface FollowUp {
+  /** Everyone, those who were reached, or those who gave one of these answers. */
+  to: 'all' | 'reached' | { answers: string[] };
+  /** Starting it stops its source. */
+  correction: boolean;
+}
+
 export interface Campaign {
   id: string;
   tenantId: string;
@@ -33,8 +40,10 @@ export interface Campaign {
   phoneIndex: number | null;
   /** The operator's own name for its identity. */
   key: string | null;
-  /** The campaign whose outcomes it was made from. */
+  /** The campaign whose rows it was made from. */
   sourceId: string | null;
+  /** Set if it brings new words to the people of its source. */
+  followUp: FollowUp | null;
   identity: string | null;
   /** It stands for one call made through the API. */
   single: boolean;
@@ -48,7 +57,7 @@ const SELECT_CAMPAIGNS = `
   SELECT id, tenant_id AS "tenantId", name, state, waiting_for AS "waitingFor", waiting_until AS "waitingUntil",
     definition, max_channels AS "maxChannels", dials_per_second AS "dialsPerSecond", start_at AS "startAt",
     end_at AS "endAt", columns, phone_index AS "phoneIndex", json_build_object('call', ready_to_call, 'text', ready_to_text) AS ready, key,
-    source_id AS "sourceId", identity, single, created_at AS "createdAt",
+    source_id AS "sourceId", follow_up AS "followUp", identity, single, created_at AS "createdAt",
     started_at AS "startedAt", finished_at AS "finishedAt"
   FROM campaigns`;
 

@@ -35,7 +35,9 @@ export async function readSelection(
   const tests = Object.entries(where).map(([column, wanted]) => {
     const index = list.columns.findIndex((one) => looseName(one) === looseName(column));
     if (index < 0)
-      throw new Refusal(`The list "${name}" has no column "${column}". Its columns are: ${list.columns.join(', ').slice(0, 1000)}.`);
+      throw new Refusal(
+        `The list "${name}" has no column "${column}". Its columns are: ${list.columns.join(', ').slice(0, 1000)}.`,
+      );
     const values = new Set([wanted].flat().map(plain));
     return ({ cells }: TableRow) => values.has(plain(cells[index] ?? ''));
   });

@@ -1,7 +1,17 @@
 import type { Readable } from 'node:stream';
 import type { Pool } from 'pg';
 import { z } from 'zod';
-import { asJson, type Db, firstRow, noteGrowth, oneRow, rows, storable, transaction, type Tx } from '../platform/db';
+import {
+  asJson,
+  type Db,
+  firstRow,
+  noteGrowth,
+  oneRow,
+  rows,
+  storable,
+  transaction,
+  type Tx,
+} from '../platform/db';
 import { Refusal } from '../platform/errors';
 import { randomId } from '../platform/ids';
 import { pages } from '../platform/pages';
@@ -12,7 +22,10 @@ import { openSheet, type ReadOptions, type TableRow, wrongSheet } from '../sprea
 
 export const listName = z
   .string()
-  .regex(/^[\p{L}\p{N}][\p{L}\p{N} ._-]{0,99}$/u, 'must be up to 100 letters, digits, spaces, full stops, _ or -');
+  .regex(
+    /^[\p{L}\p{N}][\p{L}\p{N} ._-]{0,99}$/u,
+    'must be up to 100 letters, digits, spaces, full stops, _ or -',
+  );
 
 /** A contact file that a tenant keeps by name. */
 export interface SavedList {
@@ -41,7 +54,9 @@ export async function saveList(
   const saved = await transaction(db, async (tx) => {
     const head = headOf(sheet.head);
     if (!head.body.some(({ numbersAt }) => numbersAt.size > 0) && !head.header)
-      throw sheet.others.length > 0 ? wrongSheet(sheet, 'has no phone numbers') : new Refusal('The file has no phone numbers.');
+      throw sheet.others.length > 0
+        ? wrongSheet(sheet, 'has no phone numbers')
+        : new Refusal('The file has no phone numbers.');
     const { id } = await oneRow<{ id: string }>(
       tx,
       `INSERT INTO lists (id, tenant_id, name) VALUES ($1, $2, $3)
@@ -49,7 +64,12 @@ export async function saveList(
       [randomId(), tenantId, name],
     );
     await rows(tx, 'DELETE FROM list_rows WHERE list_id = $1', [id]);
-    const count = await storeRows(tx, id, sheet.rows((row) => row), head.header?.line ?? 0);
+    const count = await storeRows(
+      tx,
+      id,
+      sheet.rows((row) => row),
+      head.header?.line ?? 0,
+    );
     const update = `UPDATE lists SET columns = $2, row_count = $3 WHERE id = $1 RETURNING ${FIELDS}`;
     return oneRow<SavedList>(tx, update, [id, columnNames(head).map(storable), count]);
   }).finally(sheet.close);
@@ -58,7 +78,12 @@ export async function saveList(
 }
 
 /** Returns how many are under the header. */
-async function storeRows(tx: Tx, id: string, all: AsyncIterable<TableRow>, headerLine: number): Promise<number> {
+async function storeRows(
+  tx: Tx,
+  id: string,
+  all: AsyncIterable<TableRow>,
+  headerLine: number,
+): Promise<number> {
   const batch: TableRow[] = [];
   let [count, chars] = [0, 0];
   const store = (): Promise<unknown> =>
@@ -71,7 +96,8 @@ async function storeRows(tx: Tx, id: string, all: AsyncIterable<TableRow>, heade
   for await (const row of all) {
     if (row.line > headerLine) count++;
     chars += row.cells.join().length;
-    if (batch.push({ ...row, width: Math.min(row.width ?? 0, 2 ** 30) }) < BATCH_ROWS && chars < BATCH_CHARS) continue;
+    if (batch.push({ ...row, width: Math.min(row.width ?? 0, 2 ** 30) }) < BATCH_ROWS && chars < BATCH_CHARS)
+      continue;
     await store();
     chars = 0;
   }
@@ -80,10 +106,16 @@ async function storeRows(tx: Tx, id: string, all: AsyncIterable<TableRow>, heade
 }
 
 /** With `locked`, it is not replaced or deleted until the transaction ends. */
-export async function getList(db: Db, tenantId: string, name: string, { locked = false } = {}): Promise<SavedList> {
+export async function getList(
+  db: Db,
+  tenantId: string,
+  name: string,
+  { locked = false } = {},
+): Promise<SavedList> {
   const query = `SELECT ${FIELDS} FROM lists WHERE tenant_id = $1 AND name = $2 ${locked ? 'FOR SHARE' : ''}`;
   const list = await firstRow<SavedList>(db, query, [tenantId, name]);
-  if (!list) throw new Refusal(`There is no saved list "${name}". Save it with "ringtrue list save".`, 'not_found');
+  if (!list)
+    throw new Refusal(`There is no saved list "${name}". Save it with "ringtrue list save".`, 'not_found');
   return list;
 }
 

@@ -27,7 +27,12 @@ export function nearestOpenTime(
 const SEARCH_DAYS = [4, 30, 400];
 
 /** Shortly before calling hours last closed, ahead of `time`. */
-function lastOpenTime(hours: WeeklyHours | 'any', zones: string, time: number, now: number): number | undefined {
+function lastOpenTime(
+  hours: WeeklyHours | 'any',
+  zones: string,
+  time: number,
+  now: number,
+): number | undefined {
   for (const days of SEARCH_DAYS) {
     let found: number | undefined;
     let window = nextWindow(hours, zones, Math.max(now, time - days * DAY_MS));

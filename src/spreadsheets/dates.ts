@@ -27,7 +27,10 @@ export function timeReader(country: string | undefined, now: number): (text: str
   const dayOf = memoized((text: string) => readDay(text, habits, now));
   return (written) => {
     if (written.length > MAX_CHARS) return UNREAD;
-    const text = written.normalize('NFKC').replace(/\p{Cf}/gu, '').trim();
+    const text = written
+      .normalize('NFKC')
+      .replace(/\p{Cf}/gu, '')
+      .trim();
     const serial = /^([4-6]\d{4})([.,]\d+)?$/.exec(text);
     if (serial) {
       const days = Number(text.replace(',', '.')) - EXCEL_EPOCH;
@@ -54,20 +57,29 @@ function habitsOf(country: string | undefined): Habits {
   if (!country) return { first: undefined, twelveHours: true, languages: ['en'] };
   const { language } = new Intl.Locale(`und-${country}`).maximize();
   const locale = `${language}-${country}`;
-  const leading = new Intl.DateTimeFormat(locale).formatToParts(0).find(({ type }) => type !== 'literal')?.type;
+  const leading = new Intl.DateTimeFormat(locale)
+    .formatToParts(0)
+    .find(({ type }) => type !== 'literal')?.type;
   return {
     first: leading === 'day' || leading === 'month' ? leading : undefined,
-    twelveHours: new Intl.DateTimeFormat(locale, { hour: 'numeric' }).resolvedOptions().hour12 === true || language === 'en',
+    twelveHours:
+      new Intl.DateTimeFormat(locale, { hour: 'numeric' }).resolvedOptions().hour12 === true ||
+      language === 'en',
     languages: [...new Set(['en', language])],
   };
 }
 
 const daysBy = (text: string, formats: string[], language = 'en'): number[] =>
-  formats.map((format) => moment.utc(text, format, language, true)).flatMap((day) => (day.isValid() ? day.valueOf() : []));
+  formats
+    .map((format) => moment.utc(text, format, language, true))
+    .flatMap((day) => (day.isValid() ? day.valueOf() : []));
 
 function readDay(text: string, habits: Habits, now: number): Day {
   const plain = text
-    .replace(/(?<=\d)(st|nd|rd|th|er|º)(?!\p{L})|(?<!\p{L})(of|de|del|at|on|um|à|a las|alle|r|o|godz|kl)(?!\p{L})/giu, ' ')
+    .replace(
+      /(?<=\d)(st|nd|rd|th|er|º)(?!\p{L})|(?<!\p{L})(of|de|del|at|on|um|à|a las|alle|r|o|godz|kl)(?!\p{L})/giu,
+      ' ',
+    )
     .replace(/(?<=\d)(?=\p{L})|(?<=\p{L})(?=\d)/gu, ' ')
     .replace(/[\s,./@|\p{Pd}]+/gu, ' ')
     .trim();
@@ -88,10 +100,14 @@ function readDay(text: string, habits: Habits, now: number): Day {
 
 function namedDay(date: string, language: string, now: number): Day {
   const formats = (year: string): string[] =>
-    ['MMM', 'MMMM'].flatMap((month) => ['D', 'DD'].flatMap((day) => [`${day} ${month} ${year}`, `${month} ${day} ${year}`]));
+    ['MMM', 'MMMM'].flatMap((month) =>
+      ['D', 'DD'].flatMap((day) => [`${day} ${month} ${year}`, `${month} ${day} ${year}`]),
+    );
   // Some languages end a month's short name with a full stop.
   const read = (text: string, wanted: string[]): number[] =>
-    [text.replace(/\bsept\b/i, 'Sep'), text.replace(/\p{L}+/u, '$&.')].flatMap((spelt) => daysBy(spelt, wanted, language));
+    [text.replace(/\bsept\b/i, 'Sep'), text.replace(/\p{L}+/u, '$&.')].flatMap((spelt) =>
+      daysBy(spelt, wanted, language),
+    );
   const [day] = read(date, [...formats('YYYY'), ...formats('YY'), 'YYYY MMM DD', 'YYYY MMM D']);
   if (day !== undefined) return { day };
   // Excel's 1-Mar has no year, and means the nearest.
@@ -114,9 +130,14 @@ function numberedDay(date: string, written: string, habits: Habits): Day {
   const all = [...dayFirst, ...monthFirst, ...(first ? [] : daysBy(padded, ['YY MM DD']))];
   const [day, other] = new Set(first ? (first === 'day' ? dayFirst : monthFirst) : all);
   if (other !== undefined)
-    return { refusal: 'could have its day or its month first; write it like 2027-03-01, or set a `country` that has one order' };
+    return {
+      refusal:
+        'could have its day or its month first; write it like 2027-03-01, or set a `country` that has one order',
+    };
   if (day !== undefined) return { day };
   return all.length > 0
-    ? { refusal: `does not have its ${first} first, as the campaign's country does; write it like 2027-03-01, and check the file's other dates` }
+    ? {
+        refusal: `does not have its ${first} first, as the campaign's country does; write it like 2027-03-01, and check the file's other dates`,
+      }
     : UNREAD;
 }

@@ -66,7 +66,8 @@ async function parse(
     parser.write(parsed);
   };
   parser.onValue = ({ value, key }: ParsedElementInfo) => {
-    if (typeof key !== 'number') throw new Refusal(`The JSON holds an object where its rows belong. ${SHAPE}`);
+    if (typeof key !== 'number')
+      throw new Refusal(`The JSON holds an object where its rows belong. ${SHAPE}`);
     fields = 0;
     onItem(value);
   };

@@ -94,7 +94,12 @@ async function* rawSheets(source: Source, options: ReadOptions): AsyncGenerator<
   if (signature === 'd0cf11e0')
     throw new Refusal('This is an old .xls workbook, or one with a password. Save it as plain .xlsx or CSV.');
   if (signature === '504b0304') yield* xlsxSheets(bytes, options);
-  else yield { name: null, others: [], batches: beginsAsJson(text) ? jsonRows(bytes, text) : csvRows(bytes, options.encoding) };
+  else
+    yield {
+      name: null,
+      others: [],
+      batches: beginsAsJson(text) ? jsonRows(bytes, text) : csvRows(bytes, options.encoding),
+    };
 }
 
 const fileTooLarge = (): Refusal => tooLarge(`The file holds more than ${MAX_FILE_BYTES / MB} MB`);

@@ -19,7 +19,10 @@ export function splitTimeOfDay(text: string): { date: string; time?: string; zon
   const found = FORMS.map((form) => form.exec(text)?.groups).find((groups) => groups?.date);
   const { date = text, time, zone, end = '' } = LONE.exec(text)?.groups ?? found ?? {};
   // In 2:00-2:30 PM, the half of the day is said once.
-  const half = /[ap]/i.test(time ?? '') || parseInt(time ?? '') % 12 > parseInt(end) % 12 ? '' : (/[ap]/i.exec(end)?.[0] ?? '');
+  const half =
+    /[ap]/i.test(time ?? '') || parseInt(time ?? '') % 12 > parseInt(end) % 12
+      ? ''
+      : (/[ap]/i.exec(end)?.[0] ?? '');
   return { date: date.trim(), time: time && time + half, zone: zone?.trim() };
 }
 
@@ -31,6 +34,8 @@ export function readTimeOfDay(time: string, twelveHours: boolean): number | { re
   if (hours > 23 || minutes > 59 || seconds > 59 || (half === 'a' && hours > 12))
     return { refusal: 'has a time of day that does not exist' };
   if (!half && twelveHours && /^[1-6]$/.test(hour))
-    return { refusal: 'could be in the morning or the afternoon; add AM or PM, or write it like 05:30 or 17:30' };
+    return {
+      refusal: 'could be in the morning or the afternoon; add AM or PM, or write it like 05:30 or 17:30',
+    };
   return (((half ? (hours % 12) + (half === 'p' ? 12 : 0) : hours) * 60 + minutes) * 60 + seconds) * 1000;
 }

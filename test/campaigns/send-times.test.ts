@@ -7,13 +7,25 @@ const NOW = Date.parse('2027-03-01T12:00:00Z');
 function timed(text, send_before, { zones = 'America/New_York', hours = OFFICE } = {}) {
   const found = sendTimer({ send_before, country: 'US', hours }, NOW)(text, zones);
   const shown = (time) => time && new Date(time).toISOString().slice(5, 16);
-  return 'outcome' in found ? `${found.outcome}: ${found.reason}` : [shown(found.sendAt), shown(found.passesAt)];
+  return 'outcome' in found
+    ? `${found.outcome}: ${found.reason}`
+    : [shown(found.sendAt), shown(found.passesAt)];
 }
 
 test.each([
   ['on time', '3/3/2027 14:00', '24h', ['03-02T19:00', '03-03T19:00']],
-  ['at opening, which is nearer than the evening before', '3/3/2027 8:30', '24h', ['03-02T15:00', '03-03T13:30']],
-  ['before closing, which is nearer than the next morning', '3/3/2027 18:00', '24h', ['03-02T21:00', '03-03T23:00']],
+  [
+    'at opening, which is nearer than the evening before',
+    '3/3/2027 8:30',
+    '24h',
+    ['03-02T15:00', '03-03T13:30'],
+  ],
+  [
+    'before closing, which is nearer than the next morning',
+    '3/3/2027 18:00',
+    '24h',
+    ['03-02T21:00', '03-03T23:00'],
+  ],
   ['on Friday for a Monday morning', '3/8/2027 9:00', '24h', ['03-05T21:00', '03-08T14:00']],
   ['on Friday when Monday opens just before it', '3/8/2027 10:15', '24h', ['03-05T21:00', '03-08T15:15']],
   ['on Monday for that afternoon', '3/8/2027 15:00', '24h', ['03-08T15:00', '03-08T20:00']],

@@ -74,7 +74,7 @@ test('the only worker, on SIGTERM, finishes its live calls and starts no more', 
 
 /** Ringtrue's own notes in 0.1.0, which held nothing of a user's. */
 const DROPPED = {
-  campaigns: ['turn_at', 'held', 'recheck_at', 'wants_channels_until'],
+  campaigns: ['turn_at', 'held', 'recheck_at', 'wants_channels_until', 'zone_groups'],
   wallets: ['spend_alerted'],
 };
 

@@ -24,7 +24,9 @@ test.each([
   ['bare numbers', json([phone(1)])],
   ['behind a byte order mark', `\uFEFF${json([{ phone: phone(1) }])}\n`],
   ['a CSV file whose header has brackets', `[Phone],[Name]\n${phone(1)},Ada\n`],
-])('it reads %s', async (_what, file) => expect((await read(file)).rows).toMatchObject([{ phone: phone(1) }]));
+])('it reads %s', async (_what, file) =>
+  expect((await read(file)).rows).toMatchObject([{ phone: phone(1) }]),
+);
 
 test.each([
   ['[]', /has no rows/],
@@ -43,8 +45,12 @@ test('rates and do-not-call entries are read from the same JSON', async () => {
   expect(rates).toMatchObject([{ prefix: '1', perMinute: 7000, firstSecs: 60, nextSecs: 6, perSms: 4000 }]);
 
   const found = [];
-  for await (const sheet of numberSheets(Readable.from([json([{ phone: phone(1) }, { phone: phone(2) }])]), {}))
-    for await (const row of sheet.rows) found.push(...sheet.numbersOf(row).map((one) => [row.line, one.phone]));
+  for await (const sheet of numberSheets(
+    Readable.from([json([{ phone: phone(1) }, { phone: phone(2) }])]),
+    {},
+  ))
+    for await (const row of sheet.rows)
+      found.push(...sheet.numbersOf(row).map((one) => [row.line, one.phone]));
   expect(found).toEqual([
     [1, phone(1)],
     [2, phone(2)],
