@@ -12,7 +12,9 @@ function alertOf({ tenantId, definition, single }: Campaign): { kind: string; su
   const audio = promptsOf(definition).flatMap(([, said]) =>
     typeof said === 'string' ? [] : 'media' in said ? said.media : said.audio,
   );
-  const sources = [...new Set(audio.concat(definition.voice ?? []))].sort();
+  const { voice = {} } = definition;
+  const voices = typeof voice === 'string' ? [voice] : Object.values(voice);
+  const sources = [...new Set(audio.concat(voices))].sort();
   if (!single || sources.length === 0) return undefined;
   const digest = createHash('sha256').update(JSON.stringify(sources)).digest('hex');
   return { kind: 'audio_failed', subject: `${tenantId} ${digest.slice(0, 16)}` };
