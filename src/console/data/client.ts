@@ -1,3 +1,4 @@
+import type { Problem } from '../../api/problems';
 import { currentKey, signOut } from './session';
 
 const READ_TIMEOUT_MS = 15_000;
@@ -9,6 +10,8 @@ export class ApiError extends Error {
   constructor(
     message: string,
     readonly status = 0,
+    /** What is wrong with which field. */
+    readonly objections: NonNullable<Problem['errors']> = [],
   ) {
     super(message);
   }
@@ -36,8 +39,8 @@ async function request(path: string, init: RequestInit = {}): Promise<Response> 
   if (response.status === 401 && key === currentKey()) signOut({ refused: true });
   // A proxy in between answers its own errors with a page.
   const isProblem = response.headers.get('Content-Type')?.includes('json');
-  const detail = isProblem && ((await response.json()) as { detail?: string }).detail;
-  throw new ApiError(detail || `The server answered ${response.status}.`, response.status);
+  const { detail, errors } = (isProblem ? await response.json() : {}) as Partial<Problem>;
+  throw new ApiError(detail || `The server answered ${response.status}.`, response.status, errors);
 }
 
 export async function get<Reply>(path: string): Promise<Reply> {
