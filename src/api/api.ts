@@ -2,17 +2,20 @@ import express, { type Express, type Request, type RequestHandler, Router } from
 import type { Context } from '../context';
 import { asBulkWork } from '../platform/bulk-work';
 import { Refusal } from '../platform/errors';
-import { type ApiKey, findApiKey } from '../tenants/api-keys';
+import type { ApiKey } from '../tenants/api-keys';
+import { authenticate, checkAccess, limitRate } from './access';
 import { serveConsole } from './console';
 import { sendCsv } from './csv';
 import { serveHealth } from './health';
 import { onlyOnce } from './idempotency';
 import { readCall } from './input';
+import { startJob } from './jobs';
 import { openApiDocument } from './openapi';
 import { answerWithProblem } from './problems';
 import { recorded } from './recording';
-import type { Route } from './route';
+import { onlyReads, prefersJob, type Route } from './route';
 import { ROUTES } from './routes';
+import { showJob } from './routes/jobs';
 import { asTransfer, ownerOf } from './transfers';
 import { withUpload } from './uploads';
 
@@ -30,7 +33,9 @@ function serveRoutes(context: Context): Router {
   // The key comes first, so that nothing is read or revealed without one.
   const router = Router().use(async (request, response, next) => {
     response.set({ 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' });
-    response.locals.key = await authenticate(context, request);
+    const key = await authenticate(context, request);
+    await limitRate(context, key, response);
+    response.locals.key = key;
     next();
   });
   for (const route of ROUTES) router[route.method](route.path, serve(context, route));
@@ -41,24 +46,16 @@ function noSuchRoute({ method, baseUrl, path }: Request): never {
   throw new Refusal(`There is no ${method} ${baseUrl}${path}. See /openapi.json.`, 'not_found');
 }
 
-async function authenticate({ db }: Context, request: Request): Promise<ApiKey> {
-  const secret = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
-  if (!secret) throw new Refusal('This needs an API key, as "Authorization: Bearer KEY".', 'unauthorized');
-  const key = await findApiKey(db, secret);
-  if (!key) throw new Refusal('This API key is unknown, revoked or expired.', 'unauthorized');
-  return key;
-}
-
 function serve(context: Context, route: Route): RequestHandler {
   return async (request, response) => {
     const key = response.locals.key as ApiKey;
-    if (route.access === 'operator' && key.tenantId)
-      throw new Refusal("This needs the operator's key.", 'forbidden');
-    const call = await readCall(route, { context, key, request }, response);
-    const owner = ownerOf(call);
+    checkAccess(route, key);
+    const call = await readCall(route, context, key, request, response);
+    const [owner, asJob] = [ownerOf(call), prefersJob(route, request)];
     const carryOut = (file = call.file): Promise<unknown> => {
-      const handle = (): Promise<unknown> => route.handle({ ...call, file });
-      return route.method === 'get' || route.changesNothing ? handle() : recorded(route, call, handle);
+      const handle = (): Promise<unknown> =>
+        asJob ? startJob(route, { ...call, file }).then(showJob) : route.handle({ ...call, file });
+      return onlyReads(route) ? handle() : recorded(route, call, handle);
     };
     const answer = async (work: () => Promise<unknown>, fileSha256?: Buffer): Promise<void> => {
       const { json, replayed } = await onlyOnce(
@@ -68,6 +65,7 @@ function serve(context: Context, route: Route): RequestHandler {
         fileSha256,
       );
       if (replayed) response.set('idempotent-replayed', 'true');
+      if (asJob) response.status(202).set('preference-applied', 'respond-async');
       response.type('json').send(json);
     };
 

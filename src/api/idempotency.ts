@@ -11,14 +11,14 @@ import {
 } from '../operations/idempotency';
 import { Refusal } from '../platform/errors';
 import { wasRefused } from './problems';
-import type { Call, Route } from './route';
+import { prefersJob, type Received, type Route } from './route';
 
 export const idempotencyKey = z.string().regex(/^[ -~]{1,255}$/);
 
 /** Carries a request out, unless it has an Idempotency-Key under which that has been done. */
 export async function onlyOnce(
   route: Route,
-  { context: { db, log }, key: { tenantId }, request }: Call<unknown, unknown>,
+  { context: { db, log }, key: { tenantId }, request }: Received,
   carryOut: () => Promise<string>,
   fileSha256: Buffer | null = null,
 ): Promise<{ json: string; replayed: boolean }> {
@@ -52,9 +52,17 @@ function replyOf({ reply }: Kept): string {
 }
 
 /** The same for two requests that differ only in spacing or in the order of their fields. */
-function fingerprintOf(route: Route, { params, query, body = {} }: Request): Buffer {
+function fingerprintOf(route: Route, request: Request): Buffer {
+  const { params, query, body = {} } = request;
   const canonical = JSON.stringify(
-    [route.method, route.path, params, query, route.body && body],
+    [
+      route.method,
+      route.path,
+      params,
+      query,
+      route.body && body,
+      ...(prefersJob(route, request) ? ['job'] : []),
+    ],
     (_name, value: unknown) =>
       value && typeof value === 'object' && !Array.isArray(value)
         ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))

@@ -1,14 +1,15 @@
 import { Readable } from 'node:stream';
 import { promisify } from 'node:util';
-import express, { type Response } from 'express';
+import express, { type Request, type Response } from 'express';
 import { z } from 'zod';
+import type { Context } from '../context';
 import { storable } from '../platform/db';
 import { errorMessage, Refusal } from '../platform/errors';
-import type { Call, Route } from './route';
+import type { ApiKey } from '../tenants/api-keys';
+import type { Call, Received, Route } from './route';
 
 const MAX_BODY_MB = 1;
 const MAX_PARAMETER_LENGTH = 500;
-const NO_FILE = Readable.from([]);
 
 const parseJson = promisify(
   express.json({
@@ -25,20 +26,35 @@ const parseJson = promisify(
 /** Reads and checks everything in a request but its file, so that no handler meets text that cannot be stored. */
 export async function readCall(
   route: Route,
-  given: Pick<Call<unknown, unknown>, 'context' | 'key' | 'request'>,
+  context: Context,
+  key: ApiKey,
+  request: Request,
   response: Response,
-): Promise<Call<unknown, unknown>> {
-  const { request } = given;
+): Promise<Received> {
   for (const [name, values] of [...Object.entries(request.params), ...Object.entries(request.query)])
     for (const value of [values].flat()) checkParameter(name, String(value));
   checkQueryNames(route, Object.keys(request.query));
   if (!route.takesFile) await parseJson(request, response).catch(refuseBody);
+  return { ...callFrom(route, context, key, request), request };
+}
+
+/** The parts of a request as they were sent. */
+export type Input = Pick<Request, 'params' | 'query' | 'body'>;
+
+export function callFrom(
+  route: Route,
+  context: Context,
+  key: ApiKey,
+  { params, query, body }: Input,
+): Call<unknown, unknown> {
   return {
-    ...given,
-    file: NO_FILE,
-    param: (name) => String(request.params[name]),
-    query: route.query?.parse(request.query),
-    body: route.body?.parse(request.body ?? {}, { error: sayRequired }),
+    context,
+    key,
+    param: (name) => String(params[name]),
+    query: route.query?.parse(query),
+    body: route.body?.parse(body ?? {}, { error: sayRequired }),
+    file: Readable.from([]),
+    progress: () => undefined,
   };
 }
 

@@ -1,6 +1,6 @@
 import { beginAction, endAction, type Target } from '../operations/actions';
 import { wasRefused } from './problems';
-import type { Call, Route } from './route';
+import { prefersJob, type Received, type Route } from './route';
 
 type Fields = Partial<Record<string, unknown>>;
 
@@ -14,7 +14,7 @@ const textOf = (value: unknown): string | null =>
 /** Carries out a request that changes something, and records who asked for it and what came of it. */
 export async function recorded(
   route: Route,
-  call: Call<unknown, unknown>,
+  call: Received,
   carryOut: () => Promise<unknown>,
 ): Promise<unknown> {
   const { context, key, request } = call;
@@ -39,17 +39,13 @@ export async function recorded(
     await endAction(context.db, id, wasRefused(error) ? 'refused' : 'failed', asked).catch(warn);
     throw error;
   });
-  await endAction(context.db, id, 'done', targetOf(route, call, given, reply as Fields)).catch(warn);
+  const target = prefersJob(route, request) ? asked : targetOf(route, call, given, reply as Fields);
+  await endAction(context.db, id, 'done', target).catch(warn);
   return reply;
 }
 
 /** The reply knows best: it has the id of what was created, and the tenant of what was changed. */
-function targetOf(
-  { path }: Route,
-  { key, request }: Call<unknown, unknown>,
-  given: Fields,
-  reply: Fields,
-): Target {
+function targetOf({ path }: Route, { key, request }: Received, given: Fields, reply: Fields): Target {
   const [first, last] = [Object.values(request.params)[0], Object.values(request.params).at(-1)];
   const ofTenant = path.startsWith('/tenants') ? (first ?? reply.id) : undefined;
   return {

@@ -14,9 +14,15 @@ export interface Call<Query, Body> {
   param(name: string): string;
   query: Query;
   body: Body;
-  request: Request;
-  /** All of the file, from disk. It is empty unless the route takes one. */
+  /** All of the file. It is empty unless the route takes one. */
   file: Readable;
+  /** Tells a job what share of it is done. Reading the file does so by itself. It throws if the job is to stop. */
+  progress(share: number): void;
+}
+
+/** A call while its client waits. */
+export interface Received extends Call<unknown, unknown> {
+  request: Request;
 }
 
 /** One operation of the API. Its schemas give the validation, the types and the OpenAPI document. */
@@ -29,21 +35,33 @@ export interface Route<Query = unknown, Body = unknown, Reply = unknown> {
   access: 'operator' | 'tenant';
   query?: z.ZodType<Query>;
   body?: z.ZodType<Body>;
-  takesFile?: true;
+  /** A spreadsheet, unless it is audio. */
+  takesFile?: true | 'audio';
+  /** It can be carried out as a job. The handler may then be run again after a crash, and must bear that. */
+  long?: true;
   /** If it is lower than that for any file. */
   fileLimit?: FileLimit;
   /** It only reads, though it is no GET, and so is not recorded as an action. */
   changesNothing?: true;
   /** The reply holds a secret, so it is not kept for a repeat under the same Idempotency-Key. */
   revealsSecret?: true;
-  /** For 'csv', the handler returns rows of cells, the header first. */
-  reply: z.ZodType<Reply> | 'csv';
-  handle(call: Call<Query, Body>): Promise<NoInfer<Reply> | AsyncIterable<unknown[]>>;
+  /** For 'csv', the handler returns rows of cells, the header first; for 'html', the pieces of a page. */
+  reply: z.ZodType<Reply> | 'csv' | 'html';
+  handle(call: Call<Query, Body>): Promise<NoInfer<Reply> | AsyncIterable<unknown[] | string>>;
 }
 
 export function route<Query, Body, Reply = never>(definition: Route<Query, Body, Reply>): Route {
   return definition as Route;
 }
+
+export const nameOf = ({ method, path }: Route): string => `${method.toUpperCase()} ${path}`;
+
+export const onlyReads = ({ method, changesNothing }: Route): boolean =>
+  method === 'get' || changesNothing === true;
+
+/** Whether the client has asked for a job, as RFC 7240 lays down. */
+export const prefersJob = (route: Route, request: Request): boolean =>
+  route.long === true && /\brespond-async\b/i.test(request.get('prefer') ?? '');
 
 /** The tenant that a request acts for: its key's, or for the operator's key the one it names. */
 export function actingTenant(key: ApiKey, named: string | undefined): string {

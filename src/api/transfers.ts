@@ -1,5 +1,5 @@
 import { Refusal } from '../platform/errors';
-import type { Call } from './route';
+import type { Received } from './route';
 
 const MOST_TRANSFERS = 32;
 const MOST_SPOOLED_MB = 2048;
@@ -8,7 +8,7 @@ const WAIT = 'Try again when one has ended.';
 const inUse = new Map<string, { transfers: number; bytes: number }>();
 
 /** Whose limits a request counts against. The operator's key acts for the tenant that it names. */
-export const ownerOf = ({ key, request }: Call<unknown, unknown>): string =>
+export const ownerOf = ({ key, request }: Received): string =>
   key.tenantId ?? String(request.query.tenant ?? '');
 
 /** Counts an upload or an export against its owner's limits while it lasts. `spooled` counts bytes that go to disk. */

@@ -1,24 +1,16 @@
 import type { Context } from '../context';
-import { lock, rows, transaction, type Tx } from '../platform/db';
+import { rows, transaction, type Tx } from '../platform/db';
 import { errorCode, errorMessage, Refusal } from '../platform/errors';
 import type { Settings } from '../platform/settings';
 import { noteCallerIds } from '../tenants/caller-ids';
+import { noteAllAudioMended, noteMendedAudio } from './broken-audio';
 import { checkChannels, dropDraft } from './drafts';
 import { closeDuplicates } from './duplicates';
-import { forecastOf, obstacleTo } from './forecast';
 import { keyConflict, movesFinish, restartOf, saveRestart, startsAnew } from './restart';
 import { requestReviews } from './reviews';
-import { scheduleOf } from './schedule';
-import { type Campaign, type CampaignState, findStarted, getCampaign, isOver } from './store';
+import { checkEnd, launchDraft, lockIdentity, type Start, startedBefore } from './start';
+import { type Campaign, type CampaignState, getCampaign, isOver } from './store';
 import { wakeCampaign } from './workflow-control';
-
-export interface Start {
-  id: string;
-  /** 'resumed' and 'already_finished' give the id of an earlier campaign with the same identity. */
-  result: 'started' | 'resumed' | 'already_finished';
-  /** The fields of a resumed campaign that the draft has changed. */
-  changed?: string[];
-}
 
 /** Starts a draft, unless the same campaign has been started before: then nobody is rung twice. */
 export async function startCampaign(
@@ -28,24 +20,14 @@ export async function startCampaign(
 ): Promise<Start> {
   const start = await transaction(context.db, async (tx): Promise<Start> => {
     const draft = await getCampaign(tx, id, { locked: true });
-    if (draft.state !== 'draft') return { id, result: isOver(draft) ? 'already_finished' : 'resumed' };
+    if (draft.state !== 'draft') return startedBefore(draft);
     if (!draft.identity)
       throw new Refusal('This campaign has no complete contact list. Upload one first.', 'conflict');
-    await lock(tx, `identity:${draft.identity}`);
-    const earlier = await findStarted(tx, draft.identity);
+    const earlier = await lockIdentity(tx, draft.identity);
     if (earlier && !startsAnew(earlier, again))
       return startAgain(tx, context.settings, earlier, draft, force);
     if (!again) await closeDuplicates(tx, draft);
-    const campaign = { ...draft, ...scheduleOf(draft.definition, Date.now()) };
-    if (!force) await checkEnd(tx, context.settings, campaign);
-    await noteCallerIds(tx, draft.tenantId, draft.definition.from);
-    await rows(
-      tx,
-      `UPDATE campaigns SET state = 'running', started_at = now(), start_at = $2, end_at = $3 WHERE id = $1`,
-      [id, campaign.startAt, campaign.endAt],
-    );
-    await requestReviews(tx, [id]);
-    return { id, result: 'started' };
+    return launchDraft(tx, context.settings, draft, force);
   }).catch(explainRestore);
   context.notices.publish();
   if (start.result !== 'already_finished') await wakeCampaign(context, start.id);
@@ -75,12 +57,7 @@ async function startAgain(
     await noteCallerIds(tx, campaign.tenantId, campaign.definition.from);
     await saveRestart(tx, campaign);
   }
-  return { id, result: isOver(campaign) ? 'already_finished' : 'resumed', changed };
-}
-
-async function checkEnd(tx: Tx, settings: Settings, campaign: Campaign): Promise<void> {
-  const obstacle = campaign.endAt && obstacleTo(campaign, await forecastOf(tx, settings, campaign));
-  if (obstacle) throw new Refusal(obstacle);
+  return { ...startedBefore(campaign), changed };
 }
 
 /** Null lifts the campaign's own limit, and undefined leaves it as it is. */
@@ -120,7 +97,8 @@ const CHANGES: Record<Change, { from: CampaignState[]; to: CampaignState; alread
 export async function changeCampaign(context: Context, id: string, change: Change): Promise<void> {
   const { from, to, already } = CHANGES[change];
   await transaction(context.db, async (tx) => {
-    const { state } = await getCampaign(tx, id, { locked: true });
+    const campaign = await getCampaign(tx, id, { locked: true });
+    const { state } = campaign;
     if (already.includes(state)) return;
     if (!from.includes(state))
       throw new Refusal(
@@ -132,6 +110,7 @@ export async function changeCampaign(context: Context, id: string, change: Chang
       'UPDATE campaigns SET state = $2, waiting_for = NULL, waiting_until = NULL WHERE id = $1',
       [id, to],
     );
+    if (change === 'resume') await noteMendedAudio(tx, campaign);
     await requestReviews(tx, [id]);
   }).catch(explainRestore);
   context.notices.publish();
@@ -155,6 +134,7 @@ export async function resumeAll(context: Context, tenantId: string | null): Prom
       tx,
       changed.map(({ id }) => id),
     );
+    await noteAllAudioMended(tx, tenantId);
     return changed;
   }).catch(explainRestore);
   context.notices.publish();

@@ -10,6 +10,7 @@ import { createDraft, orDiscard } from './drafts';
 import { fillDraft } from './import';
 import { resultPages } from './results';
 import type { Campaign } from './store';
+import { totalsOf } from './totals';
 
 /** Makes a draft of the rows of a campaign that ended in these outcomes. They keep their line numbers. */
 export async function draftRedial(
@@ -17,6 +18,7 @@ export async function draftRedial(
   source: Campaign,
   outcomes: Outcome[],
   definition = sameAgain(source),
+  progress: (share: number) => void = () => undefined,
 ): Promise<string> {
   const { columns, phoneIndex } = source;
   if (!source.finishedAt || !columns || phoneIndex === null)
@@ -31,7 +33,7 @@ export async function draftRedial(
         columns,
         phoneIndex,
         headerLine: 0,
-        rows: rowsWith(context.db, source.id, outcomes, phoneIndex, definition.include_hidden_rows),
+        rows: rowsWith(context.db, source.id, outcomes, phoneIndex, definition.include_hidden_rows, progress),
       })),
     ),
   );
@@ -56,12 +58,19 @@ async function* rowsWith(
   outcomes: Outcome[],
   phoneIndex: number,
   includeHidden = false,
+  progress: (share: number) => void,
 ): AsyncGenerator<TableRow> {
-  for await (const page of resultPages(db, campaignId, outcomes))
+  const totals = await totalsOf(db, campaignId);
+  const all = [...new Set(outcomes)].reduce((sum, outcome) => sum + (totals.outcomes[outcome] ?? 0), 0);
+  let read = 0;
+  for await (const page of resultPages(db, campaignId, outcomes)) {
+    progress(read / Math.max(all, 1));
+    read += page.length;
     for (const { line, phone, cells, reason } of page)
       yield {
         line,
         cells: phone ? cells.with(phoneIndex, phone) : cells,
         hidden: reason === HIDDEN && !includeHidden,
       };
+  }
 }

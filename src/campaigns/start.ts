@@ -1,6 +1,7 @@
 import { lock, rows, type Tx } from '../platform/db';
 import { Refusal } from '../platform/errors';
 import type { Settings } from '../platform/settings';
+import { noteCallerIds } from '../tenants/caller-ids';
 import { forecastOf, obstacleTo } from './forecast';
 import { requestReviews } from './reviews';
 import { scheduleOf } from './schedule';
@@ -13,6 +14,8 @@ export interface Start {
   id: string;
   /** 'resumed' and 'already_finished' give the id of an earlier campaign with the same identity. */
   result: 'started' | 'resumed' | 'already_finished';
+  /** The fields of a resumed campaign that the draft has changed. */
+  changed?: string[];
 }
 
 export const startedBefore = (campaign: Campaign): Start => ({
@@ -34,8 +37,8 @@ export async function launchDraft(
   force = false,
 ): Promise<Start> {
   const campaign = { ...draft, ...scheduleOf(draft.definition, Date.now()) };
-  const obstacle = !force && campaign.endAt && obstacleTo(campaign, await forecastOf(tx, settings, campaign));
-  if (obstacle) throw new Refusal(obstacle);
+  if (!force) await checkEnd(tx, settings, campaign);
+  await noteCallerIds(tx, draft.tenantId, draft.definition.from);
   await rows(
     tx,
     `UPDATE campaigns SET state = 'running', started_at = now(), start_at = $2, end_at = $3 WHERE id = $1`,
@@ -54,4 +57,9 @@ export async function queueTimedRows(tx: Tx, { id, definition }: Campaign): Prom
     `UPDATE contacts SET state = 'later', due_at = send_at, channel = $2 WHERE campaign_id = $1 AND state = 'new'`,
     [id, stepsOf(definition)[0]?.do ?? 'call'],
   );
+}
+
+export async function checkEnd(tx: Tx, settings: Settings, campaign: Campaign): Promise<void> {
+  const obstacle = campaign.endAt && obstacleTo(campaign, await forecastOf(tx, settings, campaign));
+  if (obstacle) throw new Refusal(obstacle);
 }

@@ -3,7 +3,9 @@ import { request as httpsRequest } from 'node:https';
 import { pipeline, Readable } from 'node:stream';
 import { json, text } from 'node:stream/consumers';
 import type { Page } from '../api/paging';
+import type { JobReport } from '../api/routes/jobs';
 import { errorMessage, Refusal } from '../platform/errors';
+import { pause } from '../platform/loop';
 import { type Endpoint, findEndpoint } from './endpoint';
 
 export type Query = Record<string, string | number | boolean | undefined>;
@@ -17,6 +19,8 @@ export interface ApiClient {
     body?: object,
     query?: Query,
   ): Promise<Reply>;
+  /** Has a long request carried out as a job. */
+  begin(method: string, path: string, body?: object, query?: Query): Promise<JobReport>;
   /** Follows a list's pages, up to `most` items. */
   list<Item>(path: string, query?: Query, most?: number): Promise<Item[]>;
   download(path: string, query?: Query): Promise<Readable>;
@@ -34,11 +38,13 @@ export function apiClient({ url, key }: Endpoint): ApiClient {
     path: string,
     query: Query = {},
     body?: object,
+    moreHeaders: Record<string, string> = {},
   ): Promise<IncomingMessage> {
     const target = new URL(`${url}/v1${path}`);
     for (const [name, value] of Object.entries(query))
       if (value !== undefined) target.searchParams.set(name, String(value));
     const headers = {
+      ...moreHeaders,
       authorization: `Bearer ${key}`,
       'content-type': body instanceof Readable ? 'application/octet-stream' : 'application/json',
     };
@@ -60,6 +66,10 @@ export function apiClient({ url, key }: Endpoint): ApiClient {
     if (status < 300) return reply;
     const isProblem = reply.headers['content-type']?.includes('problem+json');
     const answer = await text(reply);
+    const waitSecs = Number(reply.headers['retry-after']);
+    // A file cannot be read a second time.
+    if (status === 429 && waitSecs > 0 && !(body instanceof Readable))
+      return pause(waitSecs * 1000).then(() => open(method, path, query, body, moreHeaders));
     throw new Refusal(
       isProblem ? (JSON.parse(answer) as { detail: string }).detail : `${url} answered ${status}.`,
       status >= 500 ? 'unavailable' : 'invalid',
@@ -71,6 +81,8 @@ export function apiClient({ url, key }: Endpoint): ApiClient {
   return {
     get,
     send: async (method, path, body, query) => json(await open(method, path, query, body)) as never,
+    begin: async (method, path, body, query) =>
+      json(await open(method, path, query, body, { prefer: 'respond-async' })) as never,
     download: (path, query) => open('GET', path, query),
     async list<Item>(path: string, query: Query = {}, most = Infinity) {
       const items: Item[] = [];

@@ -1,3 +1,4 @@
+import { createReadStream } from 'node:fs';
 import type { CampaignPlan, CampaignReport, CampaignStart } from '../api/routes/campaigns';
 import { Refusal } from '../platform/errors';
 import type { ApiClient } from './api-client';
@@ -5,8 +6,9 @@ import { uploadLocalAudio } from './audio';
 import type { CampaignFile } from './campaign-file';
 import { describePlan } from './describe-plan';
 import { EXIT } from './exit-codes';
+import { requireFile } from './files';
+import { resultOf } from './long-work';
 import { say } from './output';
-import { readWithProgress } from './read-with-progress';
 
 export interface LaunchOptions {
   tenant?: string;
@@ -33,9 +35,14 @@ export async function uploadDraft(
 ): Promise<string> {
   const playable = await uploadLocalAudio(api, definition, folder, tenant);
   const { id } = await api.send<CampaignReport>('POST', '/campaigns', { ...playable, tenant, key });
-  await orDiscard(api, id, () =>
-    readWithProgress(contactsPath, (contacts) => api.send('PUT', `/campaigns/${id}/contacts`, contacts)),
-  );
+  await orDiscard(api, id, async () => {
+    requireFile(contactsPath);
+    await resultOf(
+      api,
+      'Reading the contacts',
+      await api.begin('PUT', `/campaigns/${id}/contacts`, createReadStream(contactsPath)),
+    );
+  });
   return id;
 }
 

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { pipeline, type Readable, Transform } from 'node:stream';
-import { Presets, SingleBar } from 'cli-progress';
 import { requireFile } from './files';
+import { progressBar } from './long-work';
 
 /** A smaller file is read before a bar could be seen. */
 const LEAST_BYTES = 512 * 1024;
@@ -13,13 +13,9 @@ export async function readWithProgress<Result>(
   { quiet = false } = {},
 ): Promise<Result> {
   const { size } = requireFile(path);
-  const format = `Reading the contacts ${process.stderr.isTTY ? '{bar} ' : ''}{percentage}%`;
   const bar =
     size >= LEAST_BYTES && !quiet
-      ? new SingleBar(
-          { format, barsize: 24, noTTYOutput: true, notTTYSchedule: 5000, gracefulExit: false },
-          Presets.shades_classic,
-        )
+      ? progressBar((shown) => `Reading the contacts ${shown}{percentage}%`)
       : undefined;
   const counted = new Transform({
     transform(chunk: Buffer, _encoding, done) {

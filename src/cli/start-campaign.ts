@@ -10,6 +10,7 @@ import { describeCampaign } from './describe-campaign';
 import { describeDryRun } from './describe-plan';
 import { follow } from './follow';
 import { dryRun, type LaunchOptions, startDraft, uploadDraft } from './launch';
+import { resultOf } from './long-work';
 import { report, say } from './output';
 
 export interface StartOptions extends LaunchOptions {
@@ -33,10 +34,11 @@ export async function redial(sourcePath: string, options: RedialOptions): Promis
   const file = options.file === undefined ? undefined : readCampaignFile(options.file);
   const api = await connect();
   const { tenant } = await api.get<CampaignReport>(sourcePath);
-  const { id } = await api.send<CampaignReport>('POST', `${sourcePath}/redial`, {
+  const job = await api.begin('POST', `${sourcePath}/redial`, {
     outcomes: options.outcome.split(','),
     campaign: file && (await uploadLocalAudio(api, file.definition, file.folder, tenant)),
   });
+  const { id } = await resultOf<CampaignReport>(api, 'Choosing the rows', job);
   await goAhead(api, id, options);
 }
 

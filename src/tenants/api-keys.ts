@@ -9,7 +9,21 @@ export interface ApiKey {
   name: string;
   /** Null for the operator's keys, which see every tenant. */
   tenantId: string | null;
+  readOnly: boolean;
+  requestsPerMinute: number;
 }
+
+export interface KeyLimits {
+  expiresAt?: Date | undefined;
+  readOnly?: boolean | undefined;
+  requestsPerMinute?: number | undefined;
+}
+
+/** Far above what a busy integration or a roomful of consoles asks. It stops a loop that has run away. */
+export const USUAL_REQUESTS_PER_MINUTE = 30_000;
+
+const API_KEY = `id, name, tenant_id AS "tenantId", read_only AS "readOnly",
+  coalesce(requests_per_minute, ${USUAL_REQUESTS_PER_MINUTE}) AS "requestsPerMinute"`;
 
 const IN_FORCE = '(revoked_at IS NULL AND (expires_at IS NULL OR expires_at > now()))';
 
@@ -21,25 +35,23 @@ export async function createApiKey(
   db: Db,
   name: string,
   tenantId: string | null,
-  expiresAt?: Date,
-): Promise<ApiKey & { secret: string }> {
+  { expiresAt, readOnly = false, requestsPerMinute }: KeyLimits = {},
+): Promise<{ id: string; secret: string }> {
   if (tenantId !== null) await getTenant(db, tenantId);
-  const key = { id: randomId(), name, tenantId, secret: `rt_${randomSecret()}` };
+  const key = { id: randomId(), secret: `rt_${randomSecret()}` };
   await rows(
     db,
-    'INSERT INTO api_keys (id, name, tenant_id, secret_sha256, expires_at) VALUES ($1, $2, $3, $4, $5)',
-    [key.id, name, tenantId, hashOf(key.secret), expiresAt],
+    `INSERT INTO api_keys (id, name, tenant_id, secret_sha256, expires_at, read_only, requests_per_minute)
+     VALUES ($1, $2, $3, $4, $5, $6, $7)`,
+    [key.id, name, tenantId, hashOf(key.secret), expiresAt, readOnly, requestsPerMinute],
   );
   return key;
 }
 
 export function findApiKey(db: Db, secret: string): Promise<ApiKey | undefined> {
-  return firstRow(
-    db,
-    `SELECT id, name, tenant_id AS "tenantId" FROM api_keys
-     WHERE secret_sha256 = $1 AND ${IN_FORCE}`,
-    [hashOf(secret)],
-  );
+  return firstRow(db, `SELECT ${API_KEY} FROM api_keys WHERE secret_sha256 = $1 AND ${IN_FORCE}`, [
+    hashOf(secret),
+  ]);
 }
 
 export interface StoredKey extends ApiKey {
@@ -48,8 +60,7 @@ export interface StoredKey extends ApiKey {
   revokedAt: Date | null;
 }
 
-const STORED_KEY = `id, name, tenant_id AS "tenantId", created_at AS "createdAt", expires_at AS "expiresAt",
-  revoked_at AS "revokedAt"`;
+const STORED_KEY = `${API_KEY}, created_at AS "createdAt", expires_at AS "expiresAt", revoked_at AS "revokedAt"`;
 
 export async function getApiKey(db: Db, id: string): Promise<StoredKey> {
   const key = await firstRow<StoredKey>(db, `SELECT ${STORED_KEY} FROM api_keys WHERE id = $1`, [id]);

@@ -1,6 +1,6 @@
 import { raiseAlert } from '../../src/platform/alerts';
+import { nameOf, onlyReads } from '../../src/api/route';
 import { ROUTES } from '../../src/api/routes';
-import { WEBHOOK_TYPES } from '../../src/notifications/payloads';
 import { listen } from '../../src/platform/http';
 import { recordRepairs } from '../../src/reconcile/repairs';
 import { webhook } from '../support/events';
@@ -9,7 +9,6 @@ import { request } from './requests';
 import { FOR_TENANTS, FOR_THE_OPERATOR, furnish } from './samples';
 
 const SAMPLES = { ...FOR_TENANTS, ...FOR_THE_OPERATOR };
-const nameOf = ({ method, path }) => `${method.toUpperCase()} ${path}`;
 const routeOf = (name) => ROUTES.find((route) => nameOf(route) === name);
 const fieldsOf = (schema) => Object.keys(schema?.shape ?? {});
 
@@ -71,7 +70,7 @@ async function expectAllRefused(status, requests) {
 function expectDeclaredReply(name, { status, headers, json, text }) {
   expect(`${status} ${text}`).toMatch(/^200 /);
   const { reply } = routeOf(name);
-  if (reply === 'csv') expect(headers.get('content-type')).toBe('text/csv; charset=utf-8');
+  if (typeof reply === 'string') expect(headers.get('content-type')).toBe(`text/${reply}; charset=utf-8`);
   // Parsing drops the fields that the schema does not declare.
   else expect(reply.parse(json)).toEqual(json);
 }
@@ -102,6 +101,21 @@ test("a tenant's key cannot top up, set rates or do anything else of the operato
       .filter(([name]) => fieldsOf(routeOf(name).query).includes('everywhere'))
       .map(([name, sample]) => [name, { ...sample(north), query: { everywhere: true } }, north.secret]),
   ]));
+
+test('a read-only key may use every route that only reads, and can change nothing', async () => {
+  const { secret } = await rig.api.send('POST', '/keys', { name: 'reader', read_only: true });
+  const changes = Object.entries(SAMPLES).filter(([name]) => !onlyReads(routeOf(name)));
+  await expectAllRefused(
+    403,
+    changes.map(([name, sample]) => [name, sample(north), secret]),
+  );
+  const before = await stored();
+  for (const route of ROUTES.filter(onlyReads)) {
+    const name = nameOf(route);
+    expect([name, (await send(name, SAMPLES[name](north), secret)).status]).not.toEqual([name, 403]);
+  }
+  expect(await stored()).toEqual(before);
+});
 
 test("to a tenant's key, another tenant and its things do not exist", () => {
   const reaching = Object.entries(FOR_TENANTS).flatMap(([name, sample]) => {
@@ -181,27 +195,4 @@ describe('odd text', () => {
   ])('a malformed address is refused (%#)', async (path) =>
     expect([400, 422]).toContain((await request(rig, 'GET', path)).status),
   );
-});
-
-test('/openapi.json needs no key, and describes every route and every webhook', async () => {
-  const { openapi, paths, webhooks } = await (await fetch(`${rig.endpoint.url}/openapi.json`)).json();
-  const operations = ROUTES.map(({ method, path }) => paths[`/v1${path.replace(/:(\w+)/g, '{$1}')}`][method]);
-  expect([openapi, new Set(operations.map(({ operationId }) => operationId)).size]).toEqual([
-    '3.1.0',
-    ROUTES.length,
-  ]);
-  expect(Object.keys(webhooks)).toEqual(WEBHOOK_TYPES);
-
-  const schemaOf = ({ content }) => content['application/json'].schema;
-  const topUp = paths['/v1/tenants/{id}/topups'].post;
-  expect(topUp.parameters).toMatchObject([
-    { name: 'id', in: 'path' },
-    { $ref: expect.stringContaining('IdempotencyKey') },
-  ]);
-  expect(schemaOf(topUp.requestBody)).toMatchObject({
-    required: ['amount', 'reference'],
-    additionalProperties: false,
-  });
-  expect(schemaOf(topUp.responses[200]).properties.balance.type).toBe('string');
-  expect(schemaOf(webhooks['call.ended'].post.requestBody).properties.data.required).toContain('outcome');
 });

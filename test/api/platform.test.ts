@@ -3,6 +3,7 @@ import { parse } from 'csv-parse/sync';
 import { readPhone } from '../../src/spreadsheets/phones';
 import { sendCsv } from '../../src/api/csv';
 import { answerWithProblem } from '../../src/api/problems';
+import { apiClient } from '../../src/cli/api-client';
 import { Refusal } from '../../src/platform/errors';
 import { listen } from '../../src/platform/http';
 import express from 'express';
@@ -30,6 +31,7 @@ describe('problems', () => {
       type: 'about:blank',
       title: expect.stringContaining('Unprocessable'),
       status: 422,
+      code: 'invalid',
       detail: 'name: is required\nexpires_at: must be in the future',
       errors: [
         { field: 'name', message: 'is required' },
@@ -52,6 +54,21 @@ describe('problems', () => {
     });
   });
 
+  test.each([
+    ['60,000 unknown fields', Object.fromEntries(Array.from({ length: 60_000 }, (_none, n) => [`f${n}`, 1]))],
+    ['a field with a long name', { ['k'.repeat(500_000)]: 1 }],
+    ['a long name that holds a NUL', { ['k'.repeat(500_000)]: '\0' }],
+    [
+      'long names of wrong keys',
+      { keys: Object.fromEntries(Array.from({ length: 50 }, (_none, n) => [`${n}`.repeat(9000), {}])) },
+    ],
+    ['100,000 wrong items', { from: Array(100_000).fill(1) }],
+  ])('stay short for %s', async (_what, wrong) => {
+    const { status, text } = await post('/campaigns', { ...DRAFT, ...wrong });
+    expect(status).toBe(422);
+    expect(text.length).toBeLessThan(16_000);
+  });
+
   test('a misspelt filter is refused, not ignored', async () => {
     const { json } = await request(rig, 'GET', '/calls?stuk=true');
     expect(json).toMatchObject({
@@ -65,6 +82,17 @@ describe('problems', () => {
     expect([anonymous.status, anonymous.headers.get('www-authenticate')]).toEqual([401, 'Bearer']);
     expect((await request(rig, 'GET', '/nothing')).json.detail).toContain('There is no GET /v1/nothing');
   });
+});
+
+test("a started campaign's script can be read back, and makes the same campaign again", async () => {
+  const id = await rig.start([phone(60)], {
+    keys: { 1: { record: 'yes' } },
+    start_at: '2999-01-01T00:00:00Z',
+  });
+  const script = await rig.api.get(`/campaigns/${id}/script`);
+  expect(script).toMatchObject({ message: DRAFT.message, keys: { 1: { record: 'yes' } } });
+  expect(await rig.start([phone(60)], script)).toBe(id);
+  expect((await rig.cli(['campaign', 'script', id])).stdout).toContain(`message: ${DRAFT.message}`);
 });
 
 describe('Idempotency-Key', () => {
@@ -164,6 +192,23 @@ describe('API keys', () => {
     expect((await rig.api.list('/keys')).filter(({ name }) => name === 'once')).toHaveLength(1);
     for (const table of ['api_keys', 'idempotency_keys', 'actions'])
       expect(JSON.stringify(await rig.sql(`SELECT t::text FROM ${table} t`))).not.toContain(secret);
+  });
+
+  test('a key past its rate limit is told how long to wait, and holds up no other', async () => {
+    const { id, secret: key } = await rig.api.send('POST', '/keys', {
+      name: 'eager',
+      requests_per_minute: 5,
+    });
+    const replies = await Promise.all(Array.from({ length: 8 }, () => request(rig, 'GET', '/me', { key })));
+    expect(replies.map(({ status }) => status).sort()).toEqual([200, 200, 200, 200, 200, 429, 429, 429]);
+    const { headers, json } = await post('/campaigns', { ...DRAFT, name: 'Too eager' }, { key });
+    expect([json.code, await named('Too eager')]).toEqual(['rate_limited', []]);
+    expect(Number(headers.get('retry-after'))).toBeGreaterThan(30);
+    expect((await request(rig, 'GET', '/me')).status).toBe(200);
+
+    // The CLI's client waits for the end of the minute.
+    await rig.context.redis.pexpire(`requests:${id}`, 500);
+    expect((await apiClient({ ...rig.endpoint, key }).get('/me')).key.requests_per_minute).toBe(5);
   });
 
   test('a key stops working when it is revoked', async () => {

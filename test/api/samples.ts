@@ -1,4 +1,6 @@
 import { Readable } from 'node:stream';
+import { apiClient } from '../../src/cli/api-client';
+import { resultOf } from '../../src/cli/long-work';
 import { phone, phones } from '../support/phones';
 import { until } from '../support/wait';
 import { DRAFT } from './requests';
@@ -52,6 +54,11 @@ export async function furnish(rig, id, firstPhone) {
     oldKey: (await post('/keys', { name: `${id} old`, tenant: id })).id,
   };
   const { secret } = await post('/keys', { name: id, tenant: id });
+  const own = apiClient({ ...rig.endpoint, key: secret });
+  ids.job = (
+    await own.begin('PUT', `/campaigns/${ids.scrap}/contacts`, Readable.from([`phone\n${called}\n`]))
+  ).id;
+  await resultOf(own, '', await own.get(`/jobs/${ids.job}`));
   const marks = [id, number, called, texter, barred, ...Object.values(ids)];
   return { id, secret, number, spare, called, barred, script, url: `${rig.receiver}/${id}`, marks, ...ids };
 }
@@ -84,6 +91,7 @@ export const FOR_TENANTS = {
   'POST /campaigns/:id/redial': of('finished', { outcomes: ['delivered'] }),
   'GET /campaigns': plain,
   'GET /campaigns/:id': of('finished'),
+  'GET /campaigns/:id/script': of('finished'),
   'GET /campaigns/:id/contacts': of('finished'),
   'GET /campaigns/:id/progress': of('finished'),
   'GET /campaigns/:id/export': of('finished'),
@@ -125,6 +133,8 @@ export const FOR_TENANTS = {
   'POST /do-not-call': () => ({ body: { phones: [phone(93)] } }),
   'POST /do-not-call/import': () => ({ body: `phone\n${phone(94)}\n` }),
   'DELETE /do-not-call/:phone': of('barred'),
+
+  'GET /jobs/:id': of('job'),
 
   'GET /keys': plain,
   'DELETE /keys/:id': of('oldKey'),

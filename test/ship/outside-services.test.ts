@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, chownSync, copyFileSync, readFileSync, statSync } from 'node:fs';
 import { createSecureServer } from 'node:http2';
@@ -10,29 +10,17 @@ import { readSettings } from '../../src/platform/settings';
 import { connectionOptions, lazyConnection } from '../../src/platform/temporal';
 import { connectWorker } from '../../src/roles/worker-connection';
 import { startSimulator } from '../../src/simulator/simulator';
+import { selfSigned } from '../support/certificate';
 import { cli, folderWith, startCli } from '../support/cli';
 import { newDatabase, services } from '../support/database';
 import { until } from '../support/wait';
-import { program, redisServer } from './programs';
+import { redisServer } from './programs';
 
 const folder = folderWith();
-const [certificate, key] = [join(folder, 'server.crt'), join(folder, 'server.key')];
-let simulator;
+let simulator, certificate, key;
 
 beforeAll(async () => {
-  const request = ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', '-days', '1', '-subj', '/CN=localhost'];
-  const extensions = [
-    '-addext',
-    'subjectAltName=DNS:localhost,IP:127.0.0.1',
-    '-addext',
-    'basicConstraints=critical,CA:FALSE',
-  ];
-  const openssl = await program('openssl', 3, 'openssl=3');
-  execFileSync(
-    openssl,
-    [...request, ...extensions, '-config', '/dev/null', '-out', certificate, '-keyout', key],
-    { stdio: 'pipe' },
-  );
+  ({ certificate, key } = await selfSigned());
   simulator = await startSimulator({ seed: 1 });
 });
 afterAll(() => simulator.stop());

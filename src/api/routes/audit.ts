@@ -14,9 +14,10 @@ export const auditRoutes = [
     path: '/audit',
     summary: 'Check the promises on the stored data',
     access: 'operator',
+    long: true,
     reply: auditReport,
-    async handle({ context }) {
-      const breaches = await audit(context.db);
+    async handle({ context, progress }) {
+      const breaches = await audit(context.db, progress);
       return { holds: breaches.length === 0, breaches };
     },
   }),

@@ -125,6 +125,7 @@ export const draftRoutes = [
     summary: "Upload a draft's contact file",
     access: 'tenant',
     takesFile: true,
+    long: true,
     reply: campaignReport,
     async handle(call) {
       const { id } = await campaignOf(call);
@@ -183,6 +184,7 @@ export const draftRoutes = [
     path: '/campaigns/:id/redial',
     summary: 'Create a draft of the rows that ended in these outcomes',
     access: 'tenant',
+    long: true,
     body: z.strictObject({
       outcomes: z.array(z.enum(OUTCOMES)).min(1),
       campaign: definitionSchema.optional().describe('Another script and schedule than the first time'),
@@ -191,7 +193,10 @@ export const draftRoutes = [
     async handle(call) {
       const { context, body } = call;
       const definition = body.campaign as Definition | undefined;
-      return reportOf(context, await draftRedial(context, await campaignOf(call), body.outcomes, definition));
+      return reportOf(
+        context,
+        await draftRedial(context, await campaignOf(call), body.outcomes, definition, call.progress),
+      );
     },
   }),
   route({

@@ -7,6 +7,7 @@ import { pageOf, pageQuery, toPage } from '../paging';
 import { listedTenant, route } from '../route';
 import { draftRoutes } from './campaign-drafts';
 import { resultRoutes } from './campaign-results';
+import { scriptRoutes } from './campaign-script';
 import { campaignOf, campaignReport, campaignSummary, reportOf, summaryOf } from './campaign-views';
 import { wakeCampaign } from '../../campaigns/workflow-control';
 
@@ -86,5 +87,6 @@ export const campaignRoutes = [
     reply: campaignReport,
     handle: async (call) => reportOf(call.context, (await campaignOf(call)).id),
   }),
+  ...scriptRoutes,
   ...resultRoutes,
 ];

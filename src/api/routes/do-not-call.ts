@@ -132,6 +132,7 @@ export const doNotCallRoutes = [
       sheet: z.string().optional().describe('Only this sheet of a workbook'),
     }),
     takesFile: true,
+    long: true,
     reply: doNotCallImport,
     handle: ({ context, key, query, file }) =>
       importNumbers(context.db, { ...query, ...listOf(key, query) }, file),

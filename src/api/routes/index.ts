@@ -6,6 +6,7 @@ import { callRoutes } from './calls';
 import { campaignRoutes } from './campaigns';
 import { contactRoutes } from './contacts';
 import { doctorRoutes } from './doctor';
+import { jobRoutes } from './jobs';
 import { keyRoutes } from './keys';
 import { mediaRoutes } from './media';
 import { messageRoutes } from './messages';
@@ -27,4 +28,5 @@ export const ROUTES: Route[] = [
   ...actionRoutes,
   ...doctorRoutes,
   ...auditRoutes,
+  ...jobRoutes,
 ];

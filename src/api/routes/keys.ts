@@ -1,6 +1,13 @@
 import { z } from 'zod';
 import { isRealTelnyx } from '../../platform/settings';
-import { createApiKey, getApiKey, listApiKeys, revokeApiKey, type StoredKey } from '../../tenants/api-keys';
+import {
+  createApiKey,
+  getApiKey,
+  listApiKeys,
+  revokeApiKey,
+  type StoredKey,
+  USUAL_REQUESTS_PER_MINUTE,
+} from '../../tenants/api-keys';
 import { flag, iso, tenantField, time } from '../fields';
 import { pageOf, pageQuery, sliceOf, toPage } from '../paging';
 import { listedTenant, route, visibleTo } from '../route';
@@ -10,6 +17,8 @@ const keyReport = z.object({
   id: z.string(),
   name: z.string(),
   tenant: z.string().nullable().describe("Null for the operator's keys"),
+  read_only: z.boolean(),
+  requests_per_minute: z.int(),
   created_at: time,
   expires_at: time.nullable(),
   revoked_at: time.nullable(),
@@ -30,17 +39,35 @@ export const keyRequest = z.strictObject({
     .datetime({ offset: true, error: 'must be a time like 2030-01-31T12:00:00Z' })
     .refine((text) => !(Date.parse(text) <= Date.now()), 'must be in the future')
     .optional(),
+  read_only: z.boolean().default(false).describe('It can change nothing'),
+  requests_per_minute: z
+    .int()
+    .min(1)
+    .max(10_000_000)
+    .optional()
+    .describe(`${USUAL_REQUESTS_PER_MINUTE} unless given`),
 });
 
 export type KeyReport = z.infer<typeof keyReport>;
 export type NewKey = z.infer<typeof newKey>;
 export type Me = z.infer<typeof me>;
 
-function showKey({ id, name, tenantId, createdAt, expiresAt, revokedAt }: StoredKey): KeyReport {
+function showKey({
+  id,
+  name,
+  tenantId,
+  readOnly,
+  requestsPerMinute,
+  createdAt,
+  expiresAt,
+  revokedAt,
+}: StoredKey): KeyReport {
   return {
     id,
     name,
     tenant: tenantId,
+    read_only: readOnly,
+    requests_per_minute: requestsPerMinute,
     created_at: createdAt.toISOString(),
     expires_at: iso(expiresAt),
     revoked_at: iso(revokedAt),
@@ -49,14 +76,19 @@ function showKey({ id, name, tenantId, createdAt, expiresAt, revokedAt }: Stored
 
 export async function issueKey(
   db: Db,
-  { name, tenant, expires_at }: z.infer<typeof keyRequest>,
-): Promise<NewKey> {
-  const { id, secret } = await createApiKey(
-    db,
+  {
     name,
-    tenant ?? null,
-    expires_at ? new Date(expires_at) : undefined,
-  );
+    tenant,
+    expires_at,
+    read_only: readOnly,
+    requests_per_minute: requestsPerMinute,
+  }: z.infer<typeof keyRequest>,
+): Promise<NewKey> {
+  const { id, secret } = await createApiKey(db, name, tenant ?? null, {
+    expiresAt: expires_at ? new Date(expires_at) : undefined,
+    readOnly,
+    requestsPerMinute,
+  });
   return { ...showKey(await getApiKey(db, id)), secret };
 }
 

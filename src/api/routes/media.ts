@@ -13,7 +13,7 @@ export const mediaRoutes = [
     path: '/media',
     summary: 'Upload a WAV or MP3 file for campaigns to play',
     access: 'tenant',
-    takesFile: true,
+    takesFile: 'audio',
     fileLimit: AUDIO_LIMIT,
     query: z.object({ tenant: z.string().optional() }),
     reply: uploadedAudio,

@@ -61,6 +61,7 @@ export const rateRoutes = [
     summary: "Replace a tenant's rates with those of a file",
     access: 'operator',
     takesFile: true,
+    long: true,
     query: z.object({
       merge: flag.default(false).describe('Keep the prefixes that the file does not have'),
       markup: z

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { AuditReport } from '../../api/routes/audit';
 import { connect } from '../api-client';
 import { EXIT } from '../exit-codes';
+import { resultOf } from '../long-work';
 import { jsonOption } from '../options';
 import { report, table } from '../output';
 
@@ -20,7 +21,8 @@ export function addAuditCommand(program: Command): void {
     )
     .addOption(jsonOption())
     .action(async (options: { json?: boolean }) => {
-      const found = await (await connect()).get<AuditReport>('/audit');
+      const api = await connect();
+      const found = await resultOf<AuditReport>(api, 'Auditing', await api.begin('GET', '/audit'));
       report(found, options, describe);
       if (!found.holds) process.exitCode = EXIT.failed;
     });

@@ -13,11 +13,6 @@ interface Options {
   json?: boolean;
 }
 
-const CHANGES = {
-  pause: 'stop dialing; calls that are up go on',
-  cancel: 'stop for good; calls that are up go on',
-};
-
 const pathOf = (id: string): string => `/campaigns/${encodeURIComponent(id)}`;
 
 const starts = (): Promise<typeof import('../start-campaign.js')> => import('../start-campaign.js');
@@ -69,7 +64,11 @@ function addStarting(campaign: Command): void {
 
 function addReading(campaign: Command): void {
   listing(
-    campaign.command('list').description('list campaigns, newest first').addOption(tenantOption()),
+    campaign
+      .command('list')
+      .description('list campaigns, newest first')
+      .option('--reference <text>', 'only those with this reference, single calls among them')
+      .addOption(tenantOption()),
     '/campaigns',
     { none: 'There are no campaigns.', columns: CAMPAIGN_COLUMNS },
   );
@@ -90,6 +89,15 @@ function addReading(campaign: Command): void {
     });
 
   campaign
+    .command('script <id>')
+    .description('print what a campaign says and how it is run, as a campaign file without its contacts')
+    .addOption(jsonOption())
+    .action(async (id: string, options: Options) => {
+      const [api, { stringify }] = await Promise.all([connect(), import('yaml')]);
+      report(await api.get(`${pathOf(id)}/script`), options, (script) => stringify(script).trimEnd());
+    });
+
+  campaign
     .command('export <id>')
     .description('print the result of every row of the contact file, as CSV')
     .addOption(
@@ -101,12 +109,16 @@ function addReading(campaign: Command): void {
     );
 }
 
-async function steer(id: string, change: string, options: Options): Promise<void> {
+async function steer(id: string, change: string, options: Options & { wait?: boolean }): Promise<void> {
+  const api = await connect();
+  const now = await api.send<CampaignReport>('POST', `${pathOf(id)}/${change}`);
   report(
-    await (await connect()).send<CampaignReport>('POST', `${pathOf(id)}/${change}`),
+    options.wait ? await (await import('../follow.js')).follow(api, now) : now,
     options,
     describeCampaign,
   );
+  // Here a cancelled campaign is what was asked for.
+  process.exitCode = 0;
 }
 
 function describeResumed({ campaigns, single_calls: singles }: Resumed): string {
@@ -116,13 +128,18 @@ function describeResumed({ campaigns, single_calls: singles }: Resumed): string 
 }
 
 function addSteering(campaign: Command): void {
-  for (const [change, description] of Object.entries(CHANGES)) {
-    campaign
-      .command(`${change} <id>`)
-      .description(description)
-      .addOption(jsonOption())
-      .action((id: string, options: Options) => steer(id, change, options));
-  }
+  campaign
+    .command('pause <id>')
+    .description('stop dialing; calls that are up go on')
+    .addOption(jsonOption())
+    .action((id: string, options: Options) => steer(id, 'pause', options));
+
+  campaign
+    .command('cancel <id>')
+    .description('stop for good; calls that are up go on')
+    .option('--wait', 'show progress until its last row is closed')
+    .addOption(jsonOption())
+    .action((id: string, options: Options) => steer(id, 'cancel', options));
 
   campaign
     .command('resume [id]')

@@ -6,6 +6,7 @@ import { connect, type Query } from '../api-client';
 import { exporting } from '../exporting';
 import { requireFile } from '../files';
 import { listing } from '../listing';
+import { resultOf } from '../long-work';
 import { jsonOption, tenantOption } from '../options';
 import { plain, report, say } from '../output';
 import { moment } from '../times';
@@ -83,7 +84,8 @@ async function importFile(path: string, { json, phoneColumn, ...options }: Optio
   requireFile(path);
   const api = await connect();
   const query = { ...options, phone_column: phoneColumn };
-  const result = await api.send<DoNotCallImport>('POST', `${PATH}/import`, createReadStream(path), query);
+  const job = await api.begin('POST', `${PATH}/import`, createReadStream(path), query);
+  const result = await resultOf<DoNotCallImport>(api, 'Reading the numbers', job);
   const { rows, added, known, refused, refusals } = result;
   const where = (sheet: string | null): string => (sheet === null ? '' : `sheet "${sheet}", `);
   for (const { name, rows: found, used_columns: used, unused_columns: unused } of result.sheets)

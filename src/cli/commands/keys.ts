@@ -3,13 +3,15 @@ import type { KeyReport, NewKey } from '../../api/routes/keys';
 import { Refusal } from '../../platform/errors';
 import { type ApiClient, connect } from '../api-client';
 import { type Layout, listing } from '../listing';
-import { jsonOption, tenantOption } from '../options';
+import { jsonOption, tenantOption, wholeNumber } from '../options';
 import { plain, report, say } from '../output';
 import { moment } from '../times';
 
 interface CreateOptions {
   tenant?: string;
   expires?: string;
+  readOnly?: boolean;
+  requestsPerMinute?: number;
   direct?: boolean;
   json?: boolean;
 }
@@ -20,6 +22,8 @@ const KEYS: Layout<KeyReport> = {
     id: ({ id }) => id,
     name: ({ name }) => name,
     'acts for': ({ tenant }) => tenant ?? '(everything)',
+    may: ({ read_only }) => (read_only ? 'only read' : 'change'),
+    'a minute': ({ requests_per_minute }) => requests_per_minute,
     created: ({ created_at }) => moment(created_at),
     expires: ({ expires_at }) => moment(expires_at),
     revoked: ({ revoked_at }) => moment(revoked_at),
@@ -34,6 +38,8 @@ export function addKeyCommands(program: Command): void {
     .argument('[name]', 'who or what will use it', 'unnamed')
     .addOption(tenantOption())
     .option('--expires <time>', 'when it stops working, like 2030-01-31T12:00:00Z')
+    .option('--read-only', 'it can change nothing')
+    .option('--requests-per-minute <number>', 'its rate limit', wholeNumber)
     .option(
       '--direct',
       'write it straight to DATABASE_URL, which needs no key; the default if no Ringtrue is found',
@@ -62,7 +68,13 @@ export function addKeyCommands(program: Command): void {
 }
 
 async function create(name: string, options: CreateOptions): Promise<void> {
-  const request = { name, tenant: options.tenant, expires_at: options.expires };
+  const request = {
+    name,
+    tenant: options.tenant,
+    expires_at: options.expires,
+    read_only: options.readOnly,
+    requests_per_minute: options.requestsPerMinute,
+  };
   const api = options.direct ? undefined : await apiUnlessDeployed();
   const key = api
     ? await api.send<NewKey>('POST', '/keys', request)

@@ -4,6 +4,7 @@ import type { RateImport, RateReport } from '../../api/routes/rates';
 import { connect } from '../api-client';
 import { tenantPath } from '../describe-tenant';
 import { requireFile } from '../files';
+import { resultOf } from '../long-work';
 import { jsonOption, tenantOption } from '../options';
 import { plain, report, say, table } from '../output';
 
@@ -66,10 +67,11 @@ export function addRatesCommands(program: Command): void {
 async function importRates(path: string, { tenant, json, perSms, ...reading }: Options): Promise<void> {
   requireFile(path);
   const api = await connect();
-  const imported = await api.send<RateImport>('PUT', `${tenantPath(tenant)}/rates`, createReadStream(path), {
+  const job = await api.begin('PUT', `${tenantPath(tenant)}/rates`, createReadStream(path), {
     ...reading,
     per_sms: perSms,
   });
+  const imported = await resultOf<RateImport>(api, 'Reading the rates', job);
   if (imported.ignored_columns.length > 0)
     say(`Columns not used: ${plain(imported.ignored_columns.join(', '))}.`);
   if (imported.ignored_sheets.length > 0)

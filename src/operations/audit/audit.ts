@@ -3,7 +3,7 @@ import { factsOf } from '../../conversation/facts';
 import { resultOf } from '../../conversation/result';
 import { isFromFirstRelease } from '../../conversation/script';
 import { type Call, loadSettledCalls } from '../../calls/store';
-import { rows, transaction, type Tx } from '../../platform/db';
+import { oneRow, rows, transaction, type Tx } from '../../platform/db';
 import { pages } from '../../platform/pages';
 import { RULES } from './queries';
 
@@ -17,30 +17,45 @@ export interface Breach {
 /** Past this many breaches of one rule, more would tell nobody anything. */
 const MAX_BREACHES = 1000;
 const PAGE = 200;
+/** About how much of an audit's time the rules take. The rest goes on the calls' logs. */
+const RULES_SHARE = 0.2;
+
+type Progress = (share: number) => void;
 
 /** Checks the promises on one snapshot of the stored data. Empty if all hold. */
-export function audit(db: Pool): Promise<Breach[]> {
+export function audit(db: Pool, progress: Progress = () => undefined): Promise<Breach[]> {
   return transaction(db, async (tx) => {
     await tx.query('SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY');
     const breaches: Breach[] = [];
-    for (const { promise, name, sql } of RULES) {
+    for (const [index, { promise, name, sql }] of RULES.entries()) {
+      progress((RULES_SHARE * index) / RULES.length);
       const found = await rows<Pick<Breach, 'row' | 'detail'>>(tx, `${sql} LIMIT ${MAX_BREACHES}`);
       breaches.push(...found.map((breach) => ({ promise, rule: name, ...breach })));
     }
-    return [...breaches, ...(await differFromTheirLogs(tx))];
+    return [
+      ...breaches,
+      ...(await differFromTheirLogs(tx, (share) => progress(RULES_SHARE + (1 - RULES_SHARE) * share))),
+    ];
   });
 }
 
 /** Works out each settled call again from its log. One with an event still in the outbox is about to be. */
-async function differFromTheirLogs(tx: Tx): Promise<Breach[]> {
+async function differFromTheirLogs(tx: Tx, progress: Progress): Promise<Breach[]> {
   const pending = await rows<{ id: string }>(
     tx,
     'SELECT call_id AS id FROM event_outbox JOIN events USING (key)',
   );
   const skipped = new Set(pending.map(({ id }) => id));
+  const { calls } = await oneRow<{ calls: number }>(
+    tx,
+    'SELECT count(*) AS calls FROM calls WHERE NOT sealed',
+  );
   const breaches: Breach[] = [];
+  let read = 0;
   for await (const page of pages<Call>(PAGE, (last) => loadSettledCalls(tx, last?.id ?? '', PAGE))) {
     if (breaches.length >= MAX_BREACHES) break;
+    progress(read / Math.max(calls, 1));
+    read += page.length;
     for (const { id, log, script, tariff, settled } of page) {
       const { outcome, price, talkSecs, placed } = resultOf(factsOf(log), script, tariff);
       if (settled?.placed && !placed && !skipped.has(id) && !isFromFirstRelease(script)) {
