@@ -37,6 +37,9 @@ export function warningFor(own: Counts, others: Counts): string | null {
   return expected >= LEAST_EXPECTED_ANSWERS && own.answered < expected / 2 ? compared('answered') : null;
 }
 
+/** With `caller_id <=`, this keeps to the caller id's own index. With `=`, Postgres may read all recent calls instead. */
+const LATEST_FIRST = 'ORDER BY caller_id DESC, admitted_at DESC';
+
 /** The caller ids that are in use, in order. Each costs the same however many calls it has made. */
 export async function readCallerIdHealth(db: Db, tenantId: string | null): Promise<CallerIdHealth[]> {
   const counted = await rows<Omit<CallerIdHealth, 'warning'>>(
@@ -47,20 +50,21 @@ export async function readCallerIdHealth(db: Db, tenantId: string | null): Promi
        SELECT (SELECT min(caller_id) FROM calls WHERE caller_id > number) FROM used WHERE number IS NOT NULL
      )
      SELECT number AS "callerId", owner AS "tenantId", counts.* FROM used,
-       LATERAL (SELECT tenant_id AS owner FROM calls WHERE caller_id = number ORDER BY admitted_at DESC LIMIT 1) latest,
+       LATERAL (
+         SELECT tenant_id AS owner, admitted_at AS used_at FROM calls WHERE caller_id <= number ${LATEST_FIRST} LIMIT 1
+       ) latest,
        LATERAL (
          SELECT count(*) AS calls, count(answered_at) AS answered, count(*) FILTER (WHERE blocked) AS blocked,
            max(admitted_at) AS "lastCalledAt"
          FROM (
-           SELECT answered_at, blocked, admitted_at FROM calls
-           WHERE caller_id = number AND admitted_at > now() - interval '${HEALTH_DAYS} days' AND tenant_id = owner
+             SELECT caller_id, tenant_id, answered_at, blocked, admitted_at FROM calls
              -- The others say nothing about the caller id.
-             AND direction = 'outbound' AND placed AND outcome NOT IN ('invalid_number', 'cancelled', 'unknown')
-           ORDER BY admitted_at DESC LIMIT ${HEALTH_CALLS}
-         ) sample
+             WHERE caller_id <= number AND direction = 'outbound' AND placed AND outcome NOT IN ('invalid_number', 'cancelled', 'unknown')
+             ${LATEST_FIRST} LIMIT ${HEALTH_CALLS}
+           ) sample WHERE used_at > $2 AND caller_id = number AND tenant_id = owner AND admitted_at > $2
        ) counts
      WHERE counts.calls > 0 AND owner = coalesce($1, owner) ORDER BY number COLLATE "C"`,
-    [tenantId],
+    [tenantId, new Date(Date.now() - HEALTH_DAYS * 24 * 3_600_000)],
   );
   const combine = (a: Counts, b: Counts, sign = 1): Counts => ({
     calls: a.calls + sign * b.calls,

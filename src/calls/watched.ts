@@ -55,7 +55,7 @@ export async function callerIdsAmong(db: Db, numbers: string[]): Promise<string[
   const used = await rows<{ number: string }>(
     db,
     `SELECT number FROM unnest($1::text[]) AS number
-     WHERE (SELECT true FROM calls WHERE caller_id = number ORDER BY admitted_at DESC LIMIT 1)`,
+     WHERE number = (SELECT min(caller_id) FROM calls WHERE caller_id >= number)`,
     [numbers],
   );
   return used.map(({ number }) => number);
