@@ -1,5 +1,5 @@
 import type { Context } from '../src/context';
-import { handleBatch } from '../src/messages/inbox';
+import { handleBatch } from '../src/scheduler/texts/inbox';
 
 export interface InboxActivities {
   handleTexts(tenantId: string): Promise<'more' | 'done'>;

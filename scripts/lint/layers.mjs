@@ -12,7 +12,7 @@ export const LAYERS = {
   ledger: ['ledger_*', 'wallets', 'rates', 'alert_levels', 'usage_tallies', 'stale_usage'],
   permission: ['do_not_call'],
   calls: ['calls', 'call_commands', 'call_findings', 'dial_gate'],
-  messages: ['messages', 'outgoing_texts', 'keywords', 'held_senders'],
+  messages: ['messages', 'outgoing_texts', 'keywords', 'held_senders', 'sending_numbers'],
   campaigns: [
     'campaigns',
     'campaign_reviews',
@@ -20,6 +20,8 @@ export const LAYERS = {
     'media',
     'contact_tallies',
     'call_tallies',
+    'text_tallies',
+    'contact_replies',
     'stale_tallies',
   ],
   scheduler: [],

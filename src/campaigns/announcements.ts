@@ -21,12 +21,27 @@ export async function announceContacts(tx: Tx, campaign: Campaign, lines: number
   );
 }
 
+export async function announceAnswers(tx: Tx, campaign: Campaign, lines: number[]): Promise<void> {
+  if (lines.length === 0 || !(await isSubscribed(tx, campaign.tenantId, 'contact.answered'))) return;
+  const events = (await resultsAt(tx, campaign.id, lines)).flatMap(
+    ({ line, phone, answer, cells }): TenantEvent[] => {
+      if (!phone || answer === null) return [];
+      const data = { campaign_id: campaign.id, reference: referenceOf(campaign), line, phone, answer };
+      return [
+        { type: 'contact.answered', key: randomId(), data: { ...data, fields: fieldsOf(campaign, cells) } },
+      ];
+    },
+  );
+  await notify(tx, campaign.tenantId, events);
+}
+
+const fieldsOf = ({ columns }: Campaign, cells: string[]): Record<string, string> =>
+  Object.fromEntries((columns ?? []).map((name, index) => [name, cells[index] ?? '']));
+
 function finishOf(campaign: Campaign, result: ContactResult): TenantEvent[] {
   const { line, phone, outcome, reason, attempts, key, answer, cost, cells } = result;
   if (!phone || !outcome) return [];
-  const fields = Object.fromEntries(
-    (campaign.columns ?? []).map((name, index) => [name, cells[index] ?? '']),
-  );
+  const fields = fieldsOf(campaign, cells);
   const data = { line, phone, outcome, reason, attempts, key, answer, cost: formatUsd(cost), fields };
   return [
     {

@@ -2,6 +2,7 @@ import { placeholdersOf } from '../conversation/scripting';
 import { columnKey, type Placeholder, placeholdersIn } from '../conversation/template';
 import { Refusal } from '../platform/errors';
 import { looseName } from '../spreadsheets/columns';
+import { chosenColumn } from '../spreadsheets/phone-columns';
 import type { Definition } from './definition';
 
 // Which of a list's columns a campaign takes for what.
@@ -28,6 +29,10 @@ export function columnIndex(columns: string[], name: string): number {
 
 export const noColumn = (columns: string[], name: string): Refusal =>
   new Refusal(`The contact file has no column "${name}". Its columns are: ${columns.join(', ')}.`);
+
+/** The places of a person's numbers after the first. */
+export const otherPhoneIndexesOf = ({ phone_column: choices }: Definition, columns: string[]): number[] =>
+  Array.isArray(choices) ? choices.slice(1).map((choice) => chosenColumn({}, columns, choice)) : [];
 
 type Listed = { definition: Pick<Definition, 'id_column'>; columns: string[] | null };
 

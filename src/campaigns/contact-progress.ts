@@ -1,93 +1,145 @@
 import { wasStopped } from '../calls/admitted';
 import { rows, type Tx } from '../platform/db';
-import { type Attempt, nextStep } from './next-step';
-import { changeContacts, type ContactChange } from './queue';
+import { announceAnswers } from './announcements';
+import { type Attempt, type Dealings, nextStep, type Progress, type Reply } from './next-step';
+import { changeContacts, type ContactChange, LOCKED_CONTACT, type LockedContact } from './queue';
 import { requestReviews } from './reviews';
-import { stepsOf } from './steps';
-import type { Campaign } from './store';
-
-export interface LockedContact {
-  line: number;
-  state: string;
-  step: number;
-  /** What its tenant was last told of it. */
-  outcome: string | null;
-}
+import { sendsTexts, type Step, stepsOf } from './steps';
+import { type Campaign, getCampaign } from './store';
 
 /** Lock the campaign before this, and the wallet after it. */
 export function lockContacts(tx: Tx, campaignId: string, lines: number[]): Promise<LockedContact[]> {
   return rows(
     tx,
-    'SELECT line, state, step, outcome FROM contacts WHERE campaign_id = $1 AND line = ANY ($2) ORDER BY line FOR UPDATE',
+    `SELECT ${LOCKED_CONTACT} FROM contacts WHERE campaign_id = $1 AND line = ANY ($2) ORDER BY line FOR UPDATE`,
     [campaignId, lines],
   );
 }
 
-async function attemptsAt(tx: Tx, campaignId: string, lines: number[]): Promise<Map<number, Attempt[]>> {
+export interface ContactId {
+  campaignId: string;
+  line: number;
+}
+
+/** Locks contacts of any campaigns, with those campaigns, in an order that every caller shares. */
+export async function lockByCampaign(
+  tx: Tx,
+  ids: ContactId[],
+): Promise<{ campaign: Campaign; contacts: LockedContact[] }[]> {
+  const locked = [];
+  for (const id of [...new Set(ids.map(({ campaignId }) => campaignId))].sort()) {
+    const lines = ids.filter(({ campaignId }) => campaignId === id).map(({ line }) => line);
+    const campaign = await getCampaign(tx, id, { locked: 'KEY SHARE' });
+    locked.push({ campaign, contacts: await lockContacts(tx, id, lines) });
+  }
+  return locked;
+}
+
+async function dealingsWith(
+  tx: Tx,
+  campaign: Campaign,
+  contacts: LockedContact[],
+): Promise<Map<number, Dealings>> {
+  const wanted = [campaign.id, contacts.map(({ line }) => line)];
   const attempts = await rows<Attempt & { line: number }>(
     tx,
     `SELECT tried.* FROM unnest($2::integer[]) AS wanted, LATERAL (
-       SELECT line, step, channel, live, placed, outcome, reason, settled_at AS "settledAt",
-         provisional_until AS "provisionalUntil", ${wasStopped('attempts.id')} AS stopped
-       FROM attempts WHERE campaign_id = $1 AND line = wanted ORDER BY admitted_at
+       SELECT line, step, channel, live, placed, outcome, reason, answer, cause, settled_at AS "settledAt", retry_at AS "retryAt",
+         provisional_until AS "provisionalUntil", channel = 'call' AND ${wasStopped('attempts.id')} AS stopped
+       FROM attempts WHERE campaign_id = $1 AND line = wanted ORDER BY admitted_at, step
      ) tried`,
-    [campaignId, lines],
+    wanted,
   );
-  const byLine = new Map(lines.map((line): [number, Attempt[]] => [line, []]));
-  for (const attempt of attempts) byLine.get(attempt.line)?.push(attempt);
+  const replies = sendsTexts(campaign.definition)
+    ? await rows<Reply & { line: number }>(
+        tx,
+        `SELECT line, answer, opts_out AS "optsOut", received_at AS at FROM contact_replies
+         WHERE campaign_id = $1 AND line = ANY ($2)`,
+        wanted,
+      )
+    : [];
+  const byLine = new Map<number, Dealings>(
+    contacts.map(({ line, otherPhones }) => [
+      line,
+      { attempts: [], replies: [], numbers: 1 + otherPhones.length },
+    ]),
+  );
+  for (const attempt of attempts) byLine.get(attempt.line)?.attempts.push(attempt);
+  for (const reply of replies) byLine.get(reply.line)?.replies.push(reply);
   return byLine;
 }
 
 export interface Advance {
   /** The step that each contact waits for can no longer be taken. One that has had no attempt gets this outcome. */
   skipped?: Pick<Extract<ContactChange, { state: 'done' }>, 'outcome' | 'reason'>;
-  /** Something else that their tenant is told of has changed, such as an answer. */
+  /** Something else that their tenant is told of has changed, such as a key. */
   revised?: boolean;
 }
 
-/** Brings contacts that the caller has locked in line with all of their attempts. */
+/** Brings contacts that the caller has locked in line with all of their attempts and replies. */
 export async function advanceContacts(
   tx: Tx,
   campaign: Campaign,
   contacts: LockedContact[],
-  { skipped, revised = false }: Advance = {},
+  advance: Advance = {},
 ): Promise<void> {
-  const steps = stepsOf(campaign.definition);
-  const attempts = await attemptsAt(
-    tx,
-    campaign.id,
-    contacts.map(({ line }) => line),
+  const { definition, finishedAt, ready } = campaign;
+  const { skipped } = advance;
+  const steps = stepsOf(definition);
+  const dealings = await dealingsWith(tx, campaign, contacts);
+  // Once a campaign is over, a late correction or reply changes a contact's result and contacts nobody.
+  const isOver = finishedAt || campaign.state === 'cancelled';
+  const moves = contacts.map((contact) => {
+    const firstOpen = isOver ? steps.length : skipped ? contact.step + 1 : 0;
+    const dealt = dealings.get(contact.line) as Dealings;
+    return { contact, next: nextStep(steps, definition.until ?? 'reached', dealt, firstOpen) };
+  });
+  const changes = moves.flatMap(
+    ({ contact, next }) => changeOf(contact, next, steps, campaign, advance) ?? [],
   );
-  const changes: ContactChange[] = [];
-
-  for (const { line, step, state, outcome } of contacts) {
-    // Once a campaign is over, a late correction changes a contact's outcome and rings nobody.
-    const firstOpen = campaign.finishedAt ? steps.length : skipped ? step + 1 : 0;
-    const next = nextStep(steps, attempts.get(line) ?? [], firstOpen);
-    if (next.state === 'later') changes.push({ line, ...next });
-    if (next.state !== 'done') continue;
-
-    const end = next.outcome ? { outcome: next.outcome, reason: next.reason } : (skipped ?? NEVER_RUNG);
-    changes.push({
-      line,
-      state: 'done',
-      ...end,
-      known: state === 'done' && outcome === end.outcome && !revised,
-    });
-  }
   await changeContacts(tx, campaign, changes);
+  const answered = moves.filter(
+    ({ contact, next }) => next.answer !== null && next.answer !== contact.answer,
+  );
+  await announceAnswers(
+    tx,
+    campaign,
+    answered.map(({ contact }) => contact.line),
+  );
 
   // A campaign that is busy on a channel looks at that channel's queues with every admission.
-  const { ready } = campaign;
   const unseen = changes.some(
     (change) =>
       !(change.state === 'later' && change.channel ? ready[change.channel] : ready.call || ready.text),
   );
   const wasQueued = contacts.some(({ state }) => state === 'later');
-  if (!campaign.finishedAt && !skipped && (unseen || wasQueued)) await requestReviews(tx, [campaign.id]);
+  if (!finishedAt && !skipped && (unseen || wasQueued)) await requestReviews(tx, [campaign.id]);
 }
 
-const NEVER_RUNG = {
+function changeOf(
+  contact: LockedContact,
+  next: Progress,
+  steps: Step[],
+  campaign: Campaign,
+  { skipped, revised = false }: Advance,
+): ContactChange | undefined {
+  const { line, state, outcome, answer, concluded, otherPhones } = contact;
+  if (next.state === 'busy') {
+    const isNews = next.answer !== answer || next.concluded !== concluded;
+    return isNews ? { line, answer: next.answer, concluded: next.concluded } : undefined;
+  }
+  if (next.state === 'later')
+    return { line, ...next, stepPhone: otherPhones[(steps[next.step]?.number ?? 0) - 1] ?? null };
+
+  const end = next.outcome
+    ? { outcome: next.outcome, reason: next.reason }
+    : (skipped ?? (campaign.finishedAt ? NEVER_SENT : CANCELLED));
+  const known = state === 'done' && outcome === end.outcome && answer === next.answer && !revised;
+  return { line, ...next, ...end, known };
+}
+
+const CANCELLED = { outcome: 'cancelled', reason: 'the campaign was cancelled' } as const;
+const NEVER_SENT = {
   outcome: 'cancelled',
-  reason: 'its call turned out never to have been placed, after the campaign had ended',
+  reason: 'its call or text turned out never to have gone, after the campaign had ended',
 } as const;

@@ -49,10 +49,12 @@ const retry = z.strictObject({
     .default({ busy: '10m', no_answer: '1h', failed: '15m', machine: '2h' }),
 });
 
+const column = z.union([z.string().min(1).max(200), z.int().min(1)]);
+
 /** How a contact file is read. */
 export const listOptions = z.object({
   country: country.optional(),
-  phone_column: z.union([z.string().min(1).max(200), z.int().min(1)]).optional(),
+  phone_column: column.optional(),
   encoding: z
     .string()
     .refine(isEncoding, 'must be an encoding like utf-8, windows-1252 or utf-16le')
@@ -69,6 +71,12 @@ export const definitionSchema = z.strictObject({
   name: z.string().trim().min(1).max(200),
   reference: z.string().max(200).optional(),
   ...listOptions.shape,
+  phone_column: z
+    .union(
+      [column, z.array(column).min(1).max(5)],
+      "must be a column's name or position, or a list of up to 5, like [mobile, home]",
+    )
+    .optional(),
   id_column: z.string().min(1).max(200).optional().describe('The column with your own id for each row'),
   allow_countries: z.array(country).max(250).optional(),
 

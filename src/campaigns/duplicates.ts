@@ -44,7 +44,7 @@ function servedBy(campaign: Campaign): string {
   return `SELECT ${numberAndValues(campaign, 'served')} AS words,
       CASE WHEN state = 'done' THEN ${reasons[0]} ELSE ${reasons[1]} END AS reason
     FROM contacts served WHERE campaign_id = ${escapeLiteral(id)}
-      AND (${queued} OR state = 'done' AND outcome IN ('delivered', 'voicemail') AND ${lately})`;
+      AND (${queued} OR state = 'done' AND outcome IN ('delivered', 'voicemail', 'sent') AND ${lately})`;
 }
 
 /** Closes the duplicates of a draft that this transaction starts. A tenant's starts take turns, so each sees the last. */

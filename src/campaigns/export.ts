@@ -3,6 +3,7 @@ import { distinctNames, EXPORT_START } from '../spreadsheets/columns';
 import type { Db } from '../platform/db';
 import { formatUsd } from '../platform/money';
 import { type AttemptResult, type ContactResult, listAttempts, resultPages } from './results';
+import { sendsTexts } from './steps';
 import type { Campaign } from './store';
 
 const DETAILS = [
@@ -17,15 +18,33 @@ const DETAILS = [
   'carrier_id',
 ];
 
+const TEXT_DETAILS = ['text_state', 'text_reason', 'texted_at', 'texted_phone', 'reply'];
+
+const textCellsOf = ({ text, reply }: ContactResult): unknown[] => [
+  text?.state,
+  text?.reason,
+  text?.sentAt && new Date(text.sentAt).toISOString(),
+  text?.to,
+  reply,
+];
+
 /** A header, then one row per row of the contact file, in its order. */
 export async function* exportRows(
   db: Db,
   campaign: Campaign,
   outcomes?: Outcome[],
 ): AsyncGenerator<unknown[]> {
-  yield distinctNames([...EXPORT_START, ...DETAILS], campaign.columns ?? []);
+  // A campaign that texts only the unreached keeps the columns that its owner's programs know.
+  const texts =
+    sendsTexts({ ...campaign.definition, text_unreached: undefined }) || campaign.definition.replies;
+  yield distinctNames([...EXPORT_START, ...DETAILS, ...(texts ? TEXT_DETAILS : [])], campaign.columns ?? []);
   for await (const page of resultPages(db, campaign.id, outcomes))
-    for (const result of page) yield [...cellsOf(result, result.attempts), ...inputOf(result, campaign)];
+    for (const result of page)
+      yield [
+        ...cellsOf(result, result.attempts),
+        ...(texts ? textCellsOf(result) : []),
+        ...inputOf(result, campaign),
+      ];
 }
 
 /** A header, then one row per call that was placed, in the file's order. */

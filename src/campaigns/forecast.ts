@@ -4,9 +4,13 @@ import type { Settings } from '../platform/settings';
 import { reservedChannels } from '../conversation/call-definition';
 import { hoursOf } from './definition';
 import { channelsOf } from './drafts';
-import { fewestChannels, groupsFor, lastDialAt } from './estimate';
+import { fewestChannels, type Group, groupsFor, lastDialAt } from './estimate';
 import { scriptFor } from '../conversation/scripting';
+import { ACCOUNT, type Pace, readPaces } from '../messages/pace';
+import { partsOf } from '../messages/parts';
+import { stepsOf, type TextStep } from './steps';
 import type { Campaign } from './store';
+import { textTo } from './text-words';
 import { WITH_TALLIES } from './tallies';
 
 /** For one more attempt at everyone who is left, with the channels to itself. */
@@ -49,6 +53,14 @@ export async function forecastOf(
   );
   if (groups.length === 0) return { channels, firstDialAt: null, finishAt: null };
 
+  const [opening] = stepsOf(definition);
+  if (opening?.do === 'text') {
+    const finishAt = await lastTextAt(db, settings, campaign, opening, groups);
+    const opensAt = Math.min(...groups.map(({ windows }) => windows[0]?.opensAt ?? from));
+    const late = endAt && finishAt >= endAt.getTime() ? { channelsNeeded: undefined } : undefined;
+    return { channels, firstDialAt: new Date(opensAt), finishAt: new Date(finishAt), ...(late && { late }) };
+  }
+
   const callMs = (await measuredCallMs(db, id)) ?? (await usualCallMs(db, campaign, settings));
   const reserved = reservedChannels(definition);
   const pacePerMs = Math.min(settings.RINGTRUE_DIALS_PER_SECOND, campaign.dialsPerSecond ?? Infinity) / 1000;
@@ -71,6 +83,35 @@ export async function forecastOf(
   };
 }
 
+const DAY_MS = 86_400_000;
+
+/** When its numbers will have texted everyone, if each text is as long as its first row's. */
+async function lastTextAt(
+  db: Db,
+  settings: Settings,
+  campaign: Campaign,
+  { text }: TextStep,
+  groups: Group[],
+): Promise<number> {
+  const now = Date.now();
+  const paces = await readPaces(db, settings, [ACCOUNT, ...campaign.definition.from], now);
+  const numbers = [...paces.values()].filter(({ phone }) => phone !== ACCOUNT);
+  const sum = (of: (pace: Pace) => number): number => numbers.reduce((total, pace) => total + of(pace), 0);
+  const parts = partsOf(textTo(campaign, text, await firstCellsOf(db, campaign.id), { first: true }));
+  const partsPerMs = Math.min(
+    1 / (paces.get(ACCOUNT) as Pace).msPerPart,
+    sum(({ msPerPart }) => 1 / msPerPart),
+  );
+  const allParts = parts * groups.reduce((total, { contacts }) => total + contacts, 0);
+  const days = Math.ceil(allParts / sum(({ dailyCap }) => dailyCap ?? Infinity));
+  return Math.max(lastDialAt(groups, partsPerMs / parts), now + (days - 1) * DAY_MS);
+}
+
+async function firstCellsOf(db: Db, campaignId: string): Promise<string[]> {
+  const sql = 'SELECT cells FROM contacts WHERE campaign_id = $1 ORDER BY line LIMIT 1';
+  return (await firstRow<{ cells: string[] }>(db, sql, [campaignId]))?.cells ?? [];
+}
+
 /** How long its own latest calls held a channel, once there are enough to go by. */
 async function measuredCallMs(db: Db, campaignId: string): Promise<number | undefined> {
   const { calls, ms } = await oneRow<{ calls: number; ms: number }>(
@@ -89,20 +130,20 @@ async function usualCallMs(
   { id, definition, columns }: Campaign,
   { timing }: Settings,
 ): Promise<number> {
-  const first = await firstRow<{ cells: string[] }>(
-    db,
-    'SELECT cells FROM contacts WHERE campaign_id = $1 ORDER BY line LIMIT 1',
-    [id],
-  );
-  const { message } = scriptFor(definition, columns ?? [], first?.cells ?? [], timing);
+  const { message } = scriptFor(definition, columns ?? [], await firstCellsOf(db, id), timing);
   return (RING_SECS + speechSecs(message) * USUAL_SPEECH_SHARE) * timing.carrierSecondMs;
 }
 
 /** Why a campaign is not started unless forced. */
-export function obstacleTo({ endAt }: Campaign, { late, channels, finishAt }: Forecast): string | undefined {
+export function obstacleTo(
+  { endAt, definition }: Campaign,
+  { late, channels, finishAt }: Forecast,
+): string | undefined {
   if (!late || !endAt) return undefined;
   const force = 'or force the start (--force): whoever is not reached in time then expires.';
   if (endAt.getTime() <= Date.now()) return `end_at (${endAt.toISOString()}) has passed. Move it.`;
+  if (stepsOf(definition)[0]?.do === 'text')
+    return `It cannot finish by end_at (${endAt.toISOString()}): at its numbers' pace, the texts would take until about ${finishAt?.toISOString()}. Add numbers or raise their pace (ringtrue messages pace), move end_at, ${force}`;
   const cannot = `It cannot finish by end_at (${endAt.toISOString()}): on ${channels} channels it would take until about ${finishAt?.toISOString()}.`;
   return late.channelsNeeded
     ? `${cannot} It needs ${late.channelsNeeded} channels. Allow them (max_channels, RINGTRUE_MAX_CHANNELS), move end_at, ${force}`

@@ -9,13 +9,15 @@ import { ON_DO_NOT_CALL, onDoNotCall } from '../permission/do-not-call';
 import { transferRates } from './drafts';
 import type { Verdict } from './row-validator';
 import { memoized } from '../platform/memoized';
-import { scriptFor, valuesOf } from '../conversation/scripting';
+import { scriptFor } from '../conversation/scripting';
+import type { Words } from '../conversation/sequence-definition';
+import { stepsOf } from './steps';
 import type { Campaign } from './store';
-import { fill } from '../conversation/template';
+import { textTo } from './text-words';
 
 export interface ValidatedRow extends TableRow {
   verdict: Verdict;
-  /** The most that all of its attempts and its text can cost. */
+  /** The most that all of its attempts and its texts can cost. */
   worstPrice?: Micros;
 }
 
@@ -39,28 +41,41 @@ export async function openImportChecks(
   );
   const sizesOf = (cells: string[]): string =>
     spoken.map((index) => `${cells[index]?.length}:${cells[index]?.replace(/\D/g, '').length}`).join();
-  const partsOfShape = memoized(partsOf);
-  function textParts(cells: string[]): number {
-    if (!definition.text_unreached) return 0;
-    // Plain letters and digits all take the same room, so most rows share a count.
-    const text = fill(definition.text_unreached, valuesOf(columns, cells));
-    return partsOfShape(text.replace(/[A-Za-z0-9 ]/g, 'a'));
+  const steps = stepsOf(definition);
+  function worstPriceOf(rates: Rate[], cells: string[]): Micros {
+    const parts = new Map<Words, number>();
+    return steps.reduce((sum, step) => {
+      const main = rates[step.number];
+      if (!main) return sum;
+      if (step.do === 'call')
+        return (
+          sum + worstCase({ main, transfers }, limitSecs(sizesOf(cells), cells)) * step.retry.max_attempts
+        );
+      if (!parts.has(step.text))
+        parts.set(step.text, partsOf(textTo({ definition, columns }, step.text, cells, { first: true })));
+      return sum + main.perSms * (parts.get(step.text) ?? 0);
+    }, 0);
   }
-  const worstPriceOf = (main: Rate, cells: string[]): Micros =>
-    worstCase({ main, transfers }, limitSecs(sizesOf(cells), cells)) * definition.retry.max_attempts +
-    main.perSms * textParts(cells);
 
   return async (batch) => {
-    const phones = batch.flatMap(({ verdict }) => (verdict.outcome ? [] : verdict.phone));
+    const phones = batch.flatMap(({ verdict }) =>
+      verdict.outcome ? [] : [verdict.phone, ...verdict.otherPhones],
+    );
     const optedOut = await optedOutAmong(tx, tenantId, phones);
     const rateOf = await findRates(phones);
     for (const row of batch) {
-      if (row.verdict.outcome) continue;
-      const { phone } = row.verdict;
-      const main = rateOf(phone);
-      if (optedOut.has(phone)) row.verdict = { phone, outcome: 'suppressed', reason: ON_DO_NOT_CALL };
-      else if (!main) row.verdict = { phone, outcome: 'suppressed', reason: UNRATED };
-      else row.worstPrice = worstPriceOf(main, row.cells);
+      const { verdict } = row;
+      if (verdict.outcome) continue;
+      const all = [verdict.phone, ...verdict.otherPhones];
+      const rated = all.filter(rateOf);
+      const [phone, ...otherPhones] = rated;
+      const refuse = (reason: string): Verdict => ({ phone: verdict.phone, outcome: 'suppressed', reason });
+      if (all.some((one) => optedOut.has(one))) row.verdict = refuse(ON_DO_NOT_CALL);
+      else if (!phone) row.verdict = refuse(UNRATED);
+      else {
+        Object.assign(verdict, { phone, otherPhones });
+        row.worstPrice = worstPriceOf(rated.map(rateOf) as Rate[], row.cells);
+      }
     }
   };
 }

@@ -116,14 +116,15 @@ async function copyContacts(tx: Tx, campaignId: string, batch: ValidatedRow[]): 
   const quoted = (text: string | undefined): string =>
     text === undefined ? '' : `"${text.replaceAll('"', '""')}"`;
   const time = (at: number | undefined): string => (at === undefined ? '' : new Date(at).toISOString());
+  const array = (phones: string[]): string => (phones.length === 0 ? '' : `"{${phones.join()}}"`);
   const lines = batch.map(({ line, cells, verdict, worstPrice = 0 }) => {
     const standing = verdict.outcome
-      ? `"",done,${verdict.outcome},${quoted(storable(verdict.reason))},,`
-      : `"${verdict.zones}",new,,,${time(verdict.sendAt)},${time(verdict.passesAt)}`;
+      ? `"",done,${verdict.outcome},${quoted(storable(verdict.reason))},,,`
+      : `"${verdict.zones}",new,,,${time(verdict.sendAt)},${time(verdict.passesAt)},${array(verdict.otherPhones)}`;
     return `${campaignId},${line},${verdict.phone ?? ''},${quoted(JSON.stringify(cells.map(storable)))},${worstPrice},${standing}\n`;
   });
   const copy = copyFrom(
-    'COPY contacts (campaign_id, line, phone, cells, worst_price, zones, state, outcome, reason, send_at, passes_at) FROM STDIN (FORMAT csv)',
+    'COPY contacts (campaign_id, line, phone, cells, worst_price, zones, state, outcome, reason, send_at, passes_at, other_phones) FROM STDIN (FORMAT csv)',
   );
   await finished(tx.query(copy).end(lines.join('')));
 }

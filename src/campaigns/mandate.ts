@@ -1,4 +1,10 @@
-import { type Mandate, mayContact, type Permission, type Person, wishesOf } from '../permission/may-contact';
+import {
+  type Mandate,
+  mayContact,
+  type Permission,
+  type Person,
+  wishesOfContact,
+} from '../permission/may-contact';
 import { type Db, oneRow, rows } from '../platform/db';
 import { DEFAULT_TENANT } from '../tenants/tenants';
 import type { Campaign } from './store';
@@ -31,24 +37,23 @@ export async function readMandates(db: Db, campaigns: Campaign[]): Promise<Map<s
   );
 }
 
-/** A call or a text that has been admitted. */
+/** A call that has been admitted. A text is sent as soon as it is. */
 export interface Outgoing {
   campaignId: string;
   line: number;
   from: string;
-  to: string;
 }
 
 /** The last check before it goes, in one snapshot. */
-export async function readPermission(db: Db, { campaignId, line, from, to }: Outgoing): Promise<Permission> {
+export async function readPermission(db: Db, { campaignId, line, from }: Outgoing): Promise<Permission> {
   const found = await oneRow<Mandate & Person>(
     db,
     `SELECT c.state, start_at AS "startAt", end_at AS "endAt", definition -> 'calling_hours' AS hours, urgent,
        (SELECT state = 'active' FROM tenants WHERE id = c.tenant_id) AS "tenantActive",
-       ${ownsNumber('c.tenant_id', '$3::text')} AS "ownsNumber", ${wishesOf('c.tenant_id', '$4::text')},
-       (SELECT zones FROM contacts WHERE campaign_id = $1 AND line = $2)
-     FROM campaigns c WHERE id = $1`,
-    [campaignId, line, from, to],
+       ${ownsNumber('c.tenant_id', '$3::text')} AS "ownsNumber", zones, concluded, wishes.*
+     FROM campaigns c, contacts, LATERAL (${wishesOfContact('c.tenant_id')}) wishes
+     WHERE id = $1 AND campaign_id = $1 AND line = $2`,
+    [campaignId, line, from],
   );
   return mayContact(found, found, Date.now());
 }

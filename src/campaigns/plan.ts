@@ -11,6 +11,7 @@ import { keyConflict, movesFinish, type Restart, restartOf, startsAnew } from '.
 import { resultsAt } from './results';
 import { type Sample, sampleOf } from './samples';
 import { scheduleOf } from './schedule';
+import { makesCalls } from './sequence-mistakes';
 import { type RowGroup, setAsideIn } from './set-aside';
 import { type Campaign, findStarted, isOver } from './store';
 import { WITH_TALLIES } from './tallies';
@@ -25,7 +26,7 @@ export interface Plan extends Forecast, NotCalled {
   capped: { rows: number; until: Date } | undefined;
   samples: Sample[];
   endAt: Date | null;
-  /** If every attempt ran to its time limit, and everyone got the text for the unreached too. */
+  /** If every attempt ran to its time limit, and everyone got every text too. */
   mostCost: Micros;
   obstacle: string | undefined;
   warnings: string[];
@@ -74,7 +75,11 @@ export async function planOf({ db, settings }: Context, draft: Campaign, again =
       restart && !movesFinish(restart.changed) ? undefined : obstacleTo(resumed ?? campaign, forecast),
     warnings: [
       ...wordingWarnings(definition, draft.columns ?? []),
-      ...(await fundsWarnings(db, draft.tenantId, mostCost / definition.retry.max_attempts)),
+      ...(await fundsWarnings(
+        db,
+        draft.tenantId,
+        mostCost / (makesCalls(definition) ? definition.retry.max_attempts : 1),
+      )),
     ],
     earlier,
     restart,

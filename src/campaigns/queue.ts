@@ -1,6 +1,6 @@
 import { recentCallsTo } from '../calls/admitted';
 import type { Outcome } from '../conversation/outcomes';
-import { wishesOf } from '../permission/may-contact';
+import { type Permission, wishesOfContact } from '../permission/may-contact';
 import { rows, type Tx } from '../platform/db';
 import { announceContacts } from './announcements';
 import { type Channel, stepsOf } from './steps';
@@ -59,24 +59,28 @@ const FRONT = `
 
 // The test is an expression, so that the planner goes by line and not through a queue's index.
 const LOCK_FRONT = `
-  FROM contacts WHERE campaign_id = $1 AND line = ANY (ARRAY(${FRONT}))
+  WHERE campaign_id = $1 AND line = ANY (ARRAY(${FRONT}))
     AND CASE state WHEN 'new' THEN true WHEN 'later' THEN due_at <= $4 END
   ORDER BY line FOR UPDATE OF contacts SKIP LOCKED`;
 
 export interface DueContact {
   line: number;
   step: number;
+  /** The number that this step goes to. */
   phone: string;
   cells: string[];
   zones: string;
   heldBy: string;
   optedOut: boolean;
   awaitsReview: boolean;
+  unread: boolean;
   /** The tenant has a call up to this number. */
   onACall: boolean;
   /** When the tenant rang this number in the last 24 hours, latest first. */
   rungAt: Date[];
 }
+
+const STEP_PHONE = 'coalesce(contacts.step_phone, contacts.phone)';
 
 /** Locks and returns the next contacts of these queues, in the file's order. */
 export function claimDue(
@@ -88,11 +92,32 @@ export function claimDue(
 ): Promise<DueContact[]> {
   return rows(
     tx,
-    `SELECT line, step, phone, cells, zones, held_by AS "heldBy", ${wishesOf('$5', 'contacts.phone')},
-       ${recentCallsTo('$5', 'contacts.phone', '$4')} ${LOCK_FRONT}`,
+    `SELECT line, step, ${STEP_PHONE} AS phone, cells, zones, held_by AS "heldBy", wishes.*, ${recentCallsTo('$5', STEP_PHONE, '$4')}
+     FROM contacts, LATERAL (${wishesOfContact('$5')}) wishes ${LOCK_FRONT}`,
     [campaign.id, JSON.stringify(queues), limit, new Date(now), campaign.tenantId],
   );
 }
+
+/** For a contact that admission finds may never be contacted. An opt-out in the midst of a sequence is its outcome. */
+export function closingOf(
+  { line, step, optedOut }: DueContact,
+  { outcome, reason }: Extract<Permission, { when: 'never' }>,
+): ContactChange {
+  return { line, state: 'done', outcome: optedOut && step > 0 ? 'opted_out' : outcome, reason };
+}
+
+export interface LockedContact {
+  line: number;
+  state: string;
+  step: number;
+  otherPhones: string[];
+  concluded: boolean;
+  /** What its tenant was last told of it. */
+  outcome: string | null;
+  answer: string | null;
+}
+
+export const LOCKED_CONTACT = `line, state, step, coalesce(other_phones, '{}') AS "otherPhones", concluded, outcome, answer`;
 
 /** Locks the next contacts of these queues, due or not. */
 export function claimAny(
@@ -100,8 +125,8 @@ export function claimAny(
   campaign: Campaign,
   queues: Queue[],
   limit: number,
-): Promise<{ line: number; state: string; step: number; outcome: string | null }[]> {
-  return rows(tx, `SELECT line, state, step, outcome ${LOCK_FRONT}`, [
+): Promise<LockedContact[]> {
+  return rows(tx, `SELECT ${LOCKED_CONTACT} FROM contacts ${LOCK_FRONT}`, [
     campaign.id,
     JSON.stringify(queues),
     limit,
@@ -110,13 +135,15 @@ export function claimAny(
 }
 
 /** A field that is left out stays as it is. */
-export type ContactChange = { line: number } & (
-  | { state: 'calling' | 'texting' }
+export type ContactChange = { line: number; answer?: string | null; concluded?: boolean } & (
+  | { state?: 'calling' | 'texting' }
   | {
       state: 'later';
       dueAt: Date;
       step?: number;
       channel?: Channel;
+      /** Null for the contact's first number. */
+      stepPhone?: string | null;
       heldBy?: string;
       outcome?: Outcome | null;
       reason?: string | null;
@@ -128,13 +155,14 @@ export type ContactChange = { line: number } & (
 /** Every change to a started campaign's contacts comes through here, so that its tenant hears of each that is closed. */
 export async function changeContacts(tx: Tx, campaign: Campaign, changes: ContactChange[]): Promise<void> {
   if (changes.length === 0) return;
-  const given = (column: string): string =>
-    `${column} = CASE WHEN change ? '${column}' THEN change ->> '${column}' ELSE ${column} END`;
+  const given = (column: string, field = column): string =>
+    `${column} = CASE WHEN change ? '${field}' THEN change ->> '${field}' ELSE ${column} END`;
   await rows(
     tx,
-    `UPDATE contacts SET state = change ->> 'state', due_at = (change ->> 'dueAt')::timestamptz,
+    `UPDATE contacts SET ${given('state')}, due_at = (change ->> 'dueAt')::timestamptz,
        step = coalesce((change ->> 'step')::integer, step), held_by = coalesce(change ->> 'heldBy', ''),
-       ${given('channel')}, ${given('outcome')}, ${given('reason')}
+       ${given('channel')}, ${given('outcome')}, ${given('reason')}, ${given('answer')}, ${given('step_phone', 'stepPhone')},
+       concluded = coalesce((change ->> 'concluded')::boolean, concluded)
      FROM jsonb_array_elements($2) AS change
      WHERE campaign_id = $1 AND line = (change ->> 'line')::integer AND line = ANY ($3)`,
     [campaign.id, JSON.stringify(changes), changes.map(({ line }) => line)],

@@ -1,5 +1,11 @@
+import { insertTexts } from '../messages/campaign-texts';
+import { because } from '../messages/causes';
+import { partsOf } from '../messages/parts';
 import { type Db, firstRow, rows, type Tx } from '../platform/db';
+import { advanceContacts, type ContactId, lockByCampaign } from './contact-progress';
 import { requestReviews } from './reviews';
+import { stepsOf, type TextStep, textKeyOf } from './steps';
+import { textTo } from './text-words';
 
 // What a restored database needs of its campaigns.
 
@@ -14,14 +20,40 @@ export async function pauseEveryCampaign(tx: Tx): Promise<number> {
     tx,
     paused.map(({ id }) => id),
   );
-  // Their texts may have gone already.
-  await rows(tx, 'DELETE FROM unreached_contacts');
   return paused.length;
 }
 
-export interface ContactId {
-  campaignId: string;
-  line: number;
+/** Whoever waits for `text_unreached` when a restore has caught up may have had the original's, and so gets none. */
+export async function withholdTextsToUnreached(tx: Tx): Promise<void> {
+  const waiting = await rows<QueuedContact>(
+    tx,
+    `SELECT id AS "campaignId", line, step, coalesce(step_phone, phone) AS phone, cells
+     FROM campaigns JOIN contacts ON campaign_id = id COLLATE "C"
+     WHERE campaigns.state = 'paused' AND definition ? 'text_unreached' AND contacts.state = 'later' AND channel = 'text'`,
+  );
+  for (const { campaign, contacts } of await lockByCampaign(tx, waiting)) {
+    const steps = stepsOf(campaign.definition);
+    const texts = waiting
+      .filter(({ campaignId }) => campaignId === campaign.id)
+      .map(({ line, step, phone: to, cells }) => {
+        const planned = steps[step] as TextStep;
+        const text = textTo(campaign, planned.text, cells, { first: false });
+        const parties = { from: campaign.definition.from[0] as string, to };
+        const key = textKeyOf(campaign.id, line, step, planned);
+        return {
+          key,
+          line,
+          step,
+          ...parties,
+          text,
+          parts: partsOf(text),
+          state: 'withheld' as const,
+          ...because('restored'),
+        };
+      });
+    await insertTexts(tx, campaign, texts);
+    await advanceContacts(tx, campaign, contacts);
+  }
 }
 
 /**

@@ -1,4 +1,5 @@
 import type { CallOutcome, Outcome } from '../conversation/outcomes';
+import type { TextState } from '../messages/outgoing';
 import { type Db, rows } from '../platform/db';
 import type { Micros } from '../platform/money';
 import { pages } from '../platform/pages';
@@ -8,18 +9,24 @@ export interface ContactResult {
   line: number;
   phone: string | null;
   cells: string[];
-  state: 'new' | 'later' | 'calling' | 'done';
+  state: 'new' | 'later' | 'calling' | 'texting' | 'done';
   /** Null until it is done. */
   outcome: Outcome | null;
   reason: string | null;
   dueAt: Date | null;
+  /** Calls that were placed. */
   attempts: number;
   cost: Micros;
+  /** The latest, by key or by reply. */
+  answer: string | null;
+  /** The latest text that was sent to it, or that its number could not take. */
+  text: { to: string; state: TextState; reason: string | null; sentAt: string | null } | null;
+  /** The latest that it wrote back, whether or not that fitted. */
+  reply: string | null;
   // Of the call that gave it its outcome, or else of the latest.
   callId: string | null;
   carrierId: string | null;
   key: string | null;
-  answer: string | null;
   dialedAt: Date | null;
   answeredAt: Date | null;
   endedAt: Date | null;
@@ -33,12 +40,18 @@ export interface ResultFilter {
   exceptReason?: string;
 }
 
-const CALL_FIELDS = `id AS "callId", carrier_id AS "carrierId", key, answer, dialed_at AS "dialedAt",
+const CALL_FIELDS = `id AS "callId", carrier_id AS "carrierId", key, dialed_at AS "dialedAt",
   answered_at AS "answeredAt", ended_at AS "endedAt", talk_secs AS "talkSecs"`;
 
 const resultsOf = (chosen: string): string => `
   SELECT line, phone, cells, state, CASE WHEN state = 'done' THEN outcome END AS outcome, reason, due_at AS "dueAt",
-    tried.*, telling.*
+    answer, tried.*, telling.*, (
+      SELECT json_build_object('to', to_phone, 'state', state, 'reason', reason, 'sentAt', sent_at) FROM outgoing_texts
+      WHERE campaign_id = $1 AND line = contact.line ORDER BY step DESC LIMIT 1
+    ) AS text, (
+      SELECT (SELECT text FROM messages WHERE id = message_id) FROM contact_replies
+      WHERE campaign_id = $1 AND line = contact.line ORDER BY received_at DESC LIMIT 1
+    ) AS reply
   FROM (${chosen} ORDER BY line LIMIT $3) contact,
   LATERAL (
     SELECT count(*) FILTER (WHERE placed AND channel = 'call') AS attempts, coalesce(sum(price), 0) AS cost
@@ -77,7 +90,10 @@ export function resultsAt(db: Db, campaignId: string, lines: number[]): Promise<
   return rows(db, resultsOf(chosen), [campaignId, lines, lines.length]);
 }
 
-export interface AttemptResult extends Omit<ContactResult, 'state' | 'outcome' | 'dueAt' | 'attempts'> {
+export interface AttemptResult extends Omit<
+  ContactResult,
+  'state' | 'outcome' | 'dueAt' | 'attempts' | 'text' | 'reply'
+> {
   attempt: number;
   /** Null while the call is up. */
   outcome: CallOutcome | null;
@@ -93,7 +109,7 @@ export function listAttempts(
 ): Promise<AttemptResult[]> {
   return rows(
     db,
-    `SELECT line, phone, outcome, reason, price AS cost, our_number AS "callerId", ${CALL_FIELDS},
+    `SELECT line, phone, outcome, reason, answer, price AS cost, our_number AS "callerId", ${CALL_FIELDS},
        row_number() OVER (PARTITION BY line ORDER BY admitted_at) AS attempt,
        (SELECT cells FROM contacts WHERE campaign_id = $1 AND line = attempts.line)
      FROM attempts WHERE channel = 'call' AND campaign_id = $1 AND line > $2 AND line <= $3 AND placed ORDER BY line, admitted_at`,

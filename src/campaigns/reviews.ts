@@ -58,6 +58,30 @@ export function readAgenda(db: Db, now: number): Promise<Agenda> {
   );
 }
 
+const READY_TO_TEXT = "campaigns WHERE ready_to_text AND state IN ('running', 'waiting')";
+/** A tenant may have thousands of single texts in line. One turn sees only the front. */
+const TEXTING_FRONT = 20;
+
+export async function tenantsToText(db: Db): Promise<string[]> {
+  return (await rows<{ tenant: string }>(db, tenantsIn(READY_TO_TEXT))).map(({ tenant }) => tenant);
+}
+
+/** The ids of a tenant's next campaigns to text: its single texts, then the urgent, then those that have waited longest. */
+export async function nextToText(db: Db, tenantId: string): Promise<string[]> {
+  const front = (single: boolean): string =>
+    `(SELECT id FROM ${READY_TO_TEXT} AND tenant_id = $1 AND single = ${single}
+      ORDER BY urgent DESC, last_texted_at NULLS FIRST, started_at LIMIT ${TEXTING_FRONT})`;
+  const found = await rows<{ id: string }>(db, `${front(true)} UNION ALL ${front(false)}`, [tenantId]);
+  return found.map(({ id }) => id);
+}
+
+/** The caller has locked the campaigns. */
+export async function noteTexted(tx: Tx, campaignIds: string[]): Promise<void> {
+  await rows(tx, 'UPDATE campaigns SET last_texted_at = clock_timestamp() WHERE id = ANY ($1)', [
+    campaignIds,
+  ]);
+}
+
 /** Whatever asked for these reviews has committed, so the reads that follow will see it. */
 export async function beginReviews(tx: Tx, campaignIds: string[]): Promise<void> {
   await rows(tx, 'DELETE FROM campaign_reviews WHERE campaign_id = ANY ($1)', [campaignIds]);

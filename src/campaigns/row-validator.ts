@@ -1,10 +1,11 @@
 import { namesZone } from '../spreadsheets/columns';
 import { type FileUse, fileUseOf } from '../spreadsheets/file-use';
 import type { Layout } from '../spreadsheets/list';
+import { isForbiddenBy, textMarkColumns } from '../spreadsheets/marks';
 import type { TableRow } from '../spreadsheets/rows';
 import { type Refused, Screen } from '../spreadsheets/screen';
 import { everydayZones, zoneNamed, zonesOf } from '../spreadsheets/zones';
-import { columnIndex, idIndexOf, noColumn, timePlaceholdersOf } from './columns';
+import { columnIndex, idIndexOf, noColumn, otherPhoneIndexesOf, timePlaceholdersOf } from './columns';
 import { type Definition, hoursOf } from './definition';
 import { countriesOf } from './numbers';
 import { countryRefusal } from '../permission/dialable';
@@ -13,11 +14,19 @@ import { memoized } from '../platform/memoized';
 import { lackingValue, placeholdersOf, scriptProblem, valuesOf } from '../conversation/scripting';
 import { fill } from '../conversation/template';
 import { type SendTime, sendTimer, type Timed } from './send-times';
+import { makesCalls } from './sequence-mistakes';
+import { sendsTexts } from './steps';
 
 export type Verdict =
   | Refused
   | { phone: string; outcome: 'expired'; reason: string }
-  | ({ phone: string; zones: string; outcome?: undefined; reason?: undefined } & Partial<SendTime>);
+  | ({
+      phone: string;
+      otherPhones: string[];
+      zones: string;
+      outcome?: undefined;
+      reason?: undefined;
+    } & Partial<SendTime>);
 
 export interface RowValidator {
   verdictOn(row: TableRow): Verdict;
@@ -37,10 +46,13 @@ export function rowValidatorFor(definition: Definition, layout: Layout): RowVali
   const timed = timePlaceholdersOf(definition).map(({ name }) => columnIndex(layout.columns, name));
   const id = idIndexOf({ definition, columns: layout.columns });
   if (definition.id_column && id < 0) throw noColumn(layout.columns, definition.id_column);
+  const otherPhones = otherPhoneIndexesOf(definition, layout.columns);
+  const textMarks = sendsTexts(definition) ? textMarkColumns(layout.columns) : [];
   const screen = new Screen(
     layout,
     definition.country,
     [...spoken, ...timed].filter((index) => index !== layout.phoneIndex),
+    otherPhones,
   );
   const countries = countriesOf(definition);
   const locate = locator(layout.columns);
@@ -50,22 +62,37 @@ export function rowValidatorFor(definition: Definition, layout: Layout): RowVali
   function verdictOn(row: TableRow): Verdict {
     const screened = screen.verdictOn(row);
     if (screened.outcome) return screened;
-    const { phone, country } = screened;
+    const phones = [screened, ...screened.others].flatMap((one) =>
+      countryRefusal(one.country, countries) ? [] : one.phone,
+    );
+    const [phone = screened.phone, ...others] = phones;
     const refuse = (reason: string): Refused => ({ phone, outcome: 'suppressed', reason });
-    const abroad = countryRefusal(country, countries);
+    const abroad = phones.length === 0 && countryRefusal(screened.country, countries);
     if (abroad) return refuse(abroad);
+    // In a sequence, such a row gets the calls and none of the texts.
+    if (!makesCalls(definition) && isForbiddenBy(textMarks, row.cells))
+      return refuse('the list marks this person as not to be texted');
     const mayLack = used.some(({ index, hasDefault }) => !row.cells[index] && !hasDefault);
     const empty = mayLack && lackingValue(definition, valuesOf(layout.columns, row.cells));
     if (empty) return refuse(`the message needs a value for "${empty}"`);
     const problem = scriptProblem(definition, layout.columns, row.cells);
     if (problem) return refuse(problem);
-    const placed = place(phone, row.cells);
+    const placed = place(phones, row.cells);
     if ('refusal' in placed) return refuse(placed.refusal);
     const times = time?.(phone, row.cells);
-    return times && 'outcome' in times ? { phone, ...times } : { phone, zones: placed.zones, ...times };
+    return times && 'outcome' in times
+      ? { phone, ...times }
+      : { phone, otherPhones: others, zones: placed.zones, ...times };
   }
   const timezone = hoursOf(definition) === 'any' && !time ? [] : [layout.columns.findIndex(namesZone)];
-  const fileUse = fileUseOf(layout, { message: spoken, timezone, id: [id], send_at: timed });
+  const fileUse = fileUseOf(layout, {
+    phone: [layout.phoneIndex, ...otherPhones],
+    do_not_text: textMarks.map(({ index }) => index),
+    message: spoken,
+    timezone,
+    id: [id],
+    send_at: timed,
+  });
   return { verdictOn, spoken, fileUse, fingerprint: () => screen.fingerprint };
 }
 
@@ -92,8 +119,8 @@ function locator(columns: string[]): Locate {
   };
 }
 
-/** Gives the zones in which calling hours must be open for a contact. */
-function placer(definition: Definition, locate: Locate): (phone: string, cells: string[]) => Placing {
+/** Gives the zones in which calling hours must be open for a contact: those of all its numbers. */
+function placer(definition: Definition, locate: Locate): (phones: string[], cells: string[]) => Placing {
   const hours = hoursOf(definition);
   if (hours === 'any') return () => ({ zones: '' });
   const inZones = memoized((zones: string): Placing =>
@@ -104,9 +131,12 @@ function placer(definition: Definition, locate: Locate): (phone: string, cells: 
             'calling hours are never open in every time zone that this number may be in; give it a timezone',
         },
   );
-  return (phone, cells) => {
-    const zones = locate(phone, cells);
-    return zones === undefined ? { refusal: NO_ZONE } : inZones(zones);
+  return (phones, cells) => {
+    const each = phones.map((phone) => locate(phone, cells));
+    if (each.includes(undefined)) return { refusal: NO_ZONE };
+    return inZones(
+      each.length === 1 ? each.join() : [...new Set(each.join(' ').split(' '))].sort().join(' '),
+    );
   };
 }
 

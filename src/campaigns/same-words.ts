@@ -1,5 +1,6 @@
-import { promptsOf } from '../conversation/call-definition';
+import { promptsOf, textsIn } from '../conversation/call-definition';
 import { columnKey } from '../conversation/template';
+import { wordingsIn } from '../conversation/wording';
 import { decidingPlaceholdersOf } from './columns';
 import type { Campaign } from './store';
 
@@ -9,7 +10,7 @@ import type { Campaign } from './store';
 export function wordingOf({ definition }: Pick<Campaign, 'definition'>): string {
   const written = [
     ...promptsOf(definition).map(([, said]) => said),
-    definition.text_unreached,
+    ...textsIn(definition).flatMap(([, words]) => wordingsIn(words).map(([, text]) => text)),
     definition.send_before,
   ];
   return JSON.stringify(

@@ -1,15 +1,20 @@
 import { callbackScript } from '../conversation/callback-script';
-import { scriptFor, valuesOf } from '../conversation/scripting';
-import { fill } from '../conversation/template';
+import { scriptFor } from '../conversation/scripting';
+import { textsIn } from '../conversation/sequence-definition';
+import { partsOf } from '../messages/parts';
 import type { Timing } from '../platform/timing';
 import type { Speech } from '../telnyx/commands';
 import type { ContactResult } from './results';
+import { makesCalls } from './sequence-mistakes';
+import { stepsOf } from './steps';
 import type { Campaign } from './store';
+import { textTo } from './text-words';
 
 /** All that one contact may hear or read. */
 export interface Sample {
   line: number;
   phone: string;
+  /** Empty if the campaign only texts. */
   message: string;
   voicemail: string | null;
   /** The rest, each with the words for when it goes out. */
@@ -23,6 +28,9 @@ export function sampleOf(
   { line, phone, cells }: Pick<ContactResult, 'line' | 'phone' | 'cells'>,
   timing: Timing,
 ): Sample {
+  const texts = textSamples({ definition, columns }, cells);
+  if (!makesCalls(definition))
+    return { line, phone: phone ?? '', message: '', voicemail: null, others: texts };
   const script = scriptFor(definition, columns ?? [], cells, timing);
   const spoken: Record<string, Speech | undefined> = {
     'To a call screener': script.introduction,
@@ -34,16 +42,28 @@ export function sampleOf(
   const others = Object.entries(spoken).flatMap(([when, speech]) =>
     speech ? { when, text: said(speech) } : [],
   );
-  if (definition.text_unreached)
-    others.push({
-      when: 'By text, if not reached',
-      text: fill(definition.text_unreached, valuesOf(columns ?? [], cells)),
-    });
   return {
     line,
     phone: phone ?? '',
     message: said(script.message),
     voicemail: script.voicemail && said(script.voicemail),
-    others,
+    others: [...others, ...texts],
   };
+}
+
+function whenOf(field: string): string {
+  if (field === 'text_unreached') return 'By text, if not reached';
+  const [, part, name] = /^(sequence|replies)\.(.*)\./s.exec(field) ?? [];
+  if (part === 'replies') return `After the reply ${name}`;
+  return part ? `By text, as step ${Number(name) + 1}` : 'By text';
+}
+
+/** Each as it goes to someone who has had no text from the tenant before. */
+function textSamples(campaign: Pick<Campaign, 'definition' | 'columns'>, cells: string[]): Sample['others'] {
+  const opening = stepsOf(campaign.definition).find((step) => step.do === 'text')?.text;
+  return textsIn(campaign.definition).map(([field, words]) => {
+    const text = textTo(campaign, words, cells, { first: words === opening });
+    const parts = partsOf(text);
+    return { when: `${whenOf(field)} (${parts} ${parts === 1 ? 'part' : 'parts'})`, text };
+  });
 }

@@ -1,12 +1,21 @@
 import { latestDialResults } from '../calls/admitted';
+import { latestTextCauses } from '../messages/campaign-texts';
+import type { OutgoingText } from '../messages/outgoing';
 import { clearAlert, raiseAlert } from '../platform/alerts';
 import { type Db, firstRow, oneRow, rows, type Tx } from '../platform/db';
 import { requestReviews } from './reviews';
 
 // A fault of one campaign, which its next call would meet too, pauses it rather than burning through its list.
 
-const ALERTS = { playback: 'playback_failed', refusals: 'dials_refused', fault: 'campaign_fault' };
+const ALERTS = {
+  playback: 'playback_failed',
+  refusals: 'dials_refused',
+  fault: 'campaign_fault',
+  spam: 'texts_blocked',
+};
 const REFUSALS_IN_A_ROW = 10;
+/** One network may block what the others pass, so the blocks need not be in a row. */
+const SPAM = { blocks: 10, among: 30 };
 
 /** A campaign with nobody left to ring is left to finish. */
 export async function pauseItself(
@@ -35,13 +44,39 @@ export async function pauseItself(
   });
 }
 
-/** One refused dial may be about its number. A run of them, since the last such pause, is about the campaign. */
-export async function pauseIfAlwaysRefused(tx: Tx, campaignId: string, error: string): Promise<void> {
+async function lastPausedFor(tx: Tx, campaignId: string, cause: keyof typeof ALERTS): Promise<Date> {
   const { since } = await oneRow<{ since: Date }>(
     tx,
     `SELECT coalesce(max(raised_at), 'epoch') AS since FROM alerts WHERE kind = $1 AND subject = $2`,
-    [ALERTS.refusals, campaignId],
+    [ALERTS[cause], campaignId],
   );
+  return since;
+}
+
+/** Going on would get the sending number itself blocked. `blocked` is the campaign's latest text to meet a block. */
+export async function pauseIfBlockedAsSpam(
+  tx: Tx,
+  blocked: OutgoingText & { campaignId: string },
+): Promise<void> {
+  const causes = await latestTextCauses(
+    tx,
+    blocked,
+    await lastPausedFor(tx, blocked.campaignId, 'spam'),
+    SPAM.among,
+  );
+  const blocks = causes.filter((cause) => cause === 'spam_block').length;
+  if (blocks < SPAM.blocks) return;
+  await pauseItself(
+    tx,
+    blocked.campaignId,
+    'spam',
+    `carriers blocked ${blocks} of its last ${causes.length} texts as spam. Check its words and links against what the sending number is registered for`,
+  );
+}
+
+/** One refused dial may be about its number. A run of them, since the last such pause, is about the campaign. */
+export async function pauseIfAlwaysRefused(tx: Tx, campaignId: string, error: string): Promise<void> {
+  const since = await lastPausedFor(tx, campaignId, 'refusals');
   const latest = await latestDialResults(tx, campaignId, since, REFUSALS_IN_A_ROW);
   if (latest.filter((result) => result === 'refused').length < REFUSALS_IN_A_ROW) return;
   await pauseItself(

@@ -5,6 +5,7 @@ import { mayContact } from '../permission/may-contact';
 import type { Db } from '../platform/db';
 import type { Micros } from '../platform/money';
 import type { Settings } from '../platform/settings';
+import { stepsOf } from './steps';
 import type { Campaign } from './store';
 
 // The import judges a row by itself. What has happened to its number since, or elsewhere, is looked up for each plan.
@@ -79,7 +80,8 @@ export async function setAsideIn(
       tenantId,
       settings.RINGTRUE_DAILY_CALLS_PER_NUMBER,
       new Date(Math.max(Date.now(), startAt?.getTime() ?? 0)),
-      urgent,
+      // Texts are not held to the daily cap on calls.
+      urgent || stepsOf(definition)[0]?.do === 'text',
       endAt,
     ],
   );

@@ -1,4 +1,5 @@
 import type { Outcome } from '../conversation/outcomes';
+import type { TextState } from '../messages/outgoing';
 import { type Db, oneRow } from '../platform/db';
 import type { Micros } from '../platform/money';
 import { WITH_TALLIES } from './tallies';
@@ -19,6 +20,9 @@ export interface Totals {
   /** As Telnyx counts them: calls that were given up before an answer, and calls to disconnected numbers. */
   abandoned: number;
   disconnected: number;
+  /** Its texts by their state, those that were withheld aside. */
+  texts: Partial<Record<TextState, number>>;
+  /** Of its calls and its texts. */
   cost: Micros;
 }
 
@@ -28,7 +32,7 @@ export function totalsOf(db: Db, campaignId: string): Promise<Totals> {
     db,
     `${WITH_TALLIES}
      SELECT contacts, remaining, outcomes, dials + live AS dials, live, answered, short,
-       "shortOnMachines", abandoned, disconnected, cost FROM (
+       "shortOnMachines", abandoned, disconnected, texts, cost + text_cost AS cost FROM (
        SELECT coalesce(sum(n), 0) AS contacts, coalesce(sum(n) FILTER (WHERE outcome IS NULL), 0) AS remaining,
          coalesce(json_object_agg(outcome, n) FILTER (WHERE outcome IS NOT NULL), '{}') AS outcomes
        FROM (SELECT outcome, sum(contacts) AS n FROM of_contacts GROUP BY 1) counted
@@ -40,6 +44,9 @@ export function totalsOf(db: Db, campaignId: string): Promise<Totals> {
          coalesce(sum(cost), 0) AS cost
        FROM of_calls
      ) settled, (
+       SELECT coalesce(json_object_agg(state, n) FILTER (WHERE state <> 'withheld'), '{}') AS texts, coalesce(sum(cost), 0) AS text_cost
+       FROM (SELECT state, sum(texts) AS n, sum(cost) AS cost FROM of_texts GROUP BY 1) counted
+     ) texted, (
        SELECT count(*) AS live FROM attempts WHERE campaign_id = $1 AND channel = 'call' AND live
      ) up`,
     [campaignId],

@@ -5,19 +5,24 @@ const OWN_WAITS = {
   resume: 'It is paused.',
   playback: 'Telnyx could not play its message. See the alert, mend the audio or the voice, and resume it.',
   refusals: 'Telnyx refused one dial after another. See the alert, mend the cause, and resume it.',
+  spam: 'Carriers blocked many of its texts as spam. See the alert, mend the cause, and resume it.',
   fault:
     'Ringtrue met a fault of its own in this campaign. See the alert and the log, and resume it to try again.',
   calling_hours: 'Calling hours are closed for everyone who is left.',
-  retry: 'Everyone who is left is waiting for a retry, or has had the most calls allowed in 24 hours.',
+  retry:
+    'Everyone who is left is waiting for a retry or a later step, or has had the most calls allowed in 24 hours.',
+  unread: 'A text that has just come has yet to be read.',
   numbers_refused:
     'Telnyx refuses to dial the numbers that are left. They are tried again now and then; see the alert.',
   number_not_owned: 'Its caller ids now belong to another tenant. Give one back, or cancel it.',
+  texts_held: 'Its sending number is held until the Telnyx account is mended. See the alert.',
+  daily_texts: 'Its sending number has sent as many texts as it may today.',
   channels: 'Every channel that it may use is taken.',
   pace: 'It is at its dial rate.',
-  funds: "The tenant's balance does not cover another call. Top it up.",
-  holds: "What is left of the tenant's balance is held by calls that are up.",
+  funds: "The tenant's balance does not cover another call or text. Top it up.",
+  holds: "What is left of the tenant's balance is held by calls that are up and texts on their way.",
   tenant: 'The tenant is suspended, or has not been topped up enough to become active.',
-  calls: 'Its last calls are still up.',
+  calls: 'Its last calls or texts are still under way.',
   late_events: 'Its calls have ended, and some of their events have yet to come.',
 };
 

@@ -1,5 +1,7 @@
-import { type CallDefinition, promptsOf } from '../conversation/call-definition';
+import { type CallDefinition, promptsOf, textsIn } from '../conversation/call-definition';
 import { columnKey } from '../conversation/template';
+import { wordingsIn } from '../conversation/wording';
+import { costlyCharactersIn, straightened } from '../messages/parts';
 import { wordsOf } from '../messages/words';
 
 // Slips in a campaign's words that are legal, so that only a warning can catch them before everyone hears them.
@@ -66,11 +68,38 @@ function keyWarnings({ keys, voicemail }: CallDefinition, field: string, text: s
   return warnings;
 }
 
+/** Carriers take each of these, sent alone, as an opt-out. */
+const INVITES_OPT_OUT =
+  /\b(?:REPLY|TEXT|TXT|SEND|ANSWER|RESPOND|RESPONDA|OR)(?: WITH| BACK)? (CANCEL|END|QUIT)\b/;
+
+function textWarnings(field: string, text: string): string[] {
+  const warnings = [];
+  const word = INVITES_OPT_OUT.exec(wordsOf(text))?.[1];
+  // "Call us to change or cancel it" invites no reply.
+  if (word && (text.includes(word) || new RegExp(`(?<!\\bor\\W+)\\b${word}\\b`, 'i').test(text)))
+    warnings.push(
+      `${field} invites the reply ${word}, which opts the person out of all your calls and texts. Ask for another word, or a digit.`,
+    );
+  const sent = straightened(text.replace(/\{\{[^{}]*\}\}/g, ''));
+  const costly = costlyCharactersIn(sent).slice(0, 5);
+  if (costly.length > 0)
+    warnings.push(
+      `${field} has ${costly.map((one) => `"${one}"`).join(', ')}, which the SMS alphabet lacks. A part then holds 70 characters instead of 160, so the text can cost three times as much.`,
+    );
+  return warnings;
+}
+
 export function wordingWarnings(definition: CallDefinition, columns: string[]): string[] {
-  return [...promptsOf(definition), ['text_unreached', definition.text_unreached] as const].flatMap(
-    ([field, text]) =>
-      typeof text === 'string'
-        ? [...placeholderWarnings(field, text, columns), ...keyWarnings(definition, field, text)]
-        : [],
+  const spoken = promptsOf(definition).flatMap(([field, text]) =>
+    typeof text === 'string'
+      ? [...placeholderWarnings(field, text, columns), ...keyWarnings(definition, field, text)]
+      : [],
   );
+  const texted = textsIn(definition).flatMap(([name, written]) =>
+    wordingsIn(written).flatMap(([language, text]) => {
+      const field = language ? `${name}.${language}` : name;
+      return [...placeholderWarnings(field, text, columns), ...textWarnings(field, text)];
+    }),
+  );
+  return [...spoken, ...texted];
 }

@@ -3,6 +3,7 @@ import { randomId } from '../platform/ids';
 import { withSearchAttributes } from '../platform/search-attributes';
 import { signalOnce } from '../platform/temporal';
 import { campaignWorkflowId, taskQueueOf, WAKE_SIGNAL } from '../platform/workflow-names';
+import { isNews, type Status } from './reviews';
 import { getCampaign } from './store';
 
 /** Has a campaign's workflow look at Postgres again, starting it if need be. If Temporal is away, reconciliation does it later. */
@@ -35,4 +36,9 @@ export async function tellCampaign(
   await signalOnce(temporal, { workflowId, name: WAKE_SIGNAL, requestId: randomId(), payload: null }).catch(
     (err: unknown) => log.debug({ err, campaignId }, 'a campaign was not told'),
   );
+}
+
+export function tellNews(context: Context, statuses: Status[]): void {
+  for (const { campaign } of statuses.filter(isNews))
+    if (!campaign.single) void tellCampaign(context, campaign.id);
 }

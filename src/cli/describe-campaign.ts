@@ -15,10 +15,11 @@ export function describeCampaign(campaign: CampaignReport): string {
     totals.outcomes[outcome],
   ]);
   if (totals.remaining > 0) counts.push(['(not done yet)', totals.remaining]);
+  const texts = Object.values(totals.texts).reduce((sum, count) => sum + count, 0);
   return [
     `${plain(name)} (${id}): ${state}`,
     ...(waiting ? [waitingLine(waiting)] : []),
-    `${totals.contacts} rows, ${totals.dials} dials, ${totals.live} live, USD ${totals.cost}`,
+    `${totals.contacts} rows, ${totals.dials} dials, ${totals.live} live, ${texts ? `${texts} texts, ` : ''}USD ${totals.cost}`,
     ...(campaign.finished_at ? [] : limitsOf(campaign)),
     '',
     table(['outcome', 'rows'], counts),

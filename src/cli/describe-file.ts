@@ -7,6 +7,7 @@ const PURPOSES: Record<ColumnUse, string> = {
   timezone: 'the time zone',
   id: 'its id',
   send_at: 'its time',
+  do_not_text: 'who not to text',
   do_not_call: 'who not to call',
 };
 

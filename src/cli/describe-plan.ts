@@ -15,11 +15,12 @@ export function describePlan(plan: CampaignPlan, samples = 1): string {
   const named = [...plan.refused.slice(0, REFUSED_SHOWN), ...plan.opted_out, ...plan.held].sort(
     (a, b) => a.line - b.line,
   );
+  const onlyTexts = plan.samples[0]?.message === '';
   const dialing =
     first && finish
       ? [
-          `First dial:  ${Date.parse(first) > Date.now() + 1000 ? localTime(first) : 'now'}`,
-          `Finish:      about ${localTime(finish)} on ${plan.channels} channels, before any retries`,
+          `First ${onlyTexts ? 'text' : 'dial'}:  ${Date.parse(first) > Date.now() + 1000 ? localTime(first) : 'now'}`,
+          `Finish:      about ${localTime(finish)}${onlyTexts ? '' : ` on ${plan.channels} channels, before any retries`}`,
           ...(capped
             ? [
                 `Daily cap:   ${count(capped.rows)} must wait for it, the last until about ${localTime(capped.until)}`,
@@ -31,8 +32,8 @@ export function describePlan(plan: CampaignPlan, samples = 1): string {
       : [];
   return [
     ...describeFile(plan.file),
-    `To call:     ${count(plan.to_call)}`,
-    `Not called:  ${count(notCalled)}`,
+    `To ${onlyTexts ? 'text' : 'call'}:     ${count(plan.to_call)}`,
+    `Not ${onlyTexts ? 'texted' : 'called'}:  ${count(notCalled)}`,
     ...indented(plan.not_called.map(({ rows, reason }) => `${count(rows)}: ${reason}`)),
     ...dialing,
     ...(named.length > 0 ? ['Rows that are not called:', ...indented(named.map(refusedLine))] : []),
@@ -63,9 +64,10 @@ function describeSample({
   return [
     `Line ${line}, ${phone}:`,
     ...indented([
-      `A person hears:   ${message}`,
-      `A machine hears:  ${voicemail ?? '(nothing)'}`,
-      ...others.map(({ when, text }) => `${`${when}:`.padEnd(17)} ${text}`),
+      ...(message === ''
+        ? []
+        : [`A person hears:   ${message}`, `A machine hears:  ${voicemail ?? '(nothing)'}`]),
+      ...others.map(({ when, text }) => `${`${when}:`.padEnd(17)} ${text.replaceAll('\n', ' ')}`),
     ]),
   ];
 }

@@ -14,8 +14,9 @@ export async function follow(
   api: ApiClient,
   first: CampaignReport,
   interrupted?: AbortSignal,
+  isStuck: (campaign: CampaignReport) => boolean = () => false,
 ): Promise<CampaignReport> {
-  const campaign = first.finished_at ? first : await showProgress(api, first, interrupted);
+  const campaign = first.finished_at ? first : await showProgress(api, first, interrupted, isStuck);
   if (campaign.state === 'cancelled') process.exitCode ||= EXIT.cancelled;
   return campaign;
 }
@@ -24,6 +25,7 @@ async function showProgress(
   api: ApiClient,
   first: CampaignReport,
   interrupted: AbortSignal | undefined,
+  isStuck: (campaign: CampaignReport) => boolean,
 ): Promise<CampaignReport> {
   let campaign = first;
   const format = `${process.stderr.isTTY ? '{bar} ' : ''}{value}/{total} done, {status}`;
@@ -38,7 +40,7 @@ async function showProgress(
 
   bar.start(campaign.totals.contacts, done(campaign), status(campaign));
   try {
-    while (!campaign.finished_at && !interrupted?.aborted) {
+    while (!campaign.finished_at && !interrupted?.aborted && !isStuck(campaign)) {
       const askedAt = Date.now();
       try {
         campaign = await api.get(`/campaigns/${campaign.id}`);

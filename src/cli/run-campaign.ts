@@ -3,9 +3,8 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import type { CampaignReport } from '../api/routes/campaigns';
 import type { Definition } from '../campaigns/definition';
-import { textsAreDue } from '../campaigns/unreached';
-import type { Context } from '../context';
 import { pause } from '../platform/loop';
 import { packagePath } from '../platform/paths';
 import type { Environment } from '../platform/settings';
@@ -61,13 +60,16 @@ export async function runCampaign(
     const definition = options.simulate ? withoutWaits(file.definition) : file.definition;
     let campaign = interrupts.first.aborted
       ? undefined
-      : await follow(api, await launch(api, { ...file, definition }, options), interrupts.first);
+      : await follow(api, await launch(api, { ...file, definition }, options), interrupts.first, isHeld);
+    if (campaign && isHeld(campaign)) {
+      process.exitCode = EXIT.failed;
+      return say(`${campaign.waiting?.why} Then run the same command again to go on.`);
+    }
     if (!campaign?.finished_at) {
       process.exitCode = EXIT.interrupted;
       return say('Interrupted. Run the same command again to go on.');
     }
 
-    await untilTextsAreSent(stack.context, interrupts.first);
     const comparison = await comparisonOf(stack, since);
     campaign = await api.get<typeof campaign>(`/campaigns/${campaign.id}`);
     if (options.export)
@@ -88,10 +90,8 @@ export async function runCampaign(
   }
 }
 
-/** The texts to those who were not reached go out just after a campaign's end, and this process is what sends them. */
-async function untilTextsAreSent({ db }: Context, interrupted: AbortSignal): Promise<void> {
-  while (!interrupted.aborted && (await textsAreDue(db))) await pause(200, interrupted);
-}
+/** Mending the account may take days, and nobody should wait at a terminal for that. */
+const isHeld = ({ waiting }: CampaignReport): boolean => waiting?.for === 'texts_held';
 
 async function comparisonOf({ simulator, context }: Stack, since: Date): Promise<Comparison | undefined> {
   if (!simulator || simulator.record.legs.length === 0) return undefined;

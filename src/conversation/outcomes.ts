@@ -16,5 +16,12 @@ export const CALL_OUTCOMES = [
 export type CallOutcome = (typeof CALL_OUTCOMES)[number];
 
 /** What can come of one row of a contact file. */
-export const OUTCOMES = [...CALL_OUTCOMES, 'suppressed', 'duplicate', 'expired'] as const;
+export const OUTCOMES = [
+  ...CALL_OUTCOMES,
+  'sent',
+  'undelivered',
+  'suppressed',
+  'duplicate',
+  'expired',
+] as const;
 export type Outcome = (typeof OUTCOMES)[number];

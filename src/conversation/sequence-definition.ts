@@ -30,7 +30,7 @@ const move = z.union(
 /** The part of a campaign that says how it texts, and in what order it tries. None has a stored default. */
 export const sequenceDefinition = z.strictObject({
   text: words.optional(),
-  text_unreached: template(MAX_TEXT_CHARS).optional(),
+  text_unreached: words.optional(),
   replies: z
     .record(z.string().min(1).max(100), reply)
     .refine((replies) => Object.keys(replies).length <= 30, 'can have 30 answers at most')

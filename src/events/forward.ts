@@ -3,7 +3,7 @@ import { settleCall } from '../scheduler/settle';
 import { type Listener, readListeners } from '../calls/listeners';
 import { tellCall } from '../calls/workflow-control';
 import type { Context } from '../context';
-import { applyReports } from '../messages/delivery';
+import { applyReports } from '../scheduler/texts/results';
 import { wakeInboxes } from '../messages/waking';
 import { rows } from '../platform/db';
 import type { Meaning } from '../telnyx/events';
@@ -44,7 +44,7 @@ async function forwardReports(context: Context, events: StoredEvent[], done: Don
   const reports = events.flatMap(({ key, meaning }) =>
     meaning.kind === 'text_report' ? { ...meaning, key } : [],
   );
-  if (reports.length > 0) await done(await applyReports(context.db, reports));
+  if (reports.length > 0) await done(await applyReports(context, reports));
 }
 
 async function forwardToCalls(context: Context, events: StoredEvent[], done: Done): Promise<void> {

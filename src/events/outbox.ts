@@ -1,4 +1,5 @@
 import type { Context } from '../context';
+import { wakeNeglectedInboxes } from '../messages/waking';
 import { rows, transaction } from '../platform/db';
 import { startLoop, type Stoppable } from '../platform/loop';
 import { forwardEvents, leaveOutbox } from './forward';
@@ -13,7 +14,12 @@ const REMATCH_WINDOW_MS = 120_000;
 export function startOutboxSweep(context: Context): Stoppable {
   return startLoop({ name: 'forwarding stored events', everyMs: SWEEP_MS, log: context.log }, async () => {
     await matchStrays(context);
-    return (await sweepOutbox(context)) === BATCH ? 'more' : 'done';
+    // Side by side, since reports on texts take effect even while Temporal is away.
+    const [swept, woken] = await Promise.allSettled([sweepOutbox(context), wakeNeglectedInboxes(context)]);
+    if (swept.status === 'rejected') throw swept.reason;
+    if (swept.value === BATCH) return 'more';
+    if (woken.status === 'rejected') throw woken.reason;
+    return 'done';
   });
 }
 

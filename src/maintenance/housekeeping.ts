@@ -10,6 +10,7 @@ import { startLeaderLoop } from '../platform/leader';
 import { startLoop, type Stoppable } from '../platform/loop';
 import { watchCallerIds } from '../reconcile/caller-id-health';
 import { scheduleKeeper } from '../reconcile/schedule';
+import { tidyTexts } from '../scheduler/texts/results';
 import { recoverFromRestore } from './recovery';
 import { prune } from './retention';
 import { watchForRollback } from './rollback';
@@ -36,6 +37,7 @@ function jobsOf(context: Context): Job[] {
     { name: 'recovering from a restore', everyMs: watchMs, run: () => recoverFromRestore(context) },
     { name: 'clearing the alerts of pauses', everyMs: watchMs, run: () => clearPauseAlerts(db) },
     { name: 'alerting to waiting reviews', everyMs: watchMs, run: () => keepReviewAlerts(db) },
+    { name: 'tidying texts', everyMs: watchMs, run: () => tidyTexts(context) },
     { name: 'tidying campaigns', everyMs: 10_000, run: () => tidyCampaigns(context) },
     { name: 'watching caller ids', everyMs: reconcileMs, run: () => watchCallerIds(db) },
     { name: 'counting usage', everyMs: MINUTE_MS, run: () => keepUsage(db) },

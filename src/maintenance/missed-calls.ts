@@ -1,11 +1,7 @@
 import { inferCommands, insertMissedCall } from '../calls/restored';
 import { knownCalls } from '../calls/watched';
-import {
-  type ContactId,
-  firstStillQueued,
-  type QueuedContact,
-  queuedContactsWith,
-} from '../campaigns/restored';
+import type { ContactId } from '../campaigns/contact-progress';
+import { firstStillQueued, type QueuedContact, queuedContactsWith } from '../campaigns/restored';
 import { USUAL_OPT_OUT_KEY } from '../conversation/callback-script';
 import { keyOf } from '../conversation/facts';
 import { transferTargets } from '../conversation/script';

@@ -1,8 +1,9 @@
 import { liveCalls } from '../calls/watched';
 import { clearAlert } from '../platform/alerts';
 import { settleCall } from '../scheduler/settle';
+import { withholdTextsToUnreached } from '../campaigns/restored';
 import type { Context } from '../context';
-import { handleBatch } from '../messages/inbox';
+import { handleBatch } from '../scheduler/texts/inbox';
 import { enableEndpoints } from '../notifications/restored';
 import { asJson, rows, transaction, type Tx } from '../platform/db';
 import { errorMessage } from '../platform/errors';
@@ -91,6 +92,7 @@ async function catchUp(
 
 async function release(tx: Tx, { disabledEndpoints }: Restore, report: CatchUp): Promise<void> {
   if (!report.unread) await enableEndpoints(tx, disabledEndpoints);
+  await withholdTextsToUnreached(tx);
   await clearAlert(tx, RESTORE_ALERT);
   await rows(
     tx,

@@ -36,6 +36,10 @@ const SENTENCES = {
   stale: `The reply could not be sent within ${STALE_HOURS} hours`,
   not_own_number: "The sending number is not the tenant's",
   opt_out_lifted: 'The opt-out that it confirms has been lifted',
+  restored: 'A backup was restored, and the installation that it came from may have sent this',
+  marked: 'The list marks this person as not to be texted',
+  not_now: 'The text could not go when its turn came',
+  awaits_review: 'A text from this number may be an opt-out, and waits for review',
   do_not_call: 'The number is on the do-not-call list',
   tenant_not_active: 'The tenant is not active',
   no_rate: 'The tenant has no rate for this destination',
@@ -89,3 +93,11 @@ export const SENDER_FAULTS: Partial<Record<TextCause, SenderFault>> = {
 
 export const senderFaultOf = ({ cause }: { cause: TextCause | null }): SenderFault | undefined =>
   cause ? SENDER_FAULTS[cause] : undefined;
+
+/** A text that did not go for such a cause uses nobody up, and is tried again. */
+export const isPassing = (cause: TextCause | null): boolean =>
+  cause === 'not_now' || cause === 'rate_limited' || senderFaultOf({ cause }) !== undefined;
+
+/** No text will reach this number, though another of the person's may take one. */
+export const isNumbersFault = (cause: TextCause | null): boolean =>
+  cause === 'cannot_take_texts' || cause === 'invalid_number';

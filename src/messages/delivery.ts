@@ -1,62 +1,18 @@
-import type { Pool } from 'pg';
-import type { Context } from '../context';
-import { asJson, rows } from '../platform/db';
+import { asJson, type Db, rows } from '../platform/db';
 import type { DeliveryReport } from '../telnyx/message-events';
-import type { SendReply } from '../telnyx/messaging';
-import type { OutgoingText, TextState } from './outgoing';
-import { reviseTexts, type TextId } from './revise';
-import { afterReply, afterReport } from './text-progress';
-
-// What became of our texts: the carrier's reply to the send, and then its reports.
+import type { TextState } from './outgoing';
+import type { TextId } from './revise';
 
 /** How far the carrier's time for a text may be from ours, when neither its id nor our reference is known. */
 const MATCH_WINDOW_SECS = 120;
 
-export async function recordReplies(
-  { db, settings }: Context,
-  sends: { text: OutgoingText; reply: SendReply }[],
-): Promise<void> {
-  const replies = new Map(sends.map(({ text, reply }) => [text.reference, reply]));
-  const retryAt = new Date(Date.now() + settings.timing.inquiryMs);
-  await reviseTexts(
-    db,
-    sends.map(({ text }) => text),
-    (text) => {
-      const reply = replies.get(text.reference);
-      return reply ? afterReply(text, reply, retryAt) : text;
-    },
-  );
-}
-
-/** Returns the reports that are dealt with, which includes those of other applications' texts. The rest have to be given again. */
-export async function applyReports<Report extends DeliveryReport>(
-  db: Pool,
-  reports: Report[],
-): Promise<Report[]> {
-  const matches = await matchReports(db, reports);
-  const left = new Set(matches.map(({ index }) => reports[index]));
-  // While the reply to a send is out, it is better to wait for its id than to guess.
-  const ready = matches.filter(({ state, index }) => state !== 'sending' || reports[index]?.reference);
-  await reviseTexts(db, ready, (locked) => {
-    let text = locked;
-    for (const match of ready.filter(({ id }) => id === locked.id)) {
-      const report = reports[match.index] as Report;
-      if (text.messageId ? text.messageId !== report.messageId : text.reference !== match.reference) continue;
-      text = afterReport(text, report, Date.now());
-      left.delete(report);
-    }
-    return text;
-  });
-  return reports.filter((report) => !left.has(report));
-}
-
 type Match = TextId & { index: number; state: TextState; reference: string | null };
 
 /**
- * By message id. For a send whose reply is out or was lost, by our reference, and also by the numbers, since a URL is
+ * The text that each report is about, by message id. For a send whose reply is out or was lost, by our reference, and also by the numbers, since a URL is
  * not signed. Only a report with no reference is matched by its numbers, words and time.
  */
-function matchReports(db: Pool, reports: DeliveryReport[]): Promise<Match[]> {
+export function matchReports(db: Db, reports: DeliveryReport[]): Promise<Match[]> {
   return rows(
     db,
     `SELECT index, found.id, tenant_id AS "tenantId", state, found.reference

@@ -22,14 +22,14 @@ export interface HeldSender extends Explanation {
 /** Telnyx may bill a probe that it takes and then fails, so the pause between those doubles this often. */
 const MAX_DOUBLINGS = 5;
 
-export function heldSendersOf(db: Db, tenantId: string): Promise<HeldSender[]> {
-  return rows(
-    db,
-    `SELECT id, tenant_id AS "tenantId", phone, country, cause, reason, since, probes, tried_at AS "triedAt"
-     FROM held_senders WHERE tenant_id = $1`,
-    [tenantId],
-  );
-}
+const SELECT_HELD = `SELECT id, tenant_id AS "tenantId", phone, country, cause, reason, since, probes, tried_at AS "triedAt"
+  FROM held_senders`;
+
+export const heldSendersOf = (db: Db, tenantId: string): Promise<HeldSender[]> =>
+  rows(db, `${SELECT_HELD} WHERE tenant_id = $1`, [tenantId]);
+
+export const heldSendersAmong = (db: Db, tenantIds: string[]): Promise<HeldSender[]> =>
+  rows(db, `${SELECT_HELD} WHERE tenant_id = ANY ($1)`, [tenantIds]);
 
 /** Nobody else changes them until the transaction ends. Take this before the wallet. */
 export async function lockHeldSenders(tx: Tx, tenantId: string): Promise<HeldSender[]> {
@@ -42,11 +42,13 @@ function countryOf(phone: string): string {
   return number?.country ?? `+${number?.countryCallingCode ?? ''}`;
 }
 
-export const covers = (held: HeldSender, { from, to }: { from: string; to: string }): boolean =>
+type Parties = Pick<OutgoingText, 'from' | 'to'>;
+
+const covers = (held: HeldSender, { from, to }: Parties): boolean =>
   held.phone === from && (!held.country || held.country === countryOf(to));
 
 /** Puts the first text that waits for each of these back in line. */
-export async function offerProbes(tx: Tx, due: HeldSender[]): Promise<void> {
+async function offerProbes(tx: Tx, due: HeldSender[]): Promise<void> {
   for (const { id, tenantId } of due) {
     await rows(
       tx,
@@ -59,17 +61,35 @@ export async function offerProbes(tx: Tx, due: HeldSender[]): Promise<void> {
   }
 }
 
-export function isDueForProbe(held: HeldSender, { probeMs }: Timing): boolean {
+export function nextProbeAt(held: HeldSender, { probeMs }: Timing): number {
   const doublings = senderFaultOf(held)?.showsLate ? Math.min(held.probes, MAX_DOUBLINGS) : 0;
-  return Date.now() >= held.triedAt.getTime() + probeMs * 2 ** doublings;
+  return held.triedAt.getTime() + probeMs * 2 ** doublings;
 }
 
-export async function noteProbes(tx: Tx, probed: HeldSender[]): Promise<void> {
-  for (const { id } of probed)
-    await rows(tx, 'UPDATE held_senders SET probes = probes + 1, tried_at = $2 WHERE id = $1', [
-      id,
-      new Date(),
-    ]);
+/** A tenant's held numbers while its texts are admitted. Each that is due for a probe lets one text through. */
+export interface Probing {
+  holdOn(text: Parties): HeldSender | undefined;
+  send(text: Parties): void;
+  save(tx: Tx): Promise<void>;
+}
+
+export async function beginProbing(tx: Tx, tenantId: string, timing: Timing): Promise<Probing> {
+  const all = await lockHeldSenders(tx, tenantId);
+  const due = all.filter((held) => nextProbeAt(held, timing) <= Date.now());
+  await offerProbes(tx, due);
+  const probed: HeldSender[] = [];
+  return {
+    holdOn: (text) =>
+      all.find((held) => covers(held, text) && (!due.includes(held) || probed.includes(held))),
+    send: (text) => void probed.push(...all.filter((held) => covers(held, text))),
+    async save(tx) {
+      for (const { id } of probed)
+        await rows(tx, 'UPDATE held_senders SET probes = probes + 1, tried_at = $2 WHERE id = $1', [
+          id,
+          new Date(),
+        ]);
+    },
+  };
 }
 
 function showsMended(held: HeldSender, text: OutgoingText): boolean {
@@ -79,13 +99,16 @@ function showsMended(held: HeldSender, text: OutgoingText): boolean {
   return text.state === 'sent' && text.returnedAs.length === 0 && !senderFaultOf(held)?.showsLate;
 }
 
-/** Holds and frees a tenant's sending numbers by what has just become of these texts. */
-export async function learnFrom(tx: Tx, tenantId: string, texts: OutgoingText[]): Promise<void> {
-  const turnedAway = texts.filter((text) => text.state === 'queued' && senderFaultOf(text));
-  if (turnedAway.length === 0 && (await heldSendersOf(tx, tenantId)).length === 0) return;
-  for (const held of await lockHeldSenders(tx, tenantId))
-    if (texts.some((text) => showsMended(held, text))) await freeSender(tx, held);
+/** Holds and frees a tenant's sending numbers by what has just become of these texts. Returns whether it freed one. */
+export async function learnFrom(tx: Tx, tenantId: string, texts: OutgoingText[]): Promise<boolean> {
+  const turnedAway = texts.filter(senderFaultOf);
+  if (turnedAway.length === 0 && (await heldSendersOf(tx, tenantId)).length === 0) return false;
+  const mended = (await lockHeldSenders(tx, tenantId)).filter((held) =>
+    texts.some((text) => showsMended(held, text)),
+  );
+  for (const held of mended) await freeSender(tx, held);
   for (const text of turnedAway) await holdSender(tx, text as OutgoingText & Explanation);
+  return mended.length > 0;
 }
 
 const alertOf = ({ tenantId, phone, country }: Pick<HeldSender, 'tenantId' | 'phone' | 'country'>) => ({

@@ -2,53 +2,62 @@ import type { Context } from '../context';
 import { post } from '../ledger/postings';
 import { ratesFor } from '../ledger/rates';
 import { notify, type TenantEvent } from '../notifications/notify';
-import { lock, rows, transaction, type Tx } from '../platform/db';
+import { lock, rows, type Tx } from '../platform/db';
 import { formatUsd } from '../platform/money';
 import { readKeywords } from './keywords';
 import { keywordOf, type Matched, queueReplies } from './replies';
 import { MESSAGE, type Message } from './store';
 import { findSuspectedDuplicates, fingerprintOf } from './suspected-duplicates';
 
-const BATCH = 500;
+type Assessed = Matched & { fingerprint: string };
 
-type Handled = Matched & { fingerprint: string };
+/** With the row that it replies to, if any. */
+type Handled = Assessed & { campaignId: string | null; line: number | null; answer: string | null };
 
-/** Charges, forwards and answers a tenant's oldest unhandled texts, in one transaction. Safe to run twice. */
-export function handleBatch(context: Context, tenantId: string): Promise<'more' | 'done'> {
-  return transaction(context.db, async (tx) => {
-    // Suspected duplicates and reply caps depend on the batches before, so a tenant's never overlap.
-    await lock(tx, `inbox:${tenantId}`);
-    // A flood outruns the planner's statistics, and a plan made for an empty table would scan a full one.
-    await tx.query('SET LOCAL enable_seqscan = off');
-    const batch = await rows<Message>(
-      tx,
-      `SELECT ${MESSAGE} FROM messages WHERE tenant_id = $1 AND handled_at IS NULL ORDER BY seq LIMIT ${BATCH}`,
-      [tenantId],
-    );
-    if (batch.length === 0) return 'done';
-
-    const messages = await assess(context, tx, tenantId, batch);
-    await markHandled(tx, messages);
-    await queueReplies(tx, tenantId, messages, context.settings.RINGTRUE_REPLIES_PER_SENDER);
-    await notify(tx, tenantId, messages.map(announcementOf));
-    // Last, because it locks the wallet that the tenant's calls are waiting for.
-    await post(
-      tx,
-      messages.map(({ id, price }) => ({
-        key: `message:${id}`,
-        tenantId,
-        kind: 'message',
-        debit: 'wallet',
-        credit: 'revenue',
-        amount: price,
-        subject: id,
-      })),
-    );
-    return batch.length === BATCH ? 'more' : 'done';
-  });
+/** A tenant's oldest unhandled texts, with their keywords and prices. */
+export async function takeUnhandled(
+  context: Context,
+  tx: Tx,
+  tenantId: string,
+  limit: number,
+): Promise<Assessed[]> {
+  // Suspected duplicates and reply caps depend on the batches before, so a tenant's never overlap.
+  await lock(tx, `inbox:${tenantId}`);
+  // A flood outruns the planner's statistics, and a plan made for an empty table would scan a full one.
+  await tx.query('SET LOCAL enable_seqscan = off');
+  const batch = await rows<Message>(
+    tx,
+    `SELECT ${MESSAGE} FROM messages WHERE tenant_id = $1 AND handled_at IS NULL ORDER BY seq LIMIT $2`,
+    [tenantId, limit],
+  );
+  return batch.length === 0 ? [] : assess(context, tx, tenantId, batch);
 }
 
-async function assess({ redis }: Context, tx: Tx, tenantId: string, batch: Message[]): Promise<Handled[]> {
+/** Answers, forwards and charges them. Call it last, because it locks the wallet that the tenant's calls are waiting for. */
+export async function finishMessages(
+  { settings }: Context,
+  tx: Tx,
+  tenantId: string,
+  messages: Handled[],
+): Promise<void> {
+  await markHandled(tx, messages);
+  await queueReplies(tx, tenantId, messages, settings.RINGTRUE_REPLIES_PER_SENDER);
+  await notify(tx, tenantId, messages.map(announcementOf));
+  await post(
+    tx,
+    messages.map(({ id, price }) => ({
+      key: `message:${id}`,
+      tenantId,
+      kind: 'message',
+      debit: 'wallet',
+      credit: 'revenue',
+      amount: price,
+      subject: id,
+    })),
+  );
+}
+
+async function assess({ redis }: Context, tx: Tx, tenantId: string, batch: Message[]): Promise<Assessed[]> {
   const printed = batch.map((message) => ({
     ...message,
     at: message.receivedAt,
@@ -77,9 +86,20 @@ async function markHandled(tx: Tx, messages: Handled[]): Promise<void> {
   );
 }
 
-function announcementOf(message: Message): TenantEvent {
+function announcementOf(message: Handled): TenantEvent {
   const { id, from, to, text, parts, media, keyword, receivedAt, price, duplicateOf } = message;
-  const data = { id, from, to, text, parts, media, keyword };
+  const data = {
+    id,
+    from,
+    to,
+    text,
+    parts,
+    media,
+    keyword,
+    campaign_id: message.campaignId,
+    line: message.line,
+    answer: message.answer,
+  };
   return {
     type: 'message.received',
     key: id,

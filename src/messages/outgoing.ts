@@ -1,4 +1,4 @@
-import { asJson, type Db, rows, type Tx } from '../platform/db';
+import { asJson, type Db, rows, tenantsIn, type Tx } from '../platform/db';
 import type { Micros } from '../platform/money';
 import type { TextCause } from './causes';
 
@@ -26,11 +26,15 @@ export interface TextToSend {
   from: string;
   to: string;
   text: string;
-  /** 'campaign' unless given. Those wait behind a tenant's answers to inbound texts. */
-  kind?: TextKind;
+  kind: Exclude<TextKind, 'campaign'>;
 }
 
-export interface OutgoingText extends Required<TextToSend> {
+export interface OutgoingText extends Omit<TextToSend, 'kind'> {
+  kind: TextKind;
+  campaignId: string | null;
+  line: number | null;
+  /** Its contact waits for it: it is being sent, or its report may come any moment. */
+  awaited: boolean;
   id: number;
   state: TextState;
   cause: TextCause | null;
@@ -55,22 +59,22 @@ export interface OutgoingText extends Required<TextToSend> {
   carrierCost: Micros | null;
 }
 
-export type SendingText = OutgoingText & { reference: string };
+export type SendingText = OutgoingText & { reference: string; sentAt: Date };
 
 export const isSending = (text: OutgoingText): text is SendingText => text.state === 'sending';
 
 export const OUTGOING_TEXT = `id, key, tenant_id AS "tenantId", kind, from_phone AS "from", to_phone AS "to", text, state, reason,
   queued_at AS "queuedAt", due_at AS "dueAt", sent_at AS "sentAt", message_id AS "messageId", parts, per_part AS "perPart",
   charged, written_off AS "writtenOff", revision, carrier_cost AS "carrierCost",
-  cause, waits_for AS "waitsFor", reference, returned_as AS "returnedAs", hold`;
+  cause, waits_for AS "waitsFor", reference, returned_as AS "returnedAs", hold, campaign_id AS "campaignId", line, awaited`;
 
-/** Hands texts to the sender, which checks do-not-call, the tenant's state and its funds, and sends each at most once. */
+/** Hands automatic replies to the scheduler, which checks do-not-call, the tenant's state and its funds, and sends each at most once. */
 export async function queueTexts(db: Db, texts: TextToSend[]): Promise<void> {
   if (texts.length === 0) return;
   await rows(
     db,
     `INSERT INTO outgoing_texts (key, tenant_id, kind, from_phone, to_phone, text)
-     SELECT key, "tenantId", coalesce(kind, 'campaign'), "from", "to", text
+     SELECT key, "tenantId", kind, "from", "to", text
      FROM json_to_recordset($1) AS given (key text, "tenantId" text, kind text, "from" text, "to" text, text text)
      ON CONFLICT (key) DO NOTHING`,
     [asJson(texts)],
@@ -85,11 +89,16 @@ export async function saveTexts(tx: Tx, texts: OutgoingText[]): Promise<void> {
     `UPDATE outgoing_texts SET state = t.state, reason = t.reason, due_at = "dueAt", sent_at = "sentAt",
        message_id = "messageId", parts = t.parts, per_part = "perPart", charged = t.charged, written_off = "writtenOff",
        revision = t.revision, carrier_cost = "carrierCost", cause = t.cause, waits_for = "waitsFor",
-       reference = t.reference, returned_as = "returnedAs", hold = t.hold
+       reference = t.reference, returned_as = "returnedAs", hold = t.hold, awaited = t.awaited
      FROM json_to_recordset($1) AS t (id bigint, state text, reason text, "dueAt" timestamptz, "sentAt" timestamptz,
        "messageId" text, parts integer, "perPart" bigint, charged bigint, "writtenOff" bigint, revision integer,
-       "carrierCost" bigint, cause text, "waitsFor" bigint, reference text, "returnedAs" text[], hold bigint)
+       "carrierCost" bigint, cause text, "waitsFor" bigint, reference text, "returnedAs" text[], hold bigint, awaited boolean)
      WHERE outgoing_texts.id = t.id AND outgoing_texts.id = ANY ($2)`,
-    [asJson(texts), texts.map(({ id }) => id)],
+    [asJson(texts.map((text) => ({ ...text, text: undefined }))), texts.map(({ id }) => id)],
   );
+}
+
+export async function tenantsWithReplies(db: Db): Promise<string[]> {
+  const found = await rows<{ tenant: string }>(db, tenantsIn("outgoing_texts WHERE state = 'queued'"));
+  return found.map(({ tenant }) => tenant);
 }

@@ -1,3 +1,4 @@
+import type { Timing } from '../platform/timing';
 import type { DeliveryReport } from '../telnyx/message-events';
 import type { SendReply } from '../telnyx/messaging';
 import { because, type Explanation, senderFaultOf } from './causes';
@@ -9,13 +10,16 @@ const NO_TROUBLE = { cause: null, reason: null };
 /** A text that the recipient's network turns away for its rate is sent again after each of these pauses. */
 const RESEND_AFTER_MINUTES = [1, 4, 15, 60, 240, 480, 720];
 
-/** For a text that has certainly not reached the phone. No later word of that send can be taken for the next one's. */
+/**
+ * For a text that has certainly not reached the phone. No later word of that send can be taken for the next one's.
+ * A campaign's text waits as its contact, so that every rule is checked again before it goes.
+ */
 function queuedAgain(text: OutgoingText, why: Explanation, dueAt = text.dueAt): OutgoingText {
   const returnedAs = text.returnedAs.concat(text.messageId ?? []).slice(-RESEND_AFTER_MINUTES.length);
   return {
     ...text,
     ...why,
-    state: 'queued',
+    state: text.campaignId ? 'withheld' : 'queued',
     dueAt,
     returnedAs,
     sentAt: null,
@@ -31,6 +35,7 @@ export function afterReply(text: OutgoingText, reply: SendReply, retryAt: Date):
     const { messageId, parts = text.parts } = reply;
     return { ...text, ...NO_TROUBLE, state: 'sent', messageId, parts };
   }
+  if (reply.result === 'unsent') return queuedAgain(text, because('not_now'));
   if (reply.result === 'unsure') return { ...text, ...because('no_reply', reply.error), state: 'unknown' };
 
   const why = because(reply.cause, reply.error);
@@ -43,7 +48,7 @@ export function afterReport(text: OutgoingText, report: DeliveryReport, now: num
   const { messageId, delivery, cost } = report;
   // `message.sent` may come after `message.finalized`, and nothing takes a delivery back.
   if ((delivery === 'sent' && text.messageId) || text.state === 'delivered')
-    return { ...text, carrierCost: text.carrierCost ?? cost };
+    return text.carrierCost === null && cost !== null ? { ...text, carrierCost: cost } : text;
 
   const parts = text.messageId ? text.parts : report.parts;
   const known = { ...text, state: delivery, messageId, parts, carrierCost: cost ?? text.carrierCost };
@@ -58,4 +63,15 @@ export function afterReport(text: OutgoingText, report: DeliveryReport, now: num
   const minutes = why.cause === 'rate_limited' && RESEND_AFTER_MINUTES[text.returnedAs.length];
   if (minutes) return queuedAgain(known, why, new Date(now + minutes * 60_000));
   return { ...known, ...why };
+}
+
+/** What the passing of time makes of a text. One whose sender died may have gone, and Telnyx cannot tell a resend from a new one. */
+export function afterWaiting(text: OutgoingText, now: number, timing: Timing): OutgoingText {
+  const waitedMs = now - (text.sentAt?.getTime() ?? 0);
+  if (text.state === 'sending') {
+    if (waitedMs < timing.requestMs + timing.marginMs) return text;
+    return afterWaiting({ ...text, ...because('no_reply'), state: 'unknown' }, now, timing);
+  }
+  const mayHear = (text.state === 'sent' || text.state === 'unknown') && waitedMs < timing.reportMs;
+  return text.awaited && !mayHear ? { ...text, awaited: false } : text;
 }

@@ -51,7 +51,19 @@ export const WEBHOOK_PAYLOADS = {
       cost: usd,
       fields: z.record(z.string(), z.string()).describe("The contact's row, by column name"),
     })
-    .describe('A contact will not be called again. Sent again if a late event changes its outcome.'),
+    .describe(
+      'A contact will not be called or texted again. Sent again if a late event or a reply changes its result.',
+    ),
+  'contact.answered': z
+    .object({
+      campaign_id: z.string(),
+      reference,
+      line: z.int(),
+      phone: z.string(),
+      answer: z.string(),
+      fields: z.record(z.string(), z.string()).describe("The contact's row, by column name"),
+    })
+    .describe('A contact has answered, by key or by reply. Sent again if the answer changes.'),
   'contact.opted_out': z
     .object({
       phone: z.string(),
@@ -90,8 +102,27 @@ export const WEBHOOK_PAYLOADS = {
       cost: usd,
       twin_of: z.string().nullable().describe('The earlier message that this one seems to repeat'),
       keyword: z.string().nullable(),
+      campaign_id: z.string().nullable().describe('The campaign whose text it replies to'),
+      line: z.int().nullable(),
+      answer: z.string().nullable().describe("Which of that campaign's `replies` it fits"),
     })
     .describe("A text has come to one of the tenant's numbers"),
+  'message.finalized': z
+    .object({
+      id: z.int(),
+      kind: z.enum(['confirmation', 'reply', 'campaign']),
+      campaign_id: z.string().nullable().describe('The campaign or single text that it belongs to'),
+      line: z.int().nullable(),
+      from: z.string(),
+      to: z.string(),
+      text: z.string(),
+      state: z.enum(['delivered', 'unconfirmed', 'undelivered', 'failed', 'blocked']),
+      cause: z.string().nullable(),
+      reason: z.string().nullable(),
+      parts: z.int(),
+      cost: usd,
+    })
+    .describe("The carrier has said what became of one of the tenant's texts"),
   'balance.low': z
     .object({ balance: usd, threshold: usd })
     .describe('The balance has fallen below the threshold. Sent once, until funds are added.'),

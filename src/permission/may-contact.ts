@@ -22,11 +22,15 @@ export interface Person {
   optedOut?: boolean;
   /** A text of theirs may be an opt-out, and nobody has decided yet. */
   awaitsReview?: boolean;
+  /** An answer or an opt-out has ended their sequence. */
+  concluded?: boolean;
+  /** A text of theirs has been stored and not yet read. It may be the answer. */
+  unread?: boolean;
   /** Until when they have had the most calls allowed in 24 hours. */
   cappedUntil?: number | undefined;
 }
 
-export type Delay = 'resume' | 'tenant' | 'number_not_owned' | 'start' | 'calling_hours' | 'retry';
+export type Delay = 'resume' | 'tenant' | 'number_not_owned' | 'start' | 'calling_hours' | 'retry' | 'unread';
 
 export type Permission =
   | { when: 'now'; until: number }
@@ -37,6 +41,15 @@ export type Permission =
 /** SQL for a person's `optedOut` and `awaitsReview`. Both arguments are column names. */
 export const wishesOf = (tenant: string, phone: string): string =>
   `${onDoNotCall(tenant, phone)} AS "optedOut", ${awaitsReview(tenant, phone)} AS "awaitsReview"`;
+
+/** SQL for the same and `unread`, of a row of `contacts`: what holds for one of its numbers holds for all. */
+export const wishesOfContact = (tenant: string): string => `
+  SELECT bool_or("optedOut") AS "optedOut", bool_or("awaitsReview") AS "awaitsReview", bool_or(unread) IS TRUE AS unread FROM (
+    SELECT ${wishesOf(tenant, 'own.phone')}, CASE WHEN contacts.state <> 'new' THEN (
+      SELECT handled_at IS NULL FROM messages WHERE from_phone = own.phone AND tenant_id || '' = ${tenant} ORDER BY seq DESC LIMIT 1
+    ) END AS unread
+    FROM unnest(contacts.phone || contacts.other_phones) AS own (phone)
+  ) wishes`;
 
 /** Why someone's own wishes forbid any contact, if they do. */
 export function objectionOf(person: Omit<Person, 'zones'>, urgent: boolean): string | undefined {
@@ -49,6 +62,7 @@ export function mayContact(mandate: Mandate, person: Person, now: number): Permi
   const { state, urgent } = mandate;
   const objection = objectionOf(person, urgent);
   if (objection) return { when: 'never', outcome: 'suppressed', reason: objection };
+  if (person.concluded) return { when: 'never', outcome: 'cancelled', reason: 'they have answered' };
   if (state === 'cancelled')
     return { when: 'never', outcome: 'cancelled', reason: 'the campaign was cancelled' };
 
@@ -67,6 +81,7 @@ export function mayContact(mandate: Mandate, person: Person, now: number): Permi
 
   if (!mandate.tenantActive) return { when: 'later', for: 'tenant' };
   if (!mandate.ownsNumber) return { when: 'later', for: 'number_not_owned' };
+  if (person.unread) return { when: 'later', for: 'unread' };
   return { when: 'now', until: Math.min(window.closesAt, end) };
 }
 
@@ -77,6 +92,7 @@ const DELAYS: Record<Delay, string> = {
   start: 'the campaign has not reached its start time',
   calling_hours: 'calling hours have closed',
   retry: 'it is not due yet',
+  unread: 'a text of theirs has yet to be read',
 };
 
 /** Why a call or a text that was admitted may not go after all. */

@@ -47,6 +47,7 @@ const environment = z.object({
 
   RINGTRUE_MAX_CHANNELS: whole.default(5),
   RINGTRUE_DIALS_PER_SECOND: positive.default(20),
+  RINGTRUE_TEXTS_PER_SECOND: positive.default(50),
   RINGTRUE_DAILY_CALLS_PER_NUMBER: whole.default(3),
   RINGTRUE_REPLIES_PER_SENDER: whole.default(5),
   RINGTRUE_RETENTION_DAYS: whole.default(30),

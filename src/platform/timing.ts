@@ -15,6 +15,8 @@ export interface Timing {
   inquiryMs: number;
   /** How long a settled call's missing events are waited for. */
   lateEventsMs: number;
+  /** How long a contact waits for the final report on its text. */
+  reportMs: number;
   /** The pause between probes while the carrier refuses our dials or is silent. */
   probeMs: number;
   /** How long dials may go without any webhook before dialing stops. */
@@ -35,6 +37,7 @@ export function timingAt(scale: number): Timing {
     verdictMs: scaled(7000, 1500),
     inquiryMs: scaled(5000, 1000),
     lateEventsMs: scaled(45_000, 4000),
+    reportMs: scaled(120_000, 6000),
     probeMs: scaled(30_000, 1500),
     silenceMs: scaled(10_000, 3000),
     watchMs: scaled(2000, 500),

@@ -2,8 +2,7 @@ import type { Context } from '../context';
 import { startOutboxSweep } from '../events/outbox';
 import type { Stoppable } from '../platform/loop';
 import { startNotifier } from '../notifications/sender';
-import { startTextSender } from '../scheduler/text-sender';
-import { startCampaignChores } from '../scheduler/chores';
+import { startTextScheduler } from '../scheduler/text-scheduler';
 import { startWatcher } from '../reconcile/watcher';
 import { startHousekeeping } from '../maintenance/housekeeping';
 import { startCallScheduler } from '../scheduler/call-scheduler';
@@ -11,10 +10,9 @@ import { startCallScheduler } from '../scheduler/call-scheduler';
 /** What every worker does outside Temporal. Each is safe in any number of workers at once. */
 export const BACKGROUND: ((context: Context) => Stoppable)[] = [
   startCallScheduler,
+  startTextScheduler,
   startOutboxSweep,
   startWatcher,
   startNotifier,
-  startTextSender,
-  startCampaignChores,
   startHousekeeping,
 ];

@@ -1,7 +1,7 @@
 import { undialedCalls } from '../calls/admitted';
 import { startCallWorkflow } from '../calls/workflow-control';
-import { isNews, readAgenda, type Status } from '../campaigns/reviews';
-import { tellCampaign } from '../campaigns/workflow-control';
+import { readAgenda } from '../campaigns/reviews';
+import { tellNews } from '../campaigns/workflow-control';
 import type { Context } from '../context';
 import { pause, startLoop, type Stoppable } from '../platform/loop';
 import { countWorkers } from '../platform/workers';
@@ -27,24 +27,18 @@ export function startCallScheduler(context: Context): Stoppable {
   const unsubscribe = notices.subscribe(() => noticed.abort());
   let sweptAt = 0;
 
-  function tell(statuses: Status[]): void {
-    for (const { campaign } of statuses.filter(isNews))
-      if (!campaign.single) void tellCampaign(context, campaign.id);
-  }
-
   /** Returns when the next pass is needed. */
   async function pass(): Promise<number> {
     const now = Date.now();
     const { due, nextDueAt, anyReady } = await readAgenda(db, now);
     const reviews = due.length > 0 ? await reviewCampaigns(context, due) : [];
     for (const { campaign, closing } of reviews) if (closing) closer.add(campaign.id);
-    tell(reviews);
-    if (reviews.some(({ ready, campaign }) => ready.text && !campaign.ready.text)) notices.publish();
+    tellNews(context, reviews);
 
     const ready = anyReady || reviews.some((review) => review.ready.call);
     const admission = ready && !draining.signal.aborted ? await admitCalls(context) : undefined;
     starter.start(admission?.callIds ?? []);
-    tell(admission?.statuses ?? []);
+    tellNews(context, admission?.statuses ?? []);
 
     // A worker may have died between admitting calls and starting their workflows.
     if (now - sweptAt > settings.timing.watchMs) {

@@ -69,10 +69,10 @@ async function isHeldBack({ telnyx }: Context, call: Call, breakers: Breaker[]):
 
 /** Admission checked all this, but a worker may have been down since. */
 async function obstacleTo({ db }: Context, call: Call): Promise<string | undefined> {
-  const { id, campaignId, line, callerId, phone } = call;
+  const { id, campaignId, line, callerId } = call;
   if (campaignId === null || line === null) return undefined;
   const [permission, tooLate] = await Promise.all([
-    readPermission(db, { campaignId, line, from: callerId, to: phone }),
+    readPermission(db, { campaignId, line, from: callerId }),
     whyTooLate(db, id),
   ]);
   return reasonAgainst(permission) ?? tooLate;

@@ -7,6 +7,7 @@ import type { Status } from '../campaigns/reviews';
 import type { Campaign } from '../campaigns/store';
 import type { Wait } from '../campaigns/waits';
 import { mayContact, type Permission } from '../permission/may-contact';
+import type { TextHold } from './texts/holds';
 
 // From a campaign's queues to what it can do now, and what it waits for. All of it is pure.
 
@@ -15,6 +16,8 @@ export interface Outlook {
   mandate: CampaignMandate;
   queues: Queue[];
   breakers: Breaker[];
+  /** Left out where only calls are admitted. */
+  textHolds?: TextHold[];
   now: number;
 }
 
@@ -30,6 +33,13 @@ export function usableCallerIds({
 }: Pick<Outlook, 'mandate' | 'breakers' | 'now'>): string[] {
   return mandate.numbers.filter((number) => !holdOn(breakers, 'caller_id', number, now));
 }
+
+const textHoldOn = ({ textHolds }: Outlook, subject: string | undefined): TextHold | undefined =>
+  textHolds?.find((hold) => hold.subject === subject);
+
+/** The campaign's numbers that may text now, or are due for a probe. */
+export const usableSenders = (outlook: Outlook): string[] =>
+  outlook.mandate.numbers.filter((number) => !textHoldOn(outlook, number));
 
 const holdOn = (
   breakers: Breaker[],
@@ -50,7 +60,11 @@ export function prospectOf(outlook: Outlook, queue: Queue): Prospect {
       wait: { for: refused ? 'numbers_refused' : permission.for, until: permission.at },
     };
   }
-  if (permission.when === 'never' || queue.channel === 'text') return permission;
+  if (permission.when === 'never') return permission;
+  if (queue.channel === 'text') {
+    const hold = textHoldOn(outlook, usableSenders(outlook).length === 0 ? mandate.numbers[0] : queue.heldBy);
+    return hold ? { when: 'later', wait: hold.wait } : permission;
+  }
 
   const hold =
     holdOn(breakers, 'country', queue.heldBy, now) ??

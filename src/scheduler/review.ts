@@ -5,9 +5,11 @@ import { readQueues } from '../campaigns/queue';
 import { beginReviews, recordStatuses } from '../campaigns/reviews';
 import { type Campaign, lockFreeCampaigns } from '../campaigns/store';
 import type { Context } from '../context';
+import { textsUnderWay } from '../messages/campaign-texts';
 import { transaction, type Tx } from '../platform/db';
 import { blaming } from './faults';
 import { type Outlook, type Review, reviewOf } from './outlook';
+import { withTextHolds } from './texts/holds';
 
 export async function readOutlooks(tx: Tx, campaigns: Campaign[], now: number): Promise<Outlook[]> {
   const queues = await readQueues(tx, campaigns);
@@ -23,7 +25,7 @@ export async function readOutlooks(tx: Tx, campaigns: Campaign[], now: number): 
  * Finds which of these campaigns are ready, what the others wait for, and which are over. It takes no lock but
  * theirs, and passes over one with a settlement under way: that might yet give it someone to call.
  */
-export function reviewCampaigns({ db }: Context, ids: string[]): Promise<Review[]> {
+export function reviewCampaigns({ db, settings }: Context, ids: string[]): Promise<Review[]> {
   return transaction(db, async (tx) => {
     const locked = await lockFreeCampaigns(tx, ids, 'UPDATE');
     if (locked.length === 0) return [];
@@ -37,12 +39,13 @@ export function reviewCampaigns({ db }: Context, ids: string[]): Promise<Review[
       now,
     );
     const calls = await callsUnderWay(tx, lockedIds, now);
+    const texts = await textsUnderWay(tx, lockedIds);
     const reviews: Review[] = [];
-    for (const outlook of outlooks) {
+    for (const outlook of await withTextHolds(tx, settings, outlooks)) {
       const { id } = outlook.campaign;
-      reviews.push(
-        await blaming(id, () => reviewOf(outlook, calls.get(id) ?? { live: 0, provisionalUntil: null })),
-      );
+      const { live = 0, provisionalUntil = null } = calls.get(id) ?? {};
+      const underWay = { live: live + (texts.get(id) ?? 0), provisionalUntil };
+      reviews.push(await blaming(id, () => reviewOf(outlook, underWay)));
     }
     await recordStatuses(tx, reviews);
     return reviews;

@@ -42,11 +42,11 @@ export async function* numberSheets(source: Readable, options: NumberOptions): A
     everySheet: true,
     maxLines: MAX_REGISTRY_LINES,
   })) {
-    const head = headOf(sheet.head, nameIn(options.phone_column));
+    const [choice] = [options.phone_column].flat();
+    const head = headOf(sheet.head, nameIn(choice));
     let chosen: number | undefined;
     try {
-      if (options.phone_column !== undefined)
-        chosen = chosenColumn(head, columnNames(head), options.phone_column);
+      if (choice !== undefined) chosen = chosenColumn(head, columnNames(head), choice);
       fitted = true;
     } catch (error) {
       // Another sheet may have the column. This one is then read as if none had been named.

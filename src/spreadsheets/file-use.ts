@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Layout } from './list';
 import { markColumns } from './marks';
 
-const USES = ['phone', 'message', 'timezone', 'id', 'send_at', 'do_not_call'] as const;
+const USES = ['phone', 'message', 'timezone', 'id', 'send_at', 'do_not_call', 'do_not_text'] as const;
 
 /** What is taken from a contact file, and what is not. */
 export const fileUse = z.object({

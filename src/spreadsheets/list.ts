@@ -14,7 +14,8 @@ import { openSheet, type ReadOptions, type Sheet, type Source, type TableRow, wr
 
 export interface ListOptions extends ReadOptions {
   country?: CountryCode | undefined;
-  phone_column?: ColumnChoice | undefined;
+  /** Of several, the first is the layout's. */
+  phone_column?: ColumnChoice | ColumnChoice[] | undefined;
   include_hidden_rows?: boolean | undefined;
 }
 
@@ -55,7 +56,8 @@ export async function readList(source: Source, options: ListOptions = {}): Promi
   }
 }
 
-function layoutOf(sheet: Sheet, { phone_column: choice, country }: ListOptions): Layout {
+function layoutOf(sheet: Sheet, { phone_column, country }: ListOptions): Layout {
+  const [choice] = [phone_column].flat();
   const head = headOf(sheet.head, nameIn(choice));
   const columns = withOriginalNames(columnNames(head));
   const phoneIndexes = likelyPhoneColumns(head, columns, country);

@@ -19,6 +19,13 @@ const ALLOWS = named(
   `(ok|okay|can|may|allow|allowed|consent|permission)( to)? (${BY_PHONE}|contact)|callable|contactable|` +
     `${BY_PHONE} (ok|allowed|consent|permission|opt ?in)`,
 );
+const BY_TEXT = '(sms|texts?|texting|text messages?)';
+const FORBIDS_TEXTS = named(
+  `(do ?not|dont|never|no) ?(allow )?${BY_TEXT}|${BY_TEXT} (opt(ed)? ?out|unsubscribed?)|opt(ed)? ?out (of )?${BY_TEXT}`,
+);
+const ALLOWS_TEXTS = named(
+  `(ok|okay|can|may|allow|allowed|consent|permission)( to)? ${BY_TEXT}|${BY_TEXT} (ok|allowed|consent|permission|opt ?in)`,
+);
 const STATUS = /\b(status|disposition|tags?|solicit codes?)$/;
 const STATUS_FORBIDS =
   /\b((do ?not|dont) ?(call|contact|phone)|dnc|opt(ed)? ?out)\b(?! (of )?(e ?mail|mail|sms|texts?))/;
@@ -39,13 +46,25 @@ export const markColumns = ({ columns, phoneIndex }: Layout): MarkColumn[] =>
     return forbids ? { index, forbids } : [];
   });
 
+/** Anything but a clear no is a mark: people write x, ✓, a date or the reason. */
+const isMarked = (cell: string): boolean =>
+  /\p{S}|\*/u.test(cell.replace('☐', '')) || !(NO.test(looseName(cell)) || NO_MARK.test(looseName(cell)));
+const isRefusal = (cell: string): boolean => NO.test(looseName(cell)) || REFUSED.test(looseName(cell));
+
+/** Columns such as `Do not text` or `SMS consent`, which say nothing of calls. */
+export const textMarkColumns = (columns: string[]): MarkColumn[] =>
+  columns.flatMap((column, index) => {
+    if (FORBIDS_TEXTS.test(wordsOf(column))) return { index, forbids: isMarked };
+    return ALLOWS_TEXTS.test(wordsOf(column)) ? { index, forbids: isRefusal } : [];
+  });
+
+export const isForbiddenBy = (marks: MarkColumn[], cells: string[]): boolean =>
+  marks.some(({ index, forbids }) => forbids(cells[index] ?? ''));
+
 function markIn(column: string): ((cell: string) => boolean) | undefined {
   const name = wordsOf(column);
-  // Anything but a clear no is a mark: people write x, ✓, a date or the reason.
-  if (FORBIDS.test(name))
-    return (cell) =>
-      /\p{S}|\*/u.test(cell.replace('☐', '')) || !(NO.test(looseName(cell)) || NO_MARK.test(looseName(cell)));
-  if (ALLOWS.test(name)) return (cell) => NO.test(looseName(cell)) || REFUSED.test(looseName(cell));
+  if (FORBIDS.test(name)) return isMarked;
+  if (ALLOWS.test(name)) return isRefusal;
   if (STATUS.test(name) && !/mail|sms|text/.test(name)) return (cell) => STATUS_FORBIDS.test(wordsOf(cell));
   return undefined;
 }

@@ -54,7 +54,7 @@ export function likelyPhoneColumns(head: Head, columns: string[], country: Count
 }
 
 /** The column that the operator named. */
-export function chosenColumn({ header }: Head, columns: string[], choice: ColumnChoice): number {
+export function chosenColumn({ header }: Partial<Head>, columns: string[], choice: ColumnChoice): number {
   const found = isPosition(choice)
     ? indexesOf(columns, (_name, index) => index === Number(choice) - 1)
     : indexesOf(header?.cells ?? columns, (name) => looseName(name) === looseName(String(choice)));

@@ -7,6 +7,8 @@ export type SendReply =
   | { result: 'accepted'; messageId: string; parts: number | undefined }
   /** The text did not go. */
   | { result: 'refused'; cause: CarrierCause; error: string }
+  /** It was never handed to Telnyx. */
+  | { result: 'unsent' }
   /** It may have gone. */
   | { result: 'unsure'; error: string };
 
@@ -31,9 +33,8 @@ export function messagingOf({ sdk, webhookUrl, deadline }: Reader): Messaging {
 }
 
 function readSendFailure(thrown: unknown): SendReply {
-  const { result, error } = readFailure(thrown);
-  const [status, code] = error.split(' ');
+  const { result, error, status = 0, code } = readFailure(thrown);
   // To a command a 409 may mean "already done". To a text it is a plain refusal.
-  if (result === 'unsure' && status !== '409') return { result, error };
-  return { result: 'refused', cause: causeOfRefusal(Number(status), code), error };
+  if (result === 'unsure' && status !== 409) return { result, error };
+  return { result: 'refused', cause: causeOfRefusal(status, code), error };
 }

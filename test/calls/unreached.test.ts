@@ -8,14 +8,12 @@ afterAll(() => stage.stop());
 
 const text_unreached = 'We missed you, {{name|there}}.';
 const fileOf = (numbers) => `phone,name\n${numbers.map((number, index) => `${number},P${index}\n`).join('')}`;
-const waiting = (id) => stage.sql('SELECT due_at FROM unreached_contacts WHERE campaign_id = $1', [id]);
 
-/** The texts of a campaign, once it has ended and none is left to decide on. */
+/** The texts of a campaign, as they stand the moment it has ended. */
 async function textsOf(id) {
   await stage.finished(id);
-  await until(async () => (await waiting(id)).length === 0, 'the texts to be queued');
   return stage.sql(`SELECT to_phone AS to, text FROM outgoing_texts WHERE key LIKE $1 ORDER BY key`, [
-    `%${id}%`,
+    `unreached:${id}:%`,
   ]);
 }
 
@@ -32,14 +30,15 @@ test.concurrent(
     const numbers = parts.map((part) => stage.numberFor(part));
     const retry = { max_attempts: 2, after: { busy: '1s' } };
     const id = await stage.start(fileOf(numbers), { text_unreached, voicemail: false, retry });
-    const expected = numbers.slice(0, 2).map((to, index) => ({ to, text: `We missed you, P${index}.` }));
+    const expected = numbers
+      .slice(0, 2)
+      .map((to, index) => ({ to, text: `We missed you, P${index}.\nReply STOP to opt out.` }));
     expect(await textsOf(id)).toEqual(expected);
 
-    // A late correction closes a contact again.
-    await stage.sql(`UPDATE contacts SET state = 'done' WHERE campaign_id = $1`, [id]);
-    expect(await textsOf(id)).toEqual(expected);
+    const outcomes = (await stage.exported(id)).map(({ outcome }) => outcome);
+    expect(outcomes).toEqual(['busy', 'machine', 'delivered', 'invalid_number', 'partial']);
     const sent = () => stage.simulator.messaging.record.sent.filter(({ to }) => numbers.includes(to));
-    await until(() => sent().length === 2, 'the texts to be sent');
+    expect(sent()).toHaveLength(2);
     expect(sent()).toEqual(
       expect.arrayContaining(expected.map((text) => expect.objectContaining({ ...text, from: CALLER_ID }))),
     );
@@ -75,6 +74,9 @@ test.concurrent('a text waits for calling hours', async () => {
   ]);
   await stage.sql(`UPDATE contacts SET zones = 'America/New_York' WHERE campaign_id = $1`, [id]);
   leg.hangUp();
-  await until(async () => (await waiting(id))[0].due_at > Date.now() + 3_600_000, 'the text to be put off');
+  await until(
+    async () => (await stage.api.get(`/campaigns/${id}`)).waiting?.for === 'calling_hours',
+    'the text to be put off',
+  );
   expect(await stage.sql('SELECT FROM outgoing_texts WHERE to_phone = $1', [to])).toEqual([]);
 });

@@ -30,10 +30,17 @@ async function tenantWithProfile(number?) {
   if (number) await rig.sql('UPDATE tenant_numbers SET phone = $2 WHERE tenant_id = $1', [tenant.id, number]);
   const from = number ?? tenant.number;
   setup.profiles.set(from, tenant.id);
-  const queue = (recipients, more = {}) =>
+  const queue = (recipients) =>
     queueTexts(
       rig.context.db,
-      recipients.map((to) => ({ key: randomUUID(), tenantId: tenant.id, from, to, text: 'Hello.', ...more })),
+      recipients.map((to) => ({
+        key: randomUUID(),
+        tenantId: tenant.id,
+        from,
+        to,
+        text: 'Hello.',
+        kind: 'reply',
+      })),
     );
   const states = async () => (await tenant.outgoing()).map(({ state }) => state);
   const reached = () =>
@@ -92,18 +99,19 @@ test.each(Object.keys(FAULTS))(
   },
 );
 
-test('a held number sends only probes, holds up no other, and keeps all but its replies past 4 hours', async () => {
+test('a held number sends only probes, holds up no other, and gives up a reply after 4 hours', async () => {
   const [tenant, other] = [await tenantWithProfile(), await tenantWithProfile()];
   messaging.quirks.unregisteredEnds = 'sending_failed';
   setup.unregistered.add(tenant.from);
-  await tenant.queue([phone(0)], { kind: 'reply' });
+  await tenant.queue([phone(0)]);
   await probed(tenant, 0);
   await tenant.queue(phones(50, 1));
   await other.queue(phones(3));
   await until(() => other.reached().length === 3, "the other's texts");
-  await rig.sql("UPDATE outgoing_texts SET queued_at = now() - interval '2 days' WHERE tenant_id = $1", [
-    tenant.id,
-  ]);
+  await rig.sql(
+    "UPDATE outgoing_texts SET queued_at = now() - interval '2 days' WHERE tenant_id = $1 AND to_phone = $2",
+    [tenant.id, phone(0)],
+  );
   await until(async () => (await tenant.states())[0] === 'withheld', 'the reply to go stale');
   const sends = tenant.sent().length;
   const [{ probes }] = await rig.sql('SELECT probes FROM held_senders');

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { lockFunds } from '../../src/ledger/postings';
 import { freePorts } from '../../src/local/processes';
-import { claimTexts } from '../../src/messages/claim';
-import { applyReports } from '../../src/messages/delivery';
 import { queueTexts } from '../../src/messages/outgoing';
 import { audit } from '../../src/operations/audit/audit';
 import { transaction } from '../../src/platform/db';
 import { formatUsd } from '../../src/platform/money';
+import { admitTexts } from '../../src/scheduler/texts/admit';
+import { applyReports } from '../../src/scheduler/texts/results';
 import { NO_WEBHOOK_FAULTS } from '../../src/simulator/faults';
 import { TEXT_QUIRKS, textQuirks } from '../../src/simulator/text-record';
 import { phone, phones } from '../support/phones';
@@ -43,6 +43,7 @@ const textsOf = (tenant, recipients, more = {}) =>
     from: tenant.number,
     to,
     text: 'We missed you.',
+    kind: 'reply',
     ...more,
   }));
 
@@ -65,7 +66,8 @@ test('texts go only as far as the funds do, however many senders there are', asy
   const tenant = await newTenant(rig);
   await tenant.adjust('-19.745');
   await queueTexts(rig.context.db, textsOf(tenant, phones(100)));
-  const claimed = await Promise.all(Array.from({ length: 5 }, () => claimTexts(rig.context, tenant.id)));
+  const turn = async () => (await admitTexts(rig.context, tenant.id, { most: 10, tenants: 1 })).texts;
+  const claimed = await Promise.all(Array.from({ length: 5 }, turn));
   const ours = claimed.flat().map(({ id }) => id);
   expect(new Set(ours).size).toBe(ours.length);
   const states = await until(async () => {
@@ -119,10 +121,10 @@ test.each([
   expect(await tenant.balance()).toBe(balance);
 });
 
-test('after 4 hours of refusals a reply is given up, and any other text still goes', async () => {
+test('after 4 hours of refusals a reply is given up', async () => {
   const tenant = await newTenant(rig);
   messaging.refuse = () => 'queue_full';
-  await queueTexts(rig.context.db, [...textsOf(tenant, [ANN], { kind: 'reply' }), ...textsOf(tenant, [ANN])]);
+  await queueTexts(rig.context.db, textsOf(tenant, [ANN]));
   await until(
     async () => (await tenant.outgoing()).every(({ cause }) => cause === 'rate_limited'),
     'a refusal',
@@ -133,7 +135,7 @@ test('after 4 hours of refusals a reply is given up, and any other text still go
   await until(async () => (await tenant.outgoing())[0].state === 'withheld', 'the reply to go stale');
   messaging.refuse = undefined;
   await settled(rig);
-  expect(await tenant.outgoing()).toMatchObject([{ cause: 'stale' }, { state: 'delivered' }]);
+  expect(await tenant.outgoing()).toMatchObject([{ cause: 'stale' }]);
 });
 
 test('a text that is refused with 409 has failed', async () => {
@@ -216,7 +218,7 @@ describe('funds', () => {
     let applied;
     await transaction(rig.context.db, async (tx) => {
       await lockFunds(tx, tenants[1].id);
-      applied = applyReports(rig.context.db, reports);
+      applied = applyReports(rig.context, reports);
       await until(async () => (await tenants[0].balance()) === '19.99', 'the first charge');
     });
     expect(await applied).toHaveLength(2);
@@ -260,9 +262,9 @@ describe('when the replies to two equal texts are lost', () => {
       parts: 1,
       cost: null,
     };
-    await applyReports(rig.context.db, [{ ...report, to: phone(1) }]);
+    await applyReports(rig.context, [{ ...report, to: phone(1) }]);
     expect(await tenant.outgoing()).toMatchObject([{ state: 'unknown' }]);
-    await applyReports(rig.context.db, [{ ...report, to: ANN }]);
+    await applyReports(rig.context, [{ ...report, to: ANN }]);
     expect(await tenant.outgoing()).toMatchObject([{ state: 'delivered' }]);
   });
 });

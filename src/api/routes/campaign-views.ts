@@ -5,6 +5,7 @@ import { type Campaign, CAMPAIGN_STATES, getCampaign } from '../../campaigns/sto
 import { surchargeWarnings, totalsOf } from '../../campaigns/totals';
 import { WAITS } from '../../campaigns/waits';
 import type { Context } from '../../context';
+import { TEXT_STATES } from '../../messages/outgoing';
 import { waitOf } from '../../operations/obstacles';
 import { formatUsd } from '../../platform/money';
 import { iso, time } from '../fields';
@@ -40,7 +41,8 @@ export const campaignReport = campaignSummary.extend({
     short_on_machines: z.int().describe('Short calls in which we hung up on a machine'),
     abandoned: z.int().describe('Calls given up before an answer, and calls to disconnected numbers'),
     disconnected: z.int().describe('Calls to disconnected numbers'),
-    cost: z.string(),
+    texts: z.partialRecord(z.enum(TEXT_STATES), z.int()).describe('Its texts, by their state'),
+    cost: z.string().describe('Of its calls and its texts'),
   }),
   warnings: z.array(z.string()),
 });
@@ -53,7 +55,7 @@ export const campaignContact = z.object({
   line: z.int(),
   phone: z.string().nullable(),
   cells: z.array(z.string()),
-  state: z.enum(['new', 'later', 'calling', 'done']),
+  state: z.enum(['new', 'later', 'calling', 'texting', 'done']),
   outcome: z.enum(OUTCOMES).nullable(),
   reason: z.string().nullable(),
   due_at: time.nullable(),
@@ -62,6 +64,16 @@ export const campaignContact = z.object({
   answer: z.string().nullable(),
   cost: z.string(),
   call_id: z.string().nullable().describe('The call that gave it its outcome, or else the latest'),
+  text: z
+    .object({
+      to: z.string(),
+      state: z.enum(TEXT_STATES),
+      reason: z.string().nullable(),
+      sent_at: time.nullable(),
+    })
+    .nullable()
+    .describe('Its latest text'),
+  reply: z.string().nullable().describe('The latest that it wrote back, whether or not that was an answer'),
 });
 
 export type CampaignSummary = z.infer<typeof campaignSummary>;
@@ -112,9 +124,11 @@ export async function reportOf({ db, settings }: Context, id: string): Promise<C
 }
 
 export function contactOf(result: ContactResult): CampaignContact {
-  const { line, phone, cells, state, outcome, reason, attempts, key, answer } = result;
+  const { line, phone, cells, state, outcome, reason, attempts, key, answer, text, reply } = result;
+  const sentAt = text?.sentAt ? new Date(text.sentAt) : null;
+  const texted = text && { to: text.to, state: text.state, reason: text.reason, sent_at: iso(sentAt) };
   const more = { due_at: iso(result.dueAt), cost: formatUsd(result.cost), call_id: result.callId };
-  return { line, phone, cells, state, outcome, reason, attempts, key, answer, ...more };
+  return { line, phone, cells, state, outcome, reason, attempts, key, answer, ...more, text: texted, reply };
 }
 
 export async function campaignOf({ context, key, param }: Call<unknown, unknown>): Promise<Campaign> {

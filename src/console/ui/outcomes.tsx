@@ -2,8 +2,9 @@ import type { CallOutcome, Outcome } from '../../conversation/outcomes';
 import { words } from './format';
 
 const MEANINGS: Record<Outcome, string> = {
-  delivered: 'A person pressed a key or heard the whole message',
+  delivered: 'A person pressed a key or heard the whole message, or the text arrived',
   voicemail: 'The whole message was left on a machine',
+  sent: 'The text was sent, and no receipt came back',
   partial: 'Ended before the end of the message',
   machine: 'A machine answered, and no message was left',
   no_answer: 'It rang and nobody answered',
@@ -11,6 +12,7 @@ const MEANINGS: Record<Outcome, string> = {
   rejected: 'The call was declined',
   opted_out: 'They asked not to be called again',
   failed: 'The carrier could not complete the call',
+  undelivered: 'The text did not arrive',
   invalid_number: 'The number cannot be called',
   unknown: "The carrier's records do not say",
   suppressed: 'Not called: on the do-not-call list, or not allowed',
@@ -23,6 +25,8 @@ const MEANINGS: Record<Outcome, string> = {
 export const OUTCOMES = Object.keys(MEANINGS) as Outcome[];
 
 const NEVER_DIALED: Record<Exclude<Outcome, CallOutcome>, true> = {
+  sent: true,
+  undelivered: true,
   suppressed: true,
   duplicate: true,
   expired: true,

@@ -33,7 +33,7 @@ export const RULES: Rule[] = [
     name: 'over_attempt_cap',
     sql: `SELECT 'contact ' || id || ':' || line AS row, attempts || ' attempts' AS detail
           FROM (SELECT campaign_id AS id, line, count(*) AS attempts FROM calls
-                WHERE placed AND line IS NOT NULL GROUP BY 1, 2 HAVING count(*) > 1) tried
+                WHERE placed AND line IS NOT NULL GROUP BY 1, 2, campaign_step HAVING count(*) > 1) tried
           JOIN campaigns USING (id) WHERE attempts > (definition -> 'retry' ->> 'max_attempts')::integer`,
   },
   {
@@ -49,6 +49,28 @@ export const RULES: Rule[] = [
           FROM do_not_call d JOIN calls ON calls.phone = d.phone COLLATE "C" AND calls.tenant_id = coalesce(d.tenant_id, calls.tenant_id)
           JOIN call_commands ON call_id = calls.id AND step = 'dial'
           WHERE NOT lifted AND first_sent_at > greatest(changed_at, recorded_at) + interval '5 seconds'`,
+  },
+  {
+    promise: 2,
+    name: 'texted_twice',
+    sql: `SELECT 'contact ' || campaign_id || ':' || line AS row, count(*) || ' texts for step ' || step AS detail
+          FROM outgoing_texts WHERE campaign_id IS NOT NULL AND state <> 'withheld' GROUP BY campaign_id, line, step HAVING count(*) > 1`,
+  },
+  {
+    promise: 2,
+    name: 'texted_after_opt_out',
+    sql: `SELECT 'text ' || t.id AS row, 'sent at ' || sent_at || ', opted out by ' || source AS detail
+          FROM do_not_call d JOIN outgoing_texts t ON to_phone = d.phone COLLATE "C" AND t.tenant_id = coalesce(d.tenant_id, t.tenant_id)
+          WHERE NOT lifted AND kind <> 'confirmation' AND sent_at > greatest(changed_at, recorded_at) + interval '5 seconds'`,
+  },
+  {
+    promise: 2,
+    name: 'contacted_after_answer',
+    sql: `SELECT channel || ' ' || a.id AS row, 'sent at ' || dialed_at || ', after the reply of ' || stored_at AS detail
+          FROM contact_replies r JOIN messages m ON m.id = message_id JOIN campaigns c ON c.id = r.campaign_id
+          JOIN attempts a USING (campaign_id, line), coalesce(definition -> 'until', '"reached"') AS until
+          WHERE placed AND dialed_at > stored_at + interval '5 seconds'
+            AND (until = '"reached"' OR (until = '"answer"' AND r.answer IS NOT NULL) OR until @> jsonb_build_array(r.answer))`,
   },
   {
     promise: 3,
@@ -134,12 +156,13 @@ export const RULES: Rule[] = [
     promise: 6,
     name: 'contact_differs_from_calls',
     sql: `SELECT 'contact ' || campaign_id || ':' || line AS row,
-            'it is ' || state || coalesce(', ' || outcome, '') || ', and its calls are ' || coalesce(outcomes::text, 'none') AS detail
+            'it is ' || state || coalesce(', ' || outcome, '') || ', and its attempts are ' || coalesce(outcomes::text, 'none') AS detail
           FROM contacts LEFT JOIN (
-            SELECT campaign_id, line, bool_or(settled_at IS NULL) AS live, array_agg(outcome) AS outcomes FROM calls GROUP BY 1, 2
+            SELECT campaign_id, line, bool_or(live) AS live, array_agg(outcome) AS outcomes FROM attempts GROUP BY 1, 2
           ) tried USING (campaign_id, line)
-          WHERE (state = 'calling') <> coalesce(live, false) OR (state = 'done' AND NOT outcome = ANY (coalesce(outcomes, '{}'))
-            AND outcome NOT IN ('suppressed', 'duplicate', 'expired', 'cancelled', 'invalid_number'))`,
+          WHERE (state IN ('calling', 'texting')) <> coalesce(live, false) OR (state = 'done' AND NOT outcome = ANY (coalesce(outcomes, '{}'))
+            AND outcome NOT IN ('suppressed', 'duplicate', 'expired', 'cancelled', 'invalid_number', 'opted_out')
+            AND NOT EXISTS (SELECT FROM contact_replies r WHERE (r.campaign_id, r.line) = (contacts.campaign_id, contacts.line)))`,
   },
   {
     promise: 8,
@@ -157,7 +180,7 @@ export const RULES: Rule[] = [
     sql: `SELECT 'contact ' || campaign_id || ':' || line AS row,
             'it ended as ' || outcome || ' after ' || dials || ' dials, of which only ' || rung || ' rang' AS detail
           FROM (${DIALS_BY_CONTACT}) tried JOIN contacts USING (campaign_id, line) JOIN campaigns ON id = campaign_id
-          WHERE campaigns.state = 'finished' AND end_at IS NULL AND NOT exempt AND NOT corrected
+          WHERE campaigns.state = 'finished' AND end_at IS NULL AND NOT exempt AND NOT corrected AND step = 0 AND NOT concluded
             AND definition -> 'retry' -> 'after' ? outcome
             AND (definition -> 'retry' ->> 'max_attempts')::integer BETWEEN rung + 1 AND dials AND rung > 0
             AND NOT EXISTS (SELECT FROM do_not_call WHERE do_not_call.phone COLLATE "C" = contacts.phone)`,

@@ -1,7 +1,7 @@
 import type { NewCall } from '../../calls/admitted';
 import { probePauseMs } from '../../calls/breaker-causes';
 import { type Breaker, breakersOn, describeBreaker } from '../../calls/circuit-breaker';
-import type { ContactChange, DueContact } from '../../campaigns/queue';
+import { closingOf, type ContactChange, type DueContact } from '../../campaigns/queue';
 import { affordableSecs, type Rate, type Tariff, worstCase } from '../../conversation/pricing';
 import { type Script, shortestLimitFor, transferTargets } from '../../conversation/script';
 import { callerIdFor, scriptFor } from '../../conversation/scripting';
@@ -43,7 +43,7 @@ export function planBatch(contacts: DueContact[], given: Terms): Batch {
     const callerId = callerIdFor(callerIds, phone);
     const breakers = breakersOn(terms.breakers, { callerId, phone });
     const verdict = verdictOn(contact, breakers, batch, terms);
-    if ('state' in verdict) {
+    if ('line' in verdict) {
       batch.changes.push(verdict);
       continue;
     }
@@ -93,7 +93,8 @@ function verdictOn(
   });
 
   if (permission.when === 'never' && permission.outcome === 'suppressed')
-    return { line, state: 'done', outcome: permission.outcome, reason: permission.reason };
+    return closingOf(contact, permission);
+  if (contact.unread) return later(now + settings.timing.watchMs);
   if (onACall || batch.calls.some((call) => call.phone === phone))
     return later(now + settings.timing.probeMs);
   // Its queue is open, so only the daily cap stands in its way. If that outlasts the campaign, the next review closes it.
