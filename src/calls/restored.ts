@@ -1,6 +1,6 @@
-import type { Tariff } from '../conversation/pricing';
-import { type Script, SPEECH_STEPS } from '../conversation/script';
+import { SPEECH_STEPS } from '../conversation/script';
 import { asJson, type Db, oneRow, rows, type Tx } from '../platform/db';
+import type { NewCall } from './admitted';
 
 // What a restored database needs of its calls.
 
@@ -48,17 +48,7 @@ export async function inferCommands(db: Db, callId: string): Promise<void> {
   );
 }
 
-export interface MissedCall {
-  id: string;
-  tenantId: string;
-  campaignId: string;
-  line: number;
-  step: number;
-  phone: string;
-  callerId: string;
-  script: Script;
-  tariff: Tariff;
-}
+type MissedCall = Omit<NewCall, 'hold' | 'probe' | 'dialBy'> & { tenantId: string; campaignId: string };
 
 /** The row goes in as settled and never placed, so that settling it is a correction: no hold, and no overdraft. */
 export async function insertMissedCall(db: Db, call: MissedCall): Promise<void> {
