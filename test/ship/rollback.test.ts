@@ -1,10 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { renameSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { localPostgres } from '../../src/local/postgres';
 import { freePorts } from '../../src/local/processes';
 import { audit } from '../../src/operations/audit/audit';
-import { cli, folderWith } from '../support/cli';
+import { cli } from '../support/cli';
 import { runSql } from '../support/database';
 import { CALLER_ID, phone, phones } from '../support/phones';
 import { LISTENER, startRig } from '../support/rig';
@@ -12,7 +13,8 @@ import { until } from '../support/wait';
 
 // Ringtrue keeps running while its Postgres is stopped, copied, put back and promoted beneath it.
 
-const home = folderWith();
+// Not a `folderWith`, which would be removed before Postgres is stopped.
+const home = mkdtempSync(join(tmpdir(), 'ringtrue-rollback-'));
 const data = join(home, 'postgres', 'data');
 let rig, postgres;
 
@@ -27,7 +29,10 @@ beforeAll(async () => {
   });
   await rig.sql(`INSERT INTO tenant_numbers VALUES ($1, 'default')`, [CALLER_ID]);
 });
-afterAll(() => rig.stop().finally(postgres.stop));
+afterAll(async () => {
+  await rig.stop().finally(postgres.stop);
+  rmSync(home, { recursive: true });
+});
 
 async function restartPostgres(meanwhile) {
   await postgres.stop();
