@@ -23,6 +23,7 @@ ALTER TABLE contacts
 
 -- What people wrote back to a campaign's texts. The words are in `messages`.
 CREATE TABLE contact_replies (
+  -- Or a call's id, for someone who rang back and opted out.
   message_id text COLLATE "C" PRIMARY KEY,
   campaign_id text COLLATE "C" NOT NULL,
   line integer NOT NULL,

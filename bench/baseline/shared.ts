@@ -13,11 +13,12 @@ export function setting(name: string): string {
 export interface CallEvent {
   id: string;
   event_type: string;
-  payload: { call_control_id: string; client_state: string; result?: string };
+  payload: { id: string; parts: number; call_control_id: string; client_state: string; result?: string };
 }
 
 export type Work =
   | { do: 'dial'; to: string; message: string }
+  | { do: 'text'; to: string; message: string }
   | { do: 'handle'; event: CallEvent }
   | { do: 'clean_up'; controlId: string }
   | { do: 'sweep' };
@@ -35,4 +36,5 @@ const options = {
 };
 // Apart, so that a long list does not hold up the calls that are live.
 export const dials = new Queue<Work>('dials', options);
+export const texts = new Queue<Work>('texts', options);
 export const events = new Queue<Work>('events', options);

@@ -1,5 +1,5 @@
 import express from 'express';
-import { type CallEvent, dials, events, redis, setting, telnyx } from './shared';
+import { type CallEvent, dials, events, redis, setting, telnyx, texts } from './shared';
 
 const SEEN_SECS = 3600;
 
@@ -15,8 +15,14 @@ express()
     response.end();
   })
   .post('/campaigns', express.json({ limit: '1mb' }), async (request, response) => {
-    const { phones, message } = request.body as { phones: string[]; message: string };
-    await dials.addBulk(phones.map((to) => ({ name: 'dial', data: { do: 'dial', to, message } })));
+    const { phones, message, by } = request.body as {
+      phones: string[];
+      message: string;
+      by: 'dial' | 'text';
+    };
+    await (by === 'dial' ? dials : texts).addBulk(
+      phones.map((to) => ({ name: by, data: { do: by, to, message } })),
+    );
     response.end();
   })
   .listen(Number(setting('PORT')), '127.0.0.1');

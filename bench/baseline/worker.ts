@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { type Job, Worker } from 'bullmq';
 import { Pool } from 'pg';
 import { CALLER_ID } from '../../test/support/phones';
-import { type CallEvent, dials, events, redis, setting, telnyx, type Work } from './shared';
+import { type CallEvent, dials, events, redis, setting, telnyx, texts, type Work } from './shared';
 
 const SECOND_MS = 1000 / Number(setting('RINGTRUE_TIME_SCALE'));
 const SWEEP_MS = 60 * SECOND_MS;
@@ -29,6 +29,29 @@ async function dial(to: string, message: string): Promise<void> {
   await events.add('clean-up', { do: 'clean_up', controlId }, { delay: CLEAN_UP_MS });
 }
 
+const PER_PART = 5000;
+
+async function text(to: string, message: string): Promise<void> {
+  const id = randomUUID();
+  await db.query(
+    "INSERT INTO baseline_texts SELECT $1, $2, $3, 'sending' FROM baseline_wallet WHERE balance > 0",
+    [id, to, message],
+  );
+  const { data } = await telnyx.messages.send({ from: CALLER_ID, to, text: message });
+  await db.query("UPDATE baseline_texts SET state = 'sent', message_id = $2 WHERE id = $1", [id, data?.id]);
+}
+
+/** A report that comes before its send's reply is stored fails, and its job is tried again. */
+async function charge({ id, parts }: CallEvent['payload']): Promise<void> {
+  const { rowCount } = await db.query(
+    `WITH reported AS (UPDATE baseline_texts SET state = 'delivered' WHERE message_id = $1 RETURNING id),
+     charged AS (INSERT INTO baseline_charges SELECT id, $2 FROM reported RETURNING amount)
+     UPDATE baseline_wallet SET balance = balance - amount FROM charged`,
+    [id, parts * PER_PART],
+  );
+  if (rowCount === 0) throw new Error('the text is not known yet');
+}
+
 const STATE_AFTER: Record<string, string> = {
   'call.answered': 'answered',
   'call.machine.detection.ended': 'speaking',
@@ -37,6 +60,7 @@ const STATE_AFTER: Record<string, string> = {
 };
 
 async function handle({ event_type, payload }: CallEvent): Promise<void> {
+  if (event_type === 'message.finalized') return charge(payload);
   const state = STATE_AFTER[event_type];
   if (!state) return;
   const {
@@ -73,6 +97,7 @@ async function sweep(): Promise<void> {
 
 async function perform({ data: work }: Job<Work>): Promise<void> {
   if (work.do === 'dial') await dial(work.to, work.message);
+  else if (work.do === 'text') await text(work.to, work.message);
   else if (work.do === 'handle') await handle(work.event);
   else if (work.do === 'sweep') await sweep();
   else if (await close(work.controlId)) await telnyx.calls.actions.hangup(work.controlId, {});
@@ -80,5 +105,6 @@ async function perform({ data: work }: Job<Work>): Promise<void> {
 
 const limiter = { max: Number(setting('DIALS_PER_SECOND')), duration: 1000 };
 new Worker(dials.name, perform, { connection: redis, concurrency: 10, limiter });
+new Worker(texts.name, perform, { connection: redis, concurrency: 50 });
 new Worker(events.name, perform, { connection: redis, concurrency: 50 });
 void events.upsertJobScheduler('sweep', { every: SWEEP_MS }, { data: { do: 'sweep' } });

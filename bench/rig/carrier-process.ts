@@ -25,7 +25,8 @@ export interface Question {
   argument: never;
 }
 
-function controlsOf({ behaviour, record, webhooks, exchange, env }: Simulator) {
+function controlsOf({ behaviour, record, webhooks, exchange, messaging, env }: Simulator) {
+  messaging.statusOf = () => 'delivered';
   const verdicts = new Map<unknown, number>();
   let [urls, sent]: [string[], number] = [[], 0];
   behaviour.fate = ({ event_type, payload }) => {
@@ -41,6 +42,10 @@ function controlsOf({ behaviour, record, webhooks, exchange, env }: Simulator) {
     peakLive: () => record.peakLive,
     /** Webhooks that were refused, or not acknowledged within the carrier's deadline. */
     retriedWebhooks: () => webhooks.log.filter(({ attempts }) => attempts > 1).length,
+    textsSince(time: number) {
+      const sent = messaging.record.sent.filter(({ at }) => at >= time);
+      return { count: sent.length, firstAt: sent[0]?.at ?? NaN };
+    },
     legsSince(time: number): SeenLeg[] {
       const lost = webhooks.log.filter(
         ({ status, event }) => status === 'failed' && event.event_type === 'call.hangup',

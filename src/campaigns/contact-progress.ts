@@ -4,7 +4,7 @@ import { announceAnswers } from './announcements';
 import { type Attempt, type Dealings, nextStep, type Progress, type Reply } from './next-step';
 import { changeContacts, type ContactChange, LOCKED_CONTACT, type LockedContact } from './queue';
 import { requestReviews } from './reviews';
-import { sendsTexts, type Step, stepsOf } from './steps';
+import { isSequence, sendsTexts, type Step, stepsOf } from './steps';
 import { type Campaign, getCampaign } from './store';
 
 /** Lock the campaign before this, and the wallet after it. */
@@ -50,14 +50,15 @@ async function dealingsWith(
      ) tried`,
     wanted,
   );
-  const replies = sendsTexts(campaign.definition)
-    ? await rows<Reply & { line: number }>(
-        tx,
-        `SELECT line, answer, opts_out AS "optsOut", received_at AS at FROM contact_replies
+  const replies =
+    sendsTexts(campaign.definition) || isSequence(campaign.definition)
+      ? await rows<Reply & { line: number }>(
+          tx,
+          `SELECT line, answer, opts_out AS "optsOut", received_at AS at FROM contact_replies
          WHERE campaign_id = $1 AND line = ANY ($2)`,
-        wanted,
-      )
-    : [];
+          wanted,
+        )
+      : [];
   const byLine = new Map<number, Dealings>(
     contacts.map(({ line, otherPhones }) => [
       line,

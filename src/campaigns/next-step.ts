@@ -87,7 +87,8 @@ function answersIn(calls: Attempt[], replies: Reply[]): string[] {
 
 /** A reply shows that a text arrived, whatever its report said. */
 function resultOf(told: Attempt | undefined, replies: Reply[]): Result {
-  if (replies.some(({ optsOut }) => optsOut)) return { outcome: 'opted_out', reason: 'they replied STOP' };
+  if (replies.some(({ optsOut }) => optsOut))
+    return { outcome: 'opted_out', reason: 'they asked to be contacted no more' };
   if (replies.length > 0 && told?.outcome !== 'opted_out') return { outcome: 'delivered', reason: null };
   return { outcome: told?.outcome ?? null, reason: told?.reason ?? null };
 }

@@ -3,6 +3,7 @@ import type { Outcome } from '../conversation/outcomes';
 import { type Permission, wishesOfContact } from '../permission/may-contact';
 import { rows, type Tx } from '../platform/db';
 import { announceContacts } from './announcements';
+import { shareResults } from './shared-results';
 import { type Channel, stepsOf } from './steps';
 import type { Campaign } from './store';
 
@@ -167,12 +168,8 @@ export async function changeContacts(tx: Tx, campaign: Campaign, changes: Contac
      WHERE campaign_id = $1 AND line = (change ->> 'line')::integer AND line = ANY ($3)`,
     [campaign.id, JSON.stringify(changes), changes.map(({ line }) => line)],
   );
-  const closed = changes.filter((change) => change.state === 'done' && !change.known);
-  await announceContacts(
-    tx,
-    campaign,
-    closed.map(({ line }) => line),
-  );
+  const closed = changes.flatMap((change) => (change.state === 'done' && !change.known ? change.line : []));
+  await announceContacts(tx, campaign, [...closed, ...(await shareResults(tx, campaign, closed))]);
 }
 
 /** Closes the first contacts of queues whose rows have had no attempt. Returns how many. */

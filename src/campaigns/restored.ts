@@ -4,7 +4,8 @@ import { partsOf } from '../messages/parts';
 import { type Db, firstRow, rows, type Tx } from '../platform/db';
 import { advanceContacts, type ContactId, lockByCampaign } from './contact-progress';
 import { requestReviews } from './reviews';
-import { stepsOf, type TextStep, textKeyOf } from './steps';
+import { type Step, stepsOf, type TextStep, textKeyOf } from './steps';
+import { type Campaign, getCampaign } from './store';
 import { textTo } from './text-words';
 
 // What a restored database needs of its campaigns.
@@ -63,9 +64,9 @@ export async function withholdTextsToUnreached(tx: Tx): Promise<void> {
 export async function queuedContactsWith(db: Db, phones: string[]): Promise<Map<string, ContactId[]>> {
   // Not prepared, so that it is planned for this many numbers.
   const found = await db.query<{ phone: string; contacts: ContactId[] }>(
-    `SELECT phone, json_agg(json_build_object('campaignId', id, 'line', line) ORDER BY started_at, line) AS contacts
-     FROM campaigns JOIN contacts ON campaign_id = id COLLATE "C"
-     WHERE campaigns.state = 'paused' AND contacts.state IN ('new', 'later') AND phone = ANY ($1) GROUP BY phone`,
+    `SELECT own.phone, json_agg(json_build_object('campaignId', id, 'line', line) ORDER BY started_at, line) AS contacts
+     FROM campaigns JOIN contacts ON campaign_id = id COLLATE "C", unnest(contacts.phone || other_phones) AS own (phone)
+     WHERE campaigns.state = 'paused' AND contacts.state IN ('new', 'later') AND own.phone = ANY ($1) GROUP BY own.phone`,
     [phones],
   );
   return new Map(found.rows.map(({ phone, contacts }) => [phone, contacts]));
@@ -77,19 +78,26 @@ export interface QueuedContact extends ContactId {
   cells: string[];
 }
 
-/** The first of these contacts that is still queued, in a campaign that uses this caller id. */
-export function firstStillQueued(
+/** The first of these contacts that is still queued, in a campaign that uses our number, with its next step to theirs that fits. */
+export async function firstStillQueued(
   db: Db,
   among: ContactId[],
-  callerId: string,
-): Promise<QueuedContact | undefined> {
-  return firstRow(
-    db,
-    `SELECT found.* FROM unnest($1::text[], $2::integer[]) WITH ORDINALITY AS wanted (id, line, place), LATERAL (
-       SELECT campaign_id AS "campaignId", line, step, phone, cells FROM contacts JOIN campaigns ON campaigns.id = wanted.id
-       WHERE campaign_id = wanted.id AND line = wanted.line AND contacts.state IN ('new', 'later') AND definition -> 'from' ? $3
-       LIMIT 1
-     ) found ORDER BY place LIMIT 1`,
-    [among.map(({ campaignId }) => campaignId), among.map(({ line }) => line), callerId],
-  );
+  { ours, theirs }: { ours: string; theirs: string },
+  fits: (step: Step, campaign: Campaign, cells: string[]) => boolean,
+): Promise<(QueuedContact & { campaign: Campaign; planned: Step }) | undefined> {
+  for (const { campaignId, line } of among) {
+    const contact = await firstRow<{ step: number; cells: string[]; phones: string[] }>(
+      db,
+      `SELECT step, cells, phone || other_phones AS phones FROM contacts
+       WHERE campaign_id = $1 AND line = $2 AND state || '' IN ('new', 'later')`,
+      [campaignId, line],
+    );
+    const campaign = await getCampaign(db, campaignId);
+    if (!contact || !campaign.definition.from.includes(ours)) continue;
+    const { cells, phones } = contact;
+    for (const [step, planned] of stepsOf(campaign.definition).entries())
+      if (step >= contact.step && phones[planned.number] === theirs && fits(planned, campaign, cells))
+        return { campaignId, line, step, phone: theirs, cells, campaign, planned };
+  }
+  return undefined;
 }

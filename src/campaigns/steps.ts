@@ -55,6 +55,10 @@ export function stepsOf(definition: Definition): Step[] {
   return steps;
 }
 
+/** It does more than call one number and text the unreached. */
+export const isSequence = ({ text, sequence, until, repeat, phone_column }: Definition): boolean =>
+  Boolean(text ?? sequence ?? until ?? repeat) || Array.isArray(phone_column);
+
 export const sendsTexts = (definition: Definition): boolean => textsIn(definition).length > 0;
 
 /** A step's text goes out under this key, and so at most once. */

@@ -146,3 +146,6 @@ export function listCampaigns(
     [tenantId, limit, afterId || null, single, reference],
   );
 }
+
+export const isSingleText = ({ single, key }: Campaign): boolean =>
+  single && key?.startsWith('text:') === true;

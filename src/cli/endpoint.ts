@@ -11,18 +11,23 @@ export interface Endpoint {
   key: string;
 }
 
+/** With the same for its simulated Telnyx, if it has one. */
+type Announced = Endpoint & { simulator?: Endpoint | undefined };
+
 export const simulatedHome = (home: string): string => join(home, 'simulated');
 
 /** Leaves word in the home for other commands to find this process by. */
-export function announce(home: string, endpoint: Endpoint): Stoppable {
+export function announce(home: string, endpoint: Announced): Stoppable {
   const file = join(home, 'api.json');
   writeFileSync(file, JSON.stringify(endpoint), { mode: 0o600 });
   return { stop: async () => rmSync(file, { force: true }) };
 }
 
-export function announced(home: string): Endpoint | undefined {
+export function announced(home: string): Announced | undefined {
   const file = join(home, 'api.json');
-  return ownerOf(home) && existsSync(file) ? (JSON.parse(readFileSync(file, 'utf8')) as Endpoint) : undefined;
+  return ownerOf(home) && existsSync(file)
+    ? (JSON.parse(readFileSync(file, 'utf8')) as Announced)
+    : undefined;
 }
 
 export function findEndpoint({

@@ -8,6 +8,8 @@ import type { Definition } from '../campaigns/definition';
 import { pause } from '../platform/loop';
 import { packagePath } from '../platform/paths';
 import type { Environment } from '../platform/settings';
+import { handleBatch } from '../scheduler/texts/inbox';
+import { DEFAULT_TENANT } from '../tenants/tenants';
 import { apiClient } from './api-client';
 import { readCampaignFile } from './campaign-file';
 import { compare, type Comparison, describeComparison } from './comparison';
@@ -33,7 +35,12 @@ const SIMULATED_TIME_SCALE = 6;
 function withoutWaits({ start_at: _start, end_at: _end, ...definition }: Definition): Definition {
   say('This is a rehearsal: calling hours, start and end times and retry waits are skipped.');
   const after = Object.fromEntries(Object.keys(definition.retry.after).map((outcome) => [outcome, '0s']));
-  return { ...definition, calling_hours: 'any', retry: { ...definition.retry, after } };
+  // Just long enough for the simulated people to reply.
+  const sequence = definition.sequence?.map((move) =>
+    typeof move === 'object' && 'wait' in move ? { wait: '5s' } : move,
+  );
+  const repeat = definition.repeat && { ...definition.repeat, every: '5s' };
+  return { ...definition, calling_hours: 'any', retry: { ...definition.retry, after }, sequence, repeat };
 }
 
 /** Starts what is needed, runs one campaign, prints its report and stops. */
@@ -70,6 +77,7 @@ export async function runCampaign(
       return say('Interrupted. Run the same command again to go on.');
     }
 
+    await untilSimulatedReplies(stack);
     const comparison = await comparisonOf(stack, since);
     campaign = await api.get<typeof campaign>(`/campaigns/${campaign.id}`);
     if (options.export)
@@ -92,6 +100,13 @@ export async function runCampaign(
 
 /** Mending the account may take days, and nobody should wait at a terminal for that. */
 const isHeld = ({ waiting }: CampaignReport): boolean => waiting?.for === 'texts_held';
+
+/** A reply can come after a campaign's end, and a rehearsal should show it. */
+async function untilSimulatedReplies({ simulator, context }: Stack): Promise<void> {
+  if (!simulator || simulator.messaging.record.sent.length === 0) return;
+  while (simulator.messaging.underWay > 0 || simulator.webhooks.pending > 0) await pause(50);
+  while ((await handleBatch(context, DEFAULT_TENANT)) === 'more');
+}
 
 async function comparisonOf({ simulator, context }: Stack, since: Date): Promise<Comparison | undefined> {
   if (!simulator || simulator.record.legs.length === 0) return undefined;

@@ -53,7 +53,11 @@ function simulate({ chaos, seed = randomSeed(), timeScale }: StackOptions): Prom
   say(
     `Telnyx is simulated, and nobody is rung. Seed ${seed}${chaos ? ', with webhooks dropped, delayed, repeated and reordered' : ''}.`,
   );
-  return startSimulator({ seed, timeScale, behaviour: { webhookFaults: chaos ? CHAOS : NO_WEBHOOK_FAULTS } });
+  return startSimulator({
+    seed,
+    timeScale,
+    behaviour: { webhookFaults: chaos ? CHAOS : NO_WEBHOOK_FAULTS, peopleReply: true },
+  });
 }
 
 /** The whole of Ringtrue in this process, with a local service for each one that has no address. */
@@ -71,7 +75,12 @@ export function startStack(given: Environment, options: StackOptions): Promise<S
     const running = await startRoles(settings, ALL_ROLES, async ({ context, relayUrl, apiUrl }) => {
       if (simulator) simulator.behaviour.webhookUrl = relayUrl + WEBHOOK_PATH;
       Object.assign(endpoint, { url: apiUrl, key: await adminKey(context) });
-      keep(announce(settings.RINGTRUE_HOME, endpoint));
+      keep(
+        announce(settings.RINGTRUE_HOME, {
+          ...endpoint,
+          simulator: simulator && { url: simulator.url, key: settings.TELNYX_API_KEY ?? '' },
+        }),
+      );
     });
     keep({ stop: () => stopOrAbandon(running) });
     const { context, relayUrl, apiUrl } = running;

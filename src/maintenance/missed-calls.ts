@@ -15,6 +15,7 @@ import { type Db, oneRow, rows } from '../platform/db';
 import { partiesOf } from '../telnyx/former-events';
 import { recordOptOut } from '../permission/do-not-call';
 import { DEFAULT_TENANT } from '../tenants/tenants';
+import { matchMissedReplies, missedTextsSince } from './missed-texts';
 
 // Calls that were made after the backup, put together again from their events.
 
@@ -48,12 +49,12 @@ function partiesIn(events: Logged[]): Parties | undefined {
   return { inbound, ours, theirs };
 }
 
-/** Oldest first, since what came of one attempt decides whether its contact could have had another. */
+/** Oldest first, with campaigns' texts in between, since what came of one attempt decides whether its contact could have had another. */
 export async function foldInMissedCalls(context: Context, since: Date): Promise<MissedCalls> {
   const { db } = context;
-  const calls = await rows<{ id: string }>(
+  const calls = await rows<{ id: string; at: Date }>(
     db,
-    `SELECT call_id AS id FROM events WHERE received_at >= $1 AND call_id IS NOT NULL
+    `SELECT call_id AS id, min(occurred_at) AS at FROM events WHERE received_at >= $1 AND call_id IS NOT NULL
      GROUP BY call_id ORDER BY min(occurred_at)`,
     [since],
   );
@@ -67,8 +68,10 @@ export async function foldInMissedCalls(context: Context, since: Date): Promise<
   const queued = await queuedContactsWith(db, rung);
 
   const missed = { added: 0, unplaced: 0 };
-  for (const id of ids) {
+  const foldInTexts = await missedTextsSince(context, since);
+  for (const { id, at } of calls) {
     context.draining.signal.throwIfAborted();
+    await foldInTexts(at.getTime());
     const events = await eventsOf(db, id);
     const fate = known.has(id) ? undefined : await place(context, id, events, queued);
     if (fate) missed[fate]++;
@@ -77,6 +80,8 @@ export async function foldInMissedCalls(context: Context, since: Date): Promise<
     await honourOptOuts(db, events);
     await settleCall(context, id);
   }
+  await foldInTexts(Infinity);
+  await matchMissedReplies(context, since);
   return missed;
 }
 
@@ -90,7 +95,9 @@ async function place(
   if (!parties) return 'unplaced';
   const { inbound, ours, theirs } = parties;
   // Of several campaigns that were due to ring this number from that caller id, the oldest is taken.
-  const contact = !inbound && (await firstStillQueued(context.db, queued.get(theirs) ?? [], ours));
+  const contact =
+    !inbound &&
+    (await firstStillQueued(context.db, queued.get(theirs) ?? [], parties, (step) => step.do === 'call'));
   if (contact && (await addCall(context, callId, contact, ours))) return 'added';
   await honourLikelyOptOuts(
     context,

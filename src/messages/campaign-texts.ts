@@ -21,6 +21,7 @@ export async function insertTexts(
   tx: Tx,
   campaign: { id: string; tenantId: string },
   texts: NewText[],
+  at = new Date(),
 ): Promise<OutgoingText[]> {
   if (texts.length === 0) return [];
   const written = await rows<OutgoingText>(
@@ -37,7 +38,7 @@ export async function insertTexts(
         excluded.cause, excluded.reason, excluded.reference, excluded.asks, excluded.per_part, excluded.hold)
      WHERE kept.state = 'withheld'
      RETURNING ${OUTGOING_TEXT}`,
-    [campaign.tenantId, campaign.id, asJson(texts), new Date()],
+    [campaign.tenantId, campaign.id, asJson(texts), at],
   );
   await holdForTexts(tx, campaign.tenantId, written);
   return written;

@@ -7,7 +7,7 @@ import { pause, startLoop, type Stoppable } from '../platform/loop';
 import type { SendReply } from '../telnyx/messaging';
 import { setAside } from './faults';
 import { admitTexts } from './texts/admit';
-import { recordReplies } from './texts/results';
+import { recordSends } from './texts/results';
 
 const POLL_MS = 250;
 /** While texts are going. Those that become due meanwhile share the next pass. */
@@ -77,7 +77,7 @@ async function sendTexts(context: Context, texts: SendingText[]): Promise<void> 
   const sends = await Promise.all(texts.map(async (text) => ({ text, reply: await replyTo(text) })));
 
   const retryAt = new Date(Date.now() + inquiryMs);
-  await recordReplies(context, sends, retryAt);
+  await recordSends(context, sends, retryAt);
   const throttled = sends.filter(({ reply }) => reply.result === 'refused' && reply.cause === 'rate_limited');
   for (const from of new Set(throttled.map(({ text }) => text.from))) await restNumber(db, from, retryAt);
 }

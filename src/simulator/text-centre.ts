@@ -3,6 +3,7 @@ import { SegmentedMessage } from 'sms-segments-calculator';
 import type Telnyx from 'telnyx';
 import { chanceFrom, weighted } from './chance';
 import { demand } from './errors';
+import { replyOf } from './repliers';
 import { isReportError, refuseText, REPORT_ERRORS, type ReportError, type SendError } from './text-errors';
 import { costOf, inboundPayload, outboundPayload, type Status, textTime } from './text-payloads';
 import {
@@ -43,7 +44,7 @@ export class TextCentre {
   refuse?: (text: TextRecord) => SendError | undefined;
   /** Decides a sent text's end, ahead of the seed. */
   statusOf?: (text: TextRecord) => FinalStatus | ReportError | undefined;
-  /** What the recipient of a delivered text writes back. */
+  /** What the recipient of a delivered text writes back, ahead of the seed. */
   answerTo?: (text: TextRecord) => string | undefined;
   /** By profile and person: the number that got their STOP. */
   private readonly optOuts = new Map<string, string>();
@@ -146,8 +147,12 @@ export class TextCentre {
     if (this.quirks.finalizedBeforeSent) steps.reverse();
     steps.forEach((step, index) => this.after(1 + index, step));
 
-    const answer = status === 'delivered' && this.answerTo?.(text);
-    if (answer) this.after(3, () => this.receive({ from: text.to, to: text.from, text: answer }));
+    if (status !== 'delivered') return;
+    const { seed, behaviour } = this.world;
+    const told = this.answerTo?.(text);
+    const answer = told ?? (behaviour.peopleReply && replyOf(seed, text));
+    const secs = told ? 3 : 5 + 40 * chanceFrom(seed, 'reply of', text.to)('after');
+    if (answer) this.after(secs, () => this.receive({ from: text.to, to: text.from, text: answer }));
   }
 
   private after(secs: number, step: () => unknown): void {

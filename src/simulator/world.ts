@@ -26,6 +26,8 @@ export interface Behaviour {
   dialsPerSecond: number;
   /** While it is false, dials are refused with D17. */
   funded: boolean;
+  /** Some of those who get a text write back. */
+  peopleReply?: boolean;
   refusals: Refusal[];
   /** An outage of the API: every request gets a 503 and has no effect. Calls that are up go on. */
   down: boolean;

@@ -8,6 +8,7 @@ import { WEBHOOK_PATH } from '../../src/telnyx/client';
 import { sleep, until } from '../support/wait';
 import { startCluster, startUp } from './cluster';
 import { CARRIER_FAULTS, PROCESS_FAULTS, UP_FAULTS } from './faults';
+import { startSequence } from './sequences';
 import { breachesOf } from './verdict';
 import { DISCONNECTED, openTenant, startCampaigns, startTexting } from './workload';
 
@@ -65,6 +66,7 @@ export async function runChaos({
   try {
     await openTenant(cluster);
     run.listed = await startCampaigns(cluster, contacts);
+    await startSequence(cluster, simulator);
     stopTexting = startTexting(simulator);
     for (const [name, strike] of faults) {
       // Each fault meets a system that is dialing again.

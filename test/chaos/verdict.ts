@@ -1,6 +1,7 @@
 import { audit } from '../../src/operations/audit/audit';
 import { judge } from '../../src/simulator/judge';
 import { callIdOf, droppedPeople } from './dropped';
+import { IN_SEQUENCE, wrongSequences } from './sequences';
 import { MAX_ATTEMPTS, NEVER_CALL, OPT_OUT_KEY, RATE, STRANGER } from './workload';
 
 function groupBy(items, keyOf) {
@@ -59,8 +60,9 @@ export async function breachesOf({ cluster, simulator, channels, listed }) {
       )
       .map((call) => `wrong charge: call ${call.id} is charged for more than took place`),
     ...[...groupBy(simulator.messaging.record.sent, ({ to }) => to)]
-      .filter(([, texts]) => texts.length > 1)
+      .filter(([to, texts]) => texts.length > 1 && !IN_SEQUENCE.has(to))
       .map(([to]) => `${to} was texted twice`),
+    ...(await wrongSequences(simulator, messages, sql)),
     ...(await wrongTexts(simulator, messages, sql)),
     ...(await audit(cluster.db)).map(({ rule, row, detail }) => `audit, ${rule}: ${row}: ${detail}`),
   ];
@@ -72,6 +74,7 @@ function doubleDials(truths) {
     .map(([id]) => `double dial: call ${id}`);
   const reached = ({ outcome }) => ['opted_out', 'delivered', 'voicemail', 'partial'].includes(outcome);
   const again = [...groupBy(truths, ({ leg }) => leg.to)]
+    .filter(([to]) => !IN_SEQUENCE.has(to))
     .filter(([, group]) => group.length > MAX_ATTEMPTS || group.slice(0, -1).some(reached))
     .map(([to]) => `double dial: ${to} was rung past the cap, or after being reached`);
   return [...twice, ...again];
@@ -105,7 +108,7 @@ async function wrongTexts({ messaging, webhooks }, messages, sql) {
     const rows = messages.filter((message) => message.from_phone === text.from);
     const charged = rows.reduce((sum, row) => sum + row.price, 0);
     const replies = messaging.record.sent.filter((sent) => sent.to === text.from).length;
-    if (ids.length === 0) return [];
+    if (ids.length === 0 || IN_SEQUENCE.has(text.from)) return [];
     return [
       rows.length !== ids.length &&
         `text from ${text.from}: ${rows.length} inbox rows for ${ids.length} message ids`,

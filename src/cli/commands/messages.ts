@@ -11,6 +11,7 @@ import { plain, report } from '../output';
 import { moment } from '../times';
 import { addDoNotCallCommands } from './dnc';
 import { addKeywordCommands } from './keywords';
+import { addTextingCommands } from './texting';
 
 const PREVIEW_LENGTH = 60;
 
@@ -72,9 +73,8 @@ const withFilters = (command: Command): Command =>
     );
 
 export function addMessageCommands(program: Command): void {
-  const messages = program
-    .command('messages')
-    .description('read inbound texts, their repeats and our replies');
+  const messages = program.command('messages').description('send a text, and read those that came and went');
+  addTextingCommands(messages);
 
   listing<InboundMessage>(
     withFilters(messages.command('list').description('list inbound texts, newest first')),

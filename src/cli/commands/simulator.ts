@@ -3,6 +3,7 @@ import { catchInterrupts, whenAborted } from '../interrupt';
 import { chaosOption, randomSeed, seedOption, timeScaleOption, wholeNumber } from '../options';
 import { print, say } from '../output';
 import { addChaosProxyCommand } from './chaos-proxy';
+import { addSimulatedTextCommand } from './simulated-text';
 
 interface Options {
   host: string;
@@ -16,7 +17,7 @@ interface Options {
 }
 
 export function addSimulatorCommand(program: Command): void {
-  program
+  const simulator = program
     .command('simulator')
     .description('run a stand-in for Telnyx, and print the settings that point Ringtrue at it')
     .option('--host <host>', 'the address to listen on', '127.0.0.1')
@@ -35,6 +36,7 @@ export function addSimulatorCommand(program: Command): void {
     .addOption(seedOption())
     .addOption(timeScaleOption())
     .action(simulate);
+  addSimulatedTextCommand(simulator);
   addChaosProxyCommand(program);
 }
 
@@ -57,6 +59,7 @@ async function simulate({
     seed,
     behaviour: {
       webhookUrl,
+      peopleReply: true,
       quirks: asDocumented ? documentedQuirks() : defaultQuirks(),
       webhookFaults: chaos ? CHAOS : NO_WEBHOOK_FAULTS,
     },

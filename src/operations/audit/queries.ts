@@ -1,3 +1,5 @@
+import { SAME_AS_LINE } from '../../spreadsheets/screen';
+
 export interface Rule {
   /** The number of the promise that it checks. */
   promise: number;
@@ -162,6 +164,7 @@ export const RULES: Rule[] = [
           ) tried USING (campaign_id, line)
           WHERE (state IN ('calling', 'texting')) <> coalesce(live, false) OR (state = 'done' AND NOT outcome = ANY (coalesce(outcomes, '{}'))
             AND outcome NOT IN ('suppressed', 'duplicate', 'expired', 'cancelled', 'invalid_number', 'opted_out')
+            AND coalesce(reason, '') NOT LIKE '${SAME_AS_LINE} %'
             AND NOT EXISTS (SELECT FROM contact_replies r WHERE (r.campaign_id, r.line) = (contacts.campaign_id, contacts.line)))`,
   },
   {

@@ -1,5 +1,4 @@
-import { advanceContacts, lockByCampaign } from '../../campaigns/contact-progress';
-import { matchReplies, storeReplies } from '../../campaigns/replies';
+import { matchReplies, recordReplies } from '../../campaigns/replies';
 import type { Context } from '../../context';
 import { finishMessages, takeUnhandled } from '../../messages/inbox';
 import { transaction } from '../../platform/db';
@@ -13,9 +12,7 @@ export async function handleBatch(context: Context, tenantId: string): Promise<'
     if (messages.length === 0) return { messages, replies: [] };
 
     const replies = await matchReplies(tx, tenantId, messages);
-    const locked = await lockByCampaign(tx, replies);
-    await storeReplies(tx, replies);
-    for (const { campaign, contacts } of locked) await advanceContacts(tx, campaign, contacts);
+    await recordReplies(tx, replies);
 
     const byId = new Map(replies.map((reply) => [reply.messageId, reply]));
     const placed = messages.map((message) => {

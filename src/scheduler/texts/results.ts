@@ -50,7 +50,7 @@ export interface Send {
   reply: SendReply;
 }
 
-export async function recordReplies(context: Context, sends: Send[], retryAt: Date): Promise<void> {
+export async function recordSends(context: Context, sends: Send[], retryAt: Date): Promise<void> {
   const replies = new Map(sends.map(({ text, reply }) => [text.reference, reply]));
   await reviseTexts(
     context,

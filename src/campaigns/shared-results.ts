@@ -1,0 +1,22 @@
+import { escapeLiteral } from 'pg';
+import type { Tx } from '../platform/db';
+import { SAME_AS_LINE } from '../spreadsheets/screen';
+import { numberAndValues } from './same-words';
+import { isSequence } from './steps';
+import type { Campaign } from './store';
+
+/** Gives the results of these lines to the rows that have the same number and words, and returns the lines of those. */
+export async function shareResults(tx: Tx, campaign: Campaign, lines: number[]): Promise<number[]> {
+  // A campaign that only calls one number keeps such rows as `duplicate`, which its owner's programs know.
+  if (lines.length === 0 || !isSequence(campaign.definition)) return [];
+  const { rows } = await tx.query<{ line: number }>(
+    `UPDATE contacts SET outcome = found.outcome, answer = found.answer FROM (
+       SELECT same.line, told.outcome, told.answer FROM contacts told, LATERAL (
+         SELECT * FROM contacts WHERE campaign_id = $1 AND phone = told.phone AND reason LIKE ${escapeLiteral(`${SAME_AS_LINE} %`)} OFFSET 0
+       ) same
+       WHERE told.campaign_id = $1 AND told.line = ANY ($2) AND ${numberAndValues(campaign, 'same')} = ${numberAndValues(campaign, 'told')}
+     ) found WHERE campaign_id = $1 AND contacts.line = found.line RETURNING contacts.line`,
+    [campaign.id, lines],
+  );
+  return rows.map(({ line }) => line);
+}
