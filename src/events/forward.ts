@@ -6,6 +6,7 @@ import type { Context } from '../context';
 import { applyReports } from '../scheduler/texts/results';
 import { wakeInboxes } from '../messages/waking';
 import { rows } from '../platform/db';
+import { allFinished, together } from '../platform/errors';
 import type { Meaning } from '../telnyx/events';
 import type { StoredEvent } from './store';
 import { newsFor } from './waking';
@@ -23,7 +24,7 @@ export async function forwardEvents(context: Context, events: StoredEvent[], don
   const inboxes = events.flatMap(({ inbox }) => inbox ?? []);
   const ofKind = (wanted: (kind: Meaning['kind']) => boolean): StoredEvent[] =>
     events.filter(({ meaning }) => wanted(meaning.kind));
-  const results = await Promise.allSettled([
+  await allFinished([
     forwardToCalls(
       context,
       ofKind((kind) => !['text', 'text_report', 'incoming'].includes(kind)),
@@ -37,7 +38,6 @@ export async function forwardEvents(context: Context, events: StoredEvent[], don
     forwardReports(context, events, done),
     wakeInboxes(context, inboxes),
   ]);
-  for (const result of results) if (result.status === 'rejected') throw result.reason;
 }
 
 async function forwardReports(context: Context, events: StoredEvent[], done: Done): Promise<void> {
@@ -68,7 +68,7 @@ async function forwardToCalls(context: Context, events: StoredEvent[], done: Don
     }),
   );
   await done(events.filter((event) => !kept.has(event)));
-  if (errors.length > 0) throw errors[0];
+  if (errors.length > 0) throw together(errors);
 }
 
 /** A workflow that is not running needs no signal, since each reads the whole log. Returns the events that stay in the outbox. */

@@ -1,6 +1,7 @@
 import type { Context } from '../context';
 import { wakeNeglectedInboxes } from '../messages/waking';
 import { rows, transaction } from '../platform/db';
+import { together } from '../platform/errors';
 import { startLoop, type Stoppable } from '../platform/loop';
 import { forwardEvents, leaveOutbox } from './forward';
 import { FORWARD_LEASE_MS, honourOptOuts, STORED_EVENT, type StoredEvent } from './store';
@@ -15,10 +16,15 @@ export function startOutboxSweep(context: Context): Stoppable {
   return startLoop({ name: 'forwarding stored events', everyMs: SWEEP_MS, log: context.log }, async () => {
     await matchStrays(context);
     // Side by side, since reports on texts take effect even while Temporal is away.
-    const [swept, woken] = await Promise.allSettled([sweepOutbox(context), wakeNeglectedInboxes(context)]);
-    if (swept.status === 'rejected') throw swept.reason;
-    if (swept.value === BATCH) return 'more';
-    if (woken.status === 'rejected') throw woken.reason;
+    const failures: unknown[] = [];
+    const noted = (error: unknown): undefined => void failures.push(error);
+    const [swept] = await Promise.all([
+      sweepOutbox(context).catch(noted),
+      wakeNeglectedInboxes(context).catch(noted),
+    ]);
+    // A full batch means that more are waiting, and an inbox that cannot be woken must not slow them.
+    if (swept === BATCH) return 'more';
+    if (failures.length > 0) throw together(failures);
     return 'done';
   });
 }

@@ -41,7 +41,7 @@ function buildRelease() {
 test('a prepaid campaign that 0.1.0 began is finished on the same home', async () => {
   const release = buildRelease();
   const folder = folderWith({
-    'campaign.yaml': `{name: Notice, from: "${CALLER_ID}", contacts: list.csv, calling_hours: any, message: notice.wav, max_channels: 2, ring_secs: 120}`,
+    'campaign.yaml': `{name: Notice, from: "${CALLER_ID}", contacts: list.csv, calling_hours: any, message: notice.wav, detection: none, max_channels: 2, ring_secs: 120}`,
     'list.csv': `phone\n${PEOPLE.join('\n')}\n`,
     'notice.wav': wav(2),
     'rates.csv': 'prefix,per_minute,first_secs,next_secs,per_sms\n1,0.07,60,60,0.01\n',
