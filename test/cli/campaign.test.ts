@@ -38,9 +38,13 @@ test('a campaign is waited for, exported and redialed with another file', async 
   });
 });
 
-test('a campaign under a key is resumed whatever its rows, paced, and says that it is paused', async () => {
+test('a campaign under a key refuses other rows, is resumed, paced, and says that it is paused', async () => {
   const { id } = await jsonOf(start([phone(2)], LATER, '--key', 'monday', '--json'));
-  expect(await jsonOf(start([phone(3)], LATER, '--key', 'monday', '--json'))).toMatchObject({
+  for (const flags of [[], ['--dry-run']]) {
+    const { code, stdout, stderr } = await start([phone(3)], LATER, '--key', 'monday', ...flags);
+    expect([code, stdout + stderr]).toEqual([1, expect.stringContaining('a different list')]);
+  }
+  expect(await jsonOf(start([phone(2)], LATER, '--key', 'monday', '--json'))).toMatchObject({
     id,
     result: 'resumed',
   });
@@ -48,6 +52,15 @@ test('a campaign under a key is resumed whatever its rows, paced, and says that 
     'at most 3 channels, at most 0.5 dials a second',
   );
   expect((await rig.api.send('POST', `/campaigns/${id}/pause`)).waiting).toMatchObject({ for: 'resume' });
+});
+
+test('a start says who is left out as a duplicate, and what it changes', async () => {
+  const fields = { ...LATER, message: 'The lift is out of order.' };
+  await start([phone(1500)], fields);
+  const longer = await start([phone(1500), phone(1501)], fields);
+  expect(longer.stderr).toMatch(/queued for the same words[^]*add --again[^]*1 of 2 rows to call/);
+  const paced = await start([phone(1500)], { ...fields, max_channels: 2 });
+  expect(paced.stderr).toContain('Changed its max_channels.');
 });
 
 test('waiting for a campaign that was cancelled exits 4, however long ago that was', async () => {
