@@ -77,6 +77,7 @@ export async function startRingtrue(lab: Lab, setup: Setup): Promise<Ringtrue> {
     RINGTRUE_RELAY_HOST: '127.0.0.1',
     RINGTRUE_MAX_CHANNELS: String(channels),
     RINGTRUE_DIALS_PER_SECOND: String(dialsPerSecond),
+    RINGTRUE_TEXTS_PER_SECOND: '100000',
     // There are few fictional numbers, so each is rung many times.
     RINGTRUE_DAILY_CALLS_PER_NUMBER: '100000',
     // Tenants' webhooks go to a loopback address.

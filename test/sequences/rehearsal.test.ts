@@ -19,15 +19,23 @@ replies: {confirmed: [yes], rebook: [2]}
 test('under up --simulate people reply, and a command makes a text arrive', async () => {
   const folder = campaignFolder(40);
   const json = async (...args) => JSON.parse((await cli([...args, '--json'], {}, folder)).stdout);
-  const arrive = () => cli(['simulator', 'text', 'Hello?', '--from', phone(99), '--to', CALLER_ID], {}, folder);
+  const arrive = () =>
+    cli(['simulator', 'text', 'Hello?', '--from', phone(99), '--to', CALLER_ID], {}, folder);
   expect(await arrive()).toMatchObject({ stderr: expect.stringContaining('No simulator is running') });
 
-  const up = startCli(['up', '--simulate', '--time-scale', '40', '--seed', '1'], { RINGTRUE_API_PORT: '0' }, folder);
+  const up = startCli(
+    ['up', '--simulate', '--time-scale', '40', '--seed', '1'],
+    { RINGTRUE_API_PORT: '0' },
+    folder,
+  );
   try {
     await up.said(/is ready/);
     expect((await json('campaign', 'start', 'campaign.yaml', '--wait')).state).toBe('finished');
     expect(await arrive()).toMatchObject({ code: 0 });
-    await until(async () => (await json('messages', 'list')).some(({ text }) => text === 'Hello?'), 'the text');
+    await until(
+      async () => (await json('messages', 'list')).some(({ text }) => text === 'Hello?'),
+      'the text',
+    );
     const texts = (await json('messages', 'list')).map(({ text }) => text);
     expect(texts.filter((text) => /^yes/i.test(text)).length).toBeGreaterThan(8);
     expect(texts).toContain('2');
