@@ -10,6 +10,7 @@ export const LAYERS = {
   tenants: ['tenants', 'tenant_numbers', 'default_caller_ids', 'api_keys'],
   notifications: ['webhook_*'],
   ledger: ['ledger_*', 'wallets', 'rates', 'alert_levels', 'usage_tallies', 'stale_usage'],
+  lists: ['lists', 'list_rows'],
   permission: ['do_not_call'],
   calls: ['calls', 'call_commands', 'call_findings', 'dial_gate'],
   messages: ['messages', 'outgoing_texts', 'keywords', 'held_senders', 'sending_numbers'],
@@ -27,7 +28,7 @@ export const LAYERS = {
   scheduler: [],
   events: ['events', 'event_*'],
   reconcile: ['repairs', 'reconciliation', 'request_budgets'],
-  operations: ['actions', 'idempotency_keys'],
+  operations: ['actions', 'idempotency_keys', 'jobs', 'job_files'],
   maintenance: ['restores'],
 };
 

@@ -45,7 +45,7 @@ export async function onlyOnce(
 function replyOf({ reply }: Kept): string {
   if (reply !== null) return reply;
   throw new Refusal(
-    'This request has been carried out. Its reply held a secret, which is shown only once.',
+    'This request has been carried out. Its reply is not kept, since it held a secret or named someone who has been erased.',
     'conflict',
     { code: 'idempotency_key_spent' },
   );

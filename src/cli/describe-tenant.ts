@@ -17,6 +17,7 @@ export function describeTenant(tenant: TenantReport): string {
     callback_number && `Callbacks go to ${callback_number}`,
     low_balance && `Low-balance alert: below USD ${low_balance}`,
     monthly_alert && `Monthly alert: near USD ${monthly_alert}`,
+    tenant.retention_days && `Personal data is erased after ${tenant.retention_days} days`,
   ]
     .filter(Boolean)
     .join('\n');

@@ -1,13 +1,12 @@
-import { Presets, SingleBar } from 'cli-progress';
 import type { CampaignReport } from '../api/routes/campaigns';
 import { Refusal } from '../platform/errors';
 import { pause } from '../platform/loop';
 import type { ApiClient } from './api-client';
 import { waitingLine } from './describe-campaign';
 import { EXIT } from './exit-codes';
+import { progressBar } from './long-work';
 
 const POLL_MS = 400;
-const PLAIN_LINE_MS = 5000;
 
 /** Shows progress until the campaign is over: a bar on a terminal, plain lines elsewhere. It outlasts a restart of the API. */
 export async function follow(
@@ -28,11 +27,7 @@ async function showProgress(
   isStuck: (campaign: CampaignReport) => boolean,
 ): Promise<CampaignReport> {
   let campaign = first;
-  const format = `${process.stderr.isTTY ? '{bar} ' : ''}{value}/{total} done, {status}`;
-  const bar = new SingleBar(
-    { format, barsize: 24, noTTYOutput: true, notTTYSchedule: PLAIN_LINE_MS, gracefulExit: false },
-    Presets.shades_classic,
-  );
+  const bar = progressBar((shown) => `${shown}{value}/{total} done, {status}`);
   const done = ({ totals }: CampaignReport): number => totals.contacts - totals.remaining;
   const status = ({ totals, waiting }: CampaignReport): { status: string } => ({
     status: `${totals.live} live, ${totals.dials} dials${waiting ? `. ${waitingLine(waiting)}` : ''}`,

@@ -8,6 +8,7 @@ import { wakeInboxes } from '../messages/waking';
 import { rows } from '../platform/db';
 import { allFinished, together } from '../platform/errors';
 import type { Meaning } from '../telnyx/events';
+import { eraseLateEvents } from './erase';
 import type { StoredEvent } from './store';
 import { newsFor } from './waking';
 
@@ -16,7 +17,9 @@ type Done = (events: { key: string }[]) => unknown;
 
 export async function leaveOutbox({ db }: Context, done: { key: string }[]): Promise<void> {
   if (done.length === 0) return;
-  await rows(db, 'DELETE FROM event_outbox WHERE key = ANY ($1)', [done.map(({ key }) => key)]);
+  const keys = done.map(({ key }) => key);
+  await eraseLateEvents(db, keys);
+  await rows(db, 'DELETE FROM event_outbox WHERE key = ANY ($1)', [keys]);
 }
 
 /** Makes stored events take effect. Safe to run twice. */

@@ -1,7 +1,7 @@
 import type { Context } from '../context';
 import { rearmLowBalance } from './alert-levels';
 import { lockFunds } from './postings';
-import { rows, transaction } from '../platform/db';
+import { rows, transaction, type Tx } from '../platform/db';
 import { insertTenant, type TenantSettings, writeSettings } from '../tenants/changes';
 import { addNumbers } from '../tenants/numbers';
 
@@ -30,4 +30,12 @@ export async function updateTenant(context: Context, id: string, given: TenantSe
 
 export function assignNumbers({ db }: Context, id: string, numbers: string[]): Promise<void> {
   return transaction(db, (tx) => addNumbers(tx, id, numbers));
+}
+
+export async function dropAccount(tx: Tx, id: string): Promise<void> {
+  await rows(
+    tx,
+    'WITH prices AS (DELETE FROM rates WHERE tenant_id = $1) DELETE FROM wallets WHERE tenant_id = $1',
+    [id],
+  );
 }

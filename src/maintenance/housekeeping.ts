@@ -11,11 +11,12 @@ import { startLoop, type Stoppable } from '../platform/loop';
 import { watchCallerIds } from '../reconcile/caller-id-health';
 import { scheduleKeeper } from '../reconcile/schedule';
 import { tidyTexts } from '../scheduler/texts/results';
+import { applyRetention } from './erasure/by-age';
 import { recoverFromRestore } from './recovery';
 import { prune } from './retention';
 import { watchForRollback } from './rollback';
 
-interface Job {
+export interface Job {
   name: string;
   everyMs: number;
   /** Only one worker at a time runs it. */
@@ -44,6 +45,12 @@ function jobsOf(context: Context): Job[] {
     { name: 'tidying audio files', everyMs: reconcileMs, run: () => tidyAudio(context) },
     { name: "tidying tenants' webhooks", everyMs: MINUTE_MS, run: () => tidyDeliveries(context) },
     {
+      name: 'erasing old personal data',
+      everyMs: reconcileMs,
+      alone: true,
+      run: () => applyRetention(context),
+    },
+    {
       name: 'pruning old logs',
       everyMs: 10 * MINUTE_MS,
       run: () => prune(db, settings.RINGTRUE_RETENTION_DAYS),
@@ -52,9 +59,9 @@ function jobsOf(context: Context): Job[] {
 }
 
 /** Runs each job on its own period, so that one which fails or hangs holds up no other. */
-export function startHousekeeping(context: Context): Stoppable {
+export function startHousekeeping(context: Context, more: Job[] = []): Stoppable {
   const { db, log, metrics } = context;
-  const running = jobsOf(context).map(({ name, everyMs, alone, run }) => {
+  const running = [...jobsOf(context), ...more].map(({ name, everyMs, alone, run }) => {
     async function work(): Promise<unknown> {
       const result = await run();
       metrics.jobSuccesses.set({ job: name }, Date.now() / 1000);

@@ -41,6 +41,7 @@ const SENTENCES = {
   not_now: 'The text could not go when its turn came',
   awaits_review: 'A text from this number may be an opt-out, and waits for review',
   do_not_call: 'The number is on the do-not-call list',
+  erased: 'The person was erased',
   tenant_not_active: 'The tenant is not active',
   no_rate: 'The tenant has no rate for this destination',
   out_of_funds: 'The tenant is out of funds',

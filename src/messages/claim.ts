@@ -4,6 +4,7 @@ import { ratesFor } from '../ledger/rates';
 import { holdForTexts } from '../ledger/text-holds';
 import { wishesOf } from '../permission/may-contact';
 import { rows, type Tx } from '../platform/db';
+import { ERASED } from '../platform/erasure';
 import type { Micros } from '../platform/money';
 import { DEFAULT_TENANT, getTenant, type Tenant } from '../tenants/tenants';
 import { because, STALE_HOURS, type TextCause } from './causes';
@@ -15,6 +16,7 @@ type Due = OutgoingText & { optedOut: boolean; awaitsReview: boolean; ownNumber:
 
 /** Why a reply may not go. `price` is undefined if there is no rate. */
 function objectionTo(text: Due, tenant: Tenant, price: Micros | undefined, funds: Micros): TextCause | null {
+  if (text.to === ERASED) return 'erased';
   if (Date.now() - text.queuedAt.getTime() > STALE_HOURS * 3_600_000) return 'stale';
   if (text.parts > MAX_PARTS) return 'too_long';
   if (!text.ownNumber) return 'not_own_number';

@@ -44,6 +44,8 @@ export function pairDuplicates(prints: Print[], known: Map<string, string>): Map
   return firsts;
 }
 
+export const fingerprintKey = (fingerprint: string): string => `fingerprint:${fingerprint}`;
+
 const SET_IF_ABSENT = `
   local holders = {}
   for index, key in ipairs(KEYS) do
@@ -54,7 +56,7 @@ const SET_IF_ABSENT = `
 
 /** For each message, the id that held its fingerprint already. */
 async function hintedFirsts(redis: Redis, prints: Print[]): Promise<(string | null)[]> {
-  const keys = prints.map(({ fingerprint }) => `fingerprint:${fingerprint}`);
+  const keys = prints.map(({ fingerprint }) => fingerprintKey(fingerprint));
   const holders = await hint(redis.eval(SET_IF_ABSENT, keys.length, ...keys, ...prints.map(({ id }) => id)));
   return (holders ?? []) as (string | null)[];
 }

@@ -34,7 +34,7 @@ export const differentRequest = (): Refusal =>
  * A request whose fate is unknown is never run again: it may have rung someone or moved money.
  */
 export async function claimKey(db: Db, { tenantId, key, sha256 }: KeyedRequest): Promise<Kept | undefined> {
-  await rows(db, `DELETE FROM idempotency_keys WHERE created_at < now() - interval '${KEPT_HOURS} hours'`);
+  await pruneIdempotencyKeys(db);
   for (;;) {
     const claimed = await firstRow(
       db,
@@ -79,4 +79,8 @@ export async function releaseKey(db: Db, { tenantId, key }: KeyedRequest): Promi
 
 export async function spoilKey(db: Db, { tenantId, key }: KeyedRequest): Promise<void> {
   await rows(db, `UPDATE idempotency_keys SET state = 'failed' WHERE ${THIS_KEY}`, [tenantId, key]);
+}
+
+export async function pruneIdempotencyKeys(db: Db): Promise<void> {
+  await rows(db, `DELETE FROM idempotency_keys WHERE created_at < now() - interval '${KEPT_HOURS} hours'`);
 }

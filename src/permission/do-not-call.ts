@@ -1,4 +1,5 @@
 import { type Db, rows } from '../platform/db';
+import { ERASED, hashOf } from '../platform/erasure';
 import { canonicalPhone } from '../platform/phones';
 import { DEFAULT_TENANT } from '../tenants/tenants';
 import { announceOptOuts, type NewOptOut } from './announcements';
@@ -6,9 +7,16 @@ import { announceOptOuts, type NewOptOut } from './announcements';
 export const OPT_OUT_SOURCES = ['key', 'text', 'operator', 'import'] as const;
 export type OptOutSource = (typeof OPT_OUT_SOURCES)[number];
 
+const IS_HASH = `phone LIKE 'erased:%'`;
+
 /** A SQL condition: the tenant may not contact the phone. Both arguments are column names. */
-export const onDoNotCall = (tenant: string, phone: string): string =>
-  `EXISTS (SELECT FROM do_not_call d WHERE d.phone = ${phone} COLLATE "default" AND NOT d.lifted AND (d.tenant_id IS NULL OR d.tenant_id = ${tenant}))`;
+export function onDoNotCall(tenant: string, phone: string): string {
+  const listed = (match: string): string =>
+    `EXISTS (SELECT FROM do_not_call d WHERE ${match} COLLATE "default" AND NOT d.lifted AND (d.tenant_id IS NULL OR d.tenant_id = ${tenant}))`;
+  // Whether anyone has been erased is asked once a statement. Until then no hash is worked out.
+  const anyHashes = `(SELECT phone FROM do_not_call WHERE ${IS_HASH} ORDER BY phone LIMIT 1) IS NOT NULL`;
+  return `(${listed(`d.phone = ${phone}`)} OR (${anyHashes} AND ${listed(`d.${IS_HASH} AND d.phone = ${hashOf(phone)}`)}))`;
+}
 
 /** A SQL condition: the phone sent the tenant a text that may be an opt-out, and nobody has decided yet. */
 export const awaitsReview = (tenant: string, phone: string): string =>
@@ -41,7 +49,8 @@ export async function recordOptOut(db: Db, { tenantId, phone, source, at, call }
      RETURNING phone, ${IS_NEWS}`,
     [canonicalPhone(phone), tenantId, source, at],
   );
-  if (changed?.news && (source === 'key' || source === 'text'))
+  // A key that arrives after its call was erased blocks under the call's hash, and names nobody to tell of.
+  if (changed?.news && (source === 'key' || source === 'text') && !phone.startsWith(ERASED))
     await announceOptOuts(db, [
       { tenantId: tenantId ?? DEFAULT_TENANT, phone: changed.phone, source, at, call },
     ]);
@@ -62,9 +71,13 @@ export async function recordTextedChoices(db: Db, choices: TextedChoice[]): Prom
   if (choices.length === 0) return;
   const changed = await rows<NewOptOut & { news: boolean }>(
     db,
-    `INSERT INTO do_not_call AS d (phone, tenant_id, source, lifted, changed_at)
-     SELECT DISTINCT ON (phone, "tenantId") phone, "tenantId", 'text', lifted, at
-     FROM json_to_recordset($1) AS choice (phone text, "tenantId" text, lifted boolean, at timestamptz)
+    `WITH choice AS (SELECT * FROM json_to_recordset($1) AS choice (phone text, "tenantId" text, lifted boolean, at timestamptz)),
+     of_erased AS (
+       DELETE FROM do_not_call d USING choice WHERE choice.lifted AND d.${IS_HASH} AND d.phone = ${hashOf('choice.phone')}
+         AND tenant_id = "tenantId" AND source = 'text' AND changed_at < at
+     )
+     INSERT INTO do_not_call AS d (phone, tenant_id, source, lifted, changed_at)
+     SELECT DISTINCT ON (phone, "tenantId") phone, "tenantId", 'text', lifted, at FROM choice
      ORDER BY phone, "tenantId", at DESC, lifted
      ON CONFLICT (phone, coalesce(tenant_id, ''), source) DO UPDATE
      SET lifted = excluded.lifted, changed_at = excluded.changed_at

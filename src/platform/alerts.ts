@@ -1,4 +1,5 @@
 import { type Db, rows } from './db';
+import { type Person, withoutMention } from './erasure';
 
 export interface Alert {
   kind: string;
@@ -50,4 +51,11 @@ export function pruneAlerts(db: Db, before: Date, most: number): Promise<unknown
     'DELETE FROM alerts WHERE id = ANY (ARRAY(SELECT id FROM alerts WHERE cleared_at < $1 LIMIT $2)) RETURNING 1',
     [before, most],
   );
+}
+
+/** An alert may quote the carrier, who may quote a number. */
+export async function eraseFromAlerts(db: Db, { mention }: Person): Promise<void> {
+  await rows(db, `UPDATE alerts SET message = ${withoutMention('message', '$1')} WHERE message ~ $1`, [
+    mention,
+  ]);
 }

@@ -1,3 +1,4 @@
+import { carryOnJobs } from '../api/jobs';
 import type { Context } from '../context';
 import { startOutboxSweep } from '../events/outbox';
 import type { Stoppable } from '../platform/loop';
@@ -14,5 +15,8 @@ export const BACKGROUND: ((context: Context) => Stoppable)[] = [
   startOutboxSweep,
   startWatcher,
   startNotifier,
-  startHousekeeping,
+  (context) =>
+    startHousekeeping(context, [
+      { name: 'carrying on long requests', everyMs: 2000, run: () => carryOnJobs(context) },
+    ]),
 ];

@@ -8,6 +8,7 @@ export interface TenantAccount extends Tenant {
   callbackNumber: string | null;
   lowBalance: Micros | null;
   monthlyAlert: Micros | null;
+  retentionDays: number | null;
   balance: Micros;
   held: Micros;
   monthSpend: Micros;
@@ -16,11 +17,11 @@ export interface TenantAccount extends Tenant {
 
 const SELECT_ACCOUNTS = `
   SELECT id, prepaid, state, max_channels AS "maxChannels", callback_number AS "callbackNumber",
-    low_balance AS "lowBalance", monthly_alert AS "monthlyAlert", created_at AS "createdAt", balance,
+    low_balance AS "lowBalance", monthly_alert AS "monthlyAlert", retention_days AS "retentionDays", created_at AS "createdAt", balance,
     CASE WHEN month = this_month() THEN month_spend ELSE 0 END AS "monthSpend",
     held_funds(id) AS held,
     ARRAY(SELECT phone FROM tenant_numbers WHERE tenant_id = id ORDER BY phone) AS numbers
-  FROM tenants JOIN wallets ON tenant_id = id`;
+  FROM tenants JOIN wallets ON tenant_id = id AND NOT deleted`;
 
 export async function getAccount(db: Db, id: string): Promise<TenantAccount> {
   const [account] = await rows<TenantAccount>(db, `${SELECT_ACCOUNTS} WHERE id = $1`, [id]);

@@ -1,5 +1,5 @@
 import type { Context } from '../context';
-import { rows, type Tx } from '../platform/db';
+import { firstRow, rows, type Tx } from '../platform/db';
 import { Refusal } from '../platform/errors';
 import type { Micros } from '../platform/money';
 
@@ -9,19 +9,26 @@ export interface TenantSettings {
   callback_number?: string | null;
   low_balance?: Micros | null;
   monthly_alert?: Micros | null;
+  retention_days?: number | null;
 }
 
 export async function insertTenant(tx: Tx, id: string, state: 'new' | 'active'): Promise<void> {
   const sql = 'INSERT INTO tenants (id, state) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING 1';
-  if ((await rows(tx, sql, [id, state])).length === 0)
-    throw new Refusal(`There is already a tenant "${id}".`, 'conflict');
+  if ((await rows(tx, sql, [id, state])).length > 0) return;
+  const deleted = await firstRow(tx, 'SELECT FROM tenants WHERE id = $1 AND deleted', [id]);
+  throw new Refusal(
+    deleted
+      ? `The records of a deleted tenant keep the name "${id}". Choose another.`
+      : `There is already a tenant "${id}".`,
+    'conflict',
+  );
 }
 
 export async function writeSettings(tx: Tx, id: string, given: TenantSettings): Promise<void> {
   await rows(
     tx,
-    `UPDATE tenants SET (max_channels, callback_number, low_balance, monthly_alert) =
-       (SELECT max_channels, callback_number, low_balance, monthly_alert FROM jsonb_populate_record(tenants, $2))
+    `UPDATE tenants SET (max_channels, callback_number, low_balance, monthly_alert, retention_days) =
+       (SELECT max_channels, callback_number, low_balance, monthly_alert, retention_days FROM jsonb_populate_record(tenants, $2))
      WHERE id = $1`,
     [id, JSON.stringify(given)],
   );
@@ -52,4 +59,19 @@ export async function resumeTenant({ db }: Context, id: string): Promise<void> {
     `UPDATE tenants SET state = CASE WHEN was_active THEN 'active' ELSE 'new' END WHERE id = $1 AND state = 'suspended'`,
     [id],
   );
+}
+
+/** It is no longer shown, its keys stop working, and its numbers are free. */
+export async function closeTenant(tx: Tx, id: string): Promise<void> {
+  await rows(
+    tx,
+    `WITH keys AS (DELETE FROM api_keys WHERE tenant_id = $1), numbers AS (DELETE FROM tenant_numbers WHERE tenant_id = $1)
+     UPDATE tenants SET deleted = true, state = 'suspended', callback_number = NULL, retention_days = 1 WHERE id = $1`,
+    [id],
+  );
+}
+
+/** Fails if anything refers to it. */
+export async function dropTenant(tx: Tx, id: string): Promise<void> {
+  await rows(tx, 'DELETE FROM tenants WHERE id = $1', [id]);
 }

@@ -17,7 +17,7 @@ export const noSuchTenant = (id: string): Refusal => new Refusal(`There is no te
 export async function getTenant(db: Db, id: string): Promise<Tenant> {
   const tenant = await firstRow<Tenant>(
     db,
-    'SELECT id, prepaid, state, max_channels AS "maxChannels" FROM tenants WHERE id = $1',
+    'SELECT id, prepaid, state, max_channels AS "maxChannels" FROM tenants WHERE id = $1 AND NOT deleted',
     [id],
   );
   if (!tenant) throw noSuchTenant(id);
@@ -34,4 +34,8 @@ export async function checkCallerIds(db: Db, tenantId: string, phones: string[])
   );
   if (foreign)
     throw new Refusal(`from: ${foreign.phone} is not a number of tenant "${tenantId}".`, 'forbidden');
+}
+
+export function retentionPeriods(db: Db): Promise<{ id: string; days: number }[]> {
+  return rows(db, 'SELECT id, retention_days AS days FROM tenants WHERE retention_days IS NOT NULL');
 }

@@ -28,6 +28,7 @@ export const tenantReport = z.object({
   callback_number: z.string().nullable(),
   low_balance: usd.nullable().describe("Its own alert level; null for the installation's"),
   monthly_alert: usd.nullable().describe("Its own alert level; null for the installation's"),
+  retention_days: z.int().nullable().describe('After how many days personal data is erased; null for never'),
   created_at: time,
 });
 export type TenantReport = z.infer<typeof tenantReport>;
@@ -39,6 +40,12 @@ const tenantSettings = z.strictObject({
   callback_number: e164.nullish().describe('Where someone who calls back is put through to'),
   low_balance: level.nullish(),
   monthly_alert: level.nullish(),
+  retention_days: z
+    .int()
+    .min(1)
+    .max(36_500)
+    .nullish()
+    .describe('Erase personal data that is older than this, for good'),
 });
 const name = z
   .string()
@@ -61,6 +68,7 @@ function show({ settings }: Context, account: TenantAccount): TenantReport {
     callback_number: account.callbackNumber,
     low_balance: optional(account.lowBalance),
     monthly_alert: optional(account.monthlyAlert),
+    retention_days: account.retentionDays,
     created_at: account.createdAt.toISOString(),
   };
 }

@@ -1,6 +1,7 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import type { TenantReport } from '../../api/routes/tenant-accounts';
 import { connect } from '../api-client';
+import { deleteForGood, yesOption } from '../deleting';
 import { describeTenant, describeTenants, tenantPath } from '../describe-tenant';
 import { jsonOption, wholeNumber } from '../options';
 import { report } from '../output';
@@ -17,6 +18,7 @@ interface Options {
   callbackNumber?: string;
   lowBalance?: string;
   monthlyAlert?: string;
+  retentionDays?: number | typeof NONE;
 }
 
 const CHANGES = {
@@ -52,6 +54,9 @@ export function addTenantCommands(program: Command): void {
       change(options, 'POST', `${tenantPath(id)}/${name}`),
     );
   }
+  reporting('delete <tenant>', 'delete a tenant that has no campaigns, no saved lists and a balance of 0')
+    .addOption(yesOption())
+    .action((id: string, options: Options) => deleteForGood(`tenant ${id}`, tenantPath(id), options));
   addNumberCommands(tenant);
   addMoneyCommands(tenant);
   addRatesCommands(program);
@@ -76,25 +81,31 @@ function addNumberCommands(tenant: Command): void {
     );
 }
 
+const countOrNone = (text: string): number | typeof NONE => (text === NONE ? NONE : wholeNumber(text));
+
 function withSettings(command: Command): Command {
   return command
-    .addOption(
-      new Option('--max-channels <count>', 'the most calls that it may have up').argParser((text) =>
-        text === NONE ? NONE : wholeNumber(text),
-      ),
-    )
+    .option('--max-channels <count>', 'the most calls that it may have up', countOrNone)
+    .option('--retention-days <days>', 'erase personal data that is older than this, for good', countOrNone)
     .option('--callback-number <e164>', 'where someone who calls back is put through to')
     .option('--low-balance <usd>', 'alert when its balance falls below this')
     .option('--monthly-alert <usd>', "alert when its month's spend nears this");
 }
 
-function settingsOf({ maxChannels, callbackNumber, lowBalance, monthlyAlert }: Options): object {
+function settingsOf({
+  maxChannels,
+  callbackNumber,
+  lowBalance,
+  monthlyAlert,
+  retentionDays,
+}: Options): object {
   const given = (value: unknown): unknown => (value === NONE ? null : value);
   return {
     max_channels: given(maxChannels),
     callback_number: given(callbackNumber),
     low_balance: given(lowBalance),
     monthly_alert: given(monthlyAlert),
+    retention_days: given(retentionDays),
   };
 }
 
