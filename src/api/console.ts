@@ -16,7 +16,10 @@ const HEADERS = {
   'Referrer-Policy': 'no-referrer',
 };
 
-const SECTIONS = ['campaigns', 'calls', 'inbox', 'do-not-call', 'balance', 'activity'];
+const SECTIONS = [
+  ...['campaigns', 'calls', 'inbox', 'do-not-call', 'balance', 'activity'],
+  ...['tenants', 'numbers', 'rates', 'keys', 'webhooks', 'privacy', 'set-up'],
+];
 
 /** The console's files hold no data, so they need no key. Each of its pages is the same document. */
 export function serveConsole(): Router {

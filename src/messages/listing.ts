@@ -11,12 +11,16 @@ import { MESSAGE, type Message } from './store';
 const OF_TENANT = '($1::text IS NULL OR tenant_id BETWEEN $1 AND $1)';
 const BY_TENANT = 'CASE WHEN $1 IS NOT NULL THEN tenant_id END DESC';
 
-export const MESSAGE_VIEWS = ['review', 'twins', 'unowned'] as const;
+export const MESSAGE_VIEWS = ['review', 'twins', 'unowned', 'latest'] as const;
 
 const VIEWS = {
   review: "intent = 'unclear' AND reviewed_at IS NULL",
   twins: 'twin_of IS NOT NULL',
   unowned: 'unowned',
+  latest: `(
+    SELECT seq FROM messages theirs WHERE theirs.from_phone = messages.from_phone AND theirs.tenant_id = messages.tenant_id
+    ORDER BY seq DESC LIMIT 1
+  ) = seq`,
 };
 
 export interface MessageFilter {

@@ -21,6 +21,8 @@ export interface Action extends Target {
 export interface StoredAction extends Action {
   id: number;
   askedAt: Date;
+  /** What people know its subject by, while that exists. */
+  subjectName: string | null;
   result: (typeof ACTION_RESULTS)[number];
 }
 
@@ -58,7 +60,11 @@ export function listActions(
   return search(
     db,
     `SELECT id, asked_at AS "askedAt", key_id AS "keyId", key_name AS "keyName", request, summary,
-       tenant_id AS "tenantId", subject, details, result
+       tenant_id AS "tenantId", subject, details, result, coalesce(
+         (SELECT name FROM campaigns WHERE id = subject), (SELECT phone FROM calls WHERE id = subject COLLATE "C"),
+         (SELECT from_phone FROM messages WHERE id = subject COLLATE "C"), (SELECT name FROM api_keys WHERE id = subject),
+         (SELECT substring(url FROM '//(?:[^/]*@)?([^/]*)') FROM webhook_endpoints WHERE id = subject COLLATE "C")
+       ) AS "subjectName"
      FROM actions
      WHERE ($1::text IS NULL OR tenant_id = $1) AND ($2::text IS NULL OR subject = $2)
        AND ($3::text IS NULL OR key_id = $3) AND ($4::bigint IS NULL OR id < $4)

@@ -6,7 +6,7 @@ import { type Db, firstRow, rows } from '../platform/db';
 import { Refusal } from '../platform/errors';
 import type { Micros } from '../platform/money';
 import { pages } from '../platform/pages';
-import { numbersMeantBy } from './phone-search';
+import { numbersFor } from './phone-search';
 import { type Progress, progressOf } from './progress';
 import { search, type Slice } from '../platform/search';
 
@@ -34,6 +34,7 @@ interface CallRow {
   carrierCost: Micros | null;
   revision: number;
   sealed: boolean;
+  placed: boolean;
 }
 
 /** A call as its operator sees it. Only a live one has progress. */
@@ -43,11 +44,12 @@ export interface CallView extends CallRow {
 
 export interface CallFilter {
   tenantId: string | null;
-  /** In any usual spelling. */
+  /** In any usual spelling, or its last digits. */
   phone?: string | undefined;
   campaign?: string | undefined;
   reference?: string | undefined;
   outcome?: CallOutcome | undefined;
+  placed?: boolean | undefined;
   live?: boolean | undefined;
   stuck?: boolean | undefined;
 }
@@ -57,7 +59,7 @@ const SELECT_CALLS = `
     (SELECT name FROM campaigns WHERE campaigns.id = campaign_id) AS "campaignName", admitted_at AS "admittedAt",
     (SELECT definition ->> 'reference' FROM campaigns WHERE campaigns.id = campaign_id COLLATE "default") AS reference,
     answered_at AS "answeredAt", ended_at AS "endedAt", settled_at AS "settledAt", outcome, reason, key, answer,
-    talk_secs AS "talkSecs", hold, price, carrier_cost AS "carrierCost", revision, sealed
+    talk_secs AS "talkSecs", hold, price, carrier_cost AS "carrierCost", revision, sealed, placed
   FROM`;
 
 // There are no more live calls than channels, so they are fetched first whatever the statistics say.
@@ -74,7 +76,7 @@ export async function viewCall(context: Context, id: string): Promise<CallView> 
 
 /** Newest first. */
 export async function listCalls(context: Context, filter: CallFilter, slice: Slice): Promise<CallView[]> {
-  const { tenantId, phone, campaign, reference, outcome, live, stuck } = filter;
+  const { tenantId, phone, campaign, reference, outcome, placed, live, stuck } = filter;
   const stuckIds = stuck ? await findStuck(context, tenantId) : undefined;
   const referenced = await campaignsWith(context.db, tenantId, reference);
   // The range and the order keep a campaign on its own index. With `=`, Postgres reads all the calls made since it.
@@ -86,10 +88,11 @@ export async function listCalls(context: Context, filter: CallFilter, slice: Sli
        AND ($5::boolean IS NOT FALSE OR settled_at IS NOT NULL)
        AND ($6::text IS NULL OR (admitted_at, id) < (SELECT admitted_at, id FROM calls WHERE id = $6))
        AND ($8::text[] IS NULL OR id = ANY ($8)) AND ($9::text[] IS NULL OR campaign_id = ANY ($9))
+       AND ($10::boolean IS NULL OR placed = $10)
      ORDER BY ${campaign ? 'campaign_id DESC,' : ''} admitted_at DESC, id DESC LIMIT $7`,
     [
       tenantId,
-      phone && numbersMeantBy(phone),
+      await numbersFor(context.db, { among: 'calls', tenantId, typed: phone }),
       campaign,
       outcome,
       live,
@@ -97,6 +100,7 @@ export async function listCalls(context: Context, filter: CallFilter, slice: Sli
       slice.limit,
       stuckIds,
       referenced,
+      placed,
     ],
   );
   return withProgress(context, found);

@@ -74,7 +74,7 @@ const undialed = ({ id, tenantId, name, definition, createdAt }: Campaign, phone
     key: null,
     answer: null,
   },
-  ...{ talkSecs: 0, hold: 0, price: 0, carrierCost: null, revision: 0, sealed: false },
+  ...{ talkSecs: 0, hold: 0, price: 0, carrierCost: null, revision: 0, sealed: false, placed: false },
 });
 
 function queued(campaign: Campaign, since: Date): Progress {

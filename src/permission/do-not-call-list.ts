@@ -120,14 +120,49 @@ export interface EntryFilter {
   phone?: string | undefined;
 }
 
-/** Newest first. A tenant sees an entry of the installation's list only by asking for its number. */
-export function listEntries(db: Db, filter: EntryFilter, { limit, after }: Slice): Promise<Entry[]> {
+/** A tenant sees an entry of the installation's list only by asking for its number. */
+const ASKED_FOR = `NOT lifted AND ($2::text IS NULL OR phone = $2)
+  AND ($1::text IS NULL OR coalesce(tenant_id, '') = $1 OR ($2::text IS NOT NULL AND tenant_id IS NULL))`;
+
+const listIn = ({ everywhere, tenantId }: EntryFilter): string | null => (everywhere ? '' : tenantId);
+
+function entriesWhere(
+  db: Db,
+  condition: string,
+  filter: EntryFilter,
+  { limit, after }: Slice,
+): Promise<Entry[]> {
   return search(
     db,
-    `SELECT ${ENTRY} FROM do_not_call
-     WHERE NOT lifted AND ($1::text IS NULL OR coalesce(tenant_id, '') = $1 OR ($2::text IS NOT NULL AND tenant_id IS NULL))
-       AND ($2::text IS NULL OR phone = $2) AND ($3::bigint IS NULL OR id < $3)
+    `SELECT ${ENTRY} FROM do_not_call entry WHERE ${ASKED_FOR} AND ($3::bigint IS NULL OR id < $3) AND ${condition}
      ORDER BY id DESC LIMIT $4`,
-    [filter.everywhere ? '' : filter.tenantId, filter.phone, after, limit],
+    [listIn(filter), filter.phone, after, limit],
   );
+}
+
+/** Newest first. */
+export const listEntries = (db: Db, filter: EntryFilter, slice: Slice): Promise<Entry[]> =>
+  entriesWhere(db, 'true', filter, slice);
+
+/** A number, under the id of its newest entry. */
+export interface ListedNumber extends Pick<Entry, 'id' | 'phone'> {
+  /** All that bind the list, so also the installation's. */
+  entries: Entry[];
+}
+
+/** Newest first. */
+export async function listNumbers(db: Db, filter: EntryFilter, slice: Slice): Promise<ListedNumber[]> {
+  const isNewest = `NOT EXISTS (SELECT FROM do_not_call WHERE phone = entry.phone AND id > entry.id AND ${ASKED_FOR} OFFSET 0)`;
+  const newest = await entriesWhere(db, isNewest, filter, slice);
+  const all = await search<Entry>(
+    db,
+    `SELECT ${ENTRY} FROM do_not_call
+     WHERE NOT lifted AND phone = ANY ($2) AND ($1::text IS NULL OR tenant_id IS NULL OR tenant_id = $1) ORDER BY id DESC`,
+    [listIn(filter), newest.map(({ phone }) => phone)],
+  );
+  return newest.map(({ id, phone }) => ({
+    id,
+    phone,
+    entries: all.filter((entry) => entry.phone === phone),
+  }));
 }

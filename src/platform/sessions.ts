@@ -28,6 +28,14 @@ async function anySession(db: Pool, condition: string): Promise<boolean> {
 export const isInUse = (db: Pool): Promise<boolean> =>
   anySession(db, `application_name NOT LIKE 'ringtrue maintenance %'`);
 
+/** A worker asks Postgres for work every second, so one that runs has a connection, under whichever user. */
+export async function isWorkerConnected(db: Pool): Promise<boolean> {
+  const { rowCount } = await db.query(
+    `SELECT FROM pg_stat_activity WHERE datname = current_database() AND application_name LIKE 'ringtrue worker %'`,
+  );
+  return Boolean(rowCount);
+}
+
 /** Ringtrue 0.1.0 gave its connections no name, unless DATABASE_URL did. */
 export const isUsedByFirstRelease = (db: Pool): Promise<boolean> =>
   anySession(

@@ -35,3 +35,40 @@ test('an export with a filter that is no number is refused before its first line
   const { status, json } = await request(rig, 'GET', '/do-not-call/export?phone=ann');
   expect([status, json.detail]).toEqual([422, expect.stringContaining('the whole number')]);
 });
+
+test('calls, texts and entries are found by their last digits, within the tenant alone', async () => {
+  const [ours, theirs] = ['+13035550177', '+14155550177'];
+  await rig.api.send('POST', '/tenants', { id: 'acme' });
+  await rig.run([ours, '+13035550178']);
+  await rig.post(inbound({ from: ours, to: CALLER_ID, text: 'Hello' }));
+  await rig.api.send('POST', '/do-not-call', { phones: [ours] });
+  await rig.api.send('POST', '/do-not-call', { phones: [theirs] }, { tenant: 'acme' });
+  await rig.quiet();
+  for (const part of ['555-0177', '0177']) {
+    expect(await rig.api.list('/calls', { phone: part })).toMatchObject([{ phone: ours }]);
+    expect(await rig.api.list('/messages', { from: part })).toMatchObject([{ from: ours }]);
+    expect(await rig.api.list('/do-not-call', { phone: part })).toMatchObject([
+      { phone: theirs },
+      { phone: ours },
+    ]);
+    expect(await rig.api.list('/do-not-call', { phone: part, tenant: 'acme' })).toMatchObject([
+      { phone: theirs },
+    ]);
+    expect(await rig.api.list('/calls', { phone: part, tenant: 'acme' })).toEqual([]);
+  }
+  expect((await request(rig, 'GET', '/calls?phone=77')).status).toBe(422);
+});
+
+test("a number is listed once with all that binds it, and never with another tenant's entry", async () => {
+  const phones = ['+16175550111'];
+  await rig.api.send('POST', '/tenants', { id: 'beta' });
+  for (const list of [{ tenant: 'beta' }, { tenant: 'default' }, { everywhere: true }])
+    await rig.api.send('POST', '/do-not-call', { phones }, list);
+  const listsOf = async (query) =>
+    (await rig.api.list('/do-not-call/numbers', { ...query, limit: 1 }))
+      .filter(({ phone }) => phone === phones[0])
+      .map(({ entries }) => entries.map(({ tenant }) => tenant));
+  expect(await listsOf({})).toEqual([[null, 'default', 'beta']]);
+  expect(await listsOf({ tenant: 'beta' })).toEqual([[null, 'beta']]);
+  expect(await listsOf({ tenant: 'beta', phone: phones[0] })).toEqual([[null, 'beta']]);
+});

@@ -100,9 +100,9 @@ test.each([
   expect(spellings.filter((spelling) => !numbersMeantBy(spelling).includes(number))).toEqual([]);
 });
 
-test('a number with its country code means only itself, and part of one is refused', () => {
+test('a number with its country code means only itself, and part of one is no number', () => {
   expect(numbersMeantBy('+1 202 555 0143')).toEqual(['+12025550143']);
-  expect(() => numbersMeantBy('0143')).toThrow('give the whole number');
+  expect(numbersMeantBy('0143')).toEqual([]);
 });
 
 test.each([

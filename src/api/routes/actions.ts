@@ -12,18 +12,31 @@ const actionReport = z.object({
   summary: z.string(),
   tenant: z.string().nullable(),
   subject: z.string().nullable().describe('The id of the campaign, call, tenant or other thing'),
+  subject_name: z
+    .string()
+    .nullable()
+    .describe("The campaign's or key's name, the other party's number, or the endpoint's host"),
   details: z.record(z.string(), z.unknown()).describe('Its amount, reference, reason and the like'),
   result: z.enum(ACTION_RESULTS).describe('`unknown` while it runs, or if the process died meanwhile'),
 });
 
 export type ActionReport = z.infer<typeof actionReport>;
 
-function showAction({ id, askedAt, keyId, keyName, tenantId, ...rest }: StoredAction): ActionReport {
+function showAction({
+  id,
+  askedAt,
+  keyId,
+  keyName,
+  tenantId,
+  subjectName,
+  ...rest
+}: StoredAction): ActionReport {
   return {
     id: String(id),
     at: askedAt.toISOString(),
     key: { id: keyId, name: keyName },
     tenant: tenantId,
+    subject_name: subjectName,
     ...rest,
   };
 }

@@ -35,6 +35,9 @@ export const callSummary = z.object({
   phone: z.string().describe("The other party's number"),
   caller_id: z.string().describe('Our number'),
   progress: progress.nullable().describe('Null once the call is over'),
+  placed: z
+    .boolean()
+    .describe('False if no phone was rung, as when Telnyx refused the dial. That is no attempt.'),
   outcome: z.enum(CALL_OUTCOMES).nullable().describe('Null while the call is live'),
   reason: z.string().nullable(),
   key: z.string().nullable(),
@@ -106,6 +109,7 @@ export function showCall(call: CallView): CallSummary {
       until: new Date(now.until).toISOString(),
       stuck: now.stuck,
     },
+    placed: call.placed,
     outcome,
     reason,
     key,
@@ -182,10 +186,11 @@ export const callRoutes = [
     query: z.object({
       ...pageQuery,
       tenant: tenantField,
-      phone: z.string().min(1).max(50).optional().describe('In any usual spelling'),
+      phone: z.string().min(1).max(50).optional().describe('In any usual spelling, or its last digits'),
       campaign: z.string().optional(),
       reference: referenceFilter,
       outcome: z.enum(CALL_OUTCOMES).optional(),
+      placed: flag.optional().describe('Only calls that were placed, or with false only dials that were not'),
       live: flag.optional().describe('Only calls that hold a channel, or with false only settled ones'),
       stuck: flag.optional().describe('Only live calls that are past their deadline'),
     }),

@@ -4,12 +4,14 @@ import { exportAttempts, exportRows } from '../../campaigns/export';
 import { forecastOf } from '../../campaigns/forecast';
 import { historyOf } from '../../campaigns/history';
 import { listResults } from '../../campaigns/results';
+import { expectedEnd, retriesOf } from '../../campaigns/retries';
 import { isOver } from '../../campaigns/store';
 import { formatUsd } from '../../platform/money';
 import { iso, time } from '../fields';
 import { pageOf, pageQuery, toPage } from '../paging';
 import { route } from '../route';
 import { campaignContact, campaignOf, contactOf } from './campaign-views';
+import { contactHistoryRoute } from './contact-history';
 
 const outcomes = z
   .string()
@@ -21,9 +23,14 @@ const outcomes = z
 const campaignProgress = z.object({
   finish_at: time
     .nullable()
-    .describe('An estimate for one more attempt at everyone left; null if over or paused'),
+    .describe(
+      'An estimate for one more attempt at everyone left; null if over, paused or held up with no end in sight',
+    ),
   channels: z.int().nullable().describe('The most that it may use'),
   late: z.boolean().describe('It will not get to everyone before `end_at`'),
+  retrying: z
+    .partialRecord(z.enum(OUTCOMES), z.int())
+    .describe('Rows that wait for another attempt, by what came of their last'),
   bucket_secs: z.int(),
   buckets: z
     .array(
@@ -35,6 +42,7 @@ const campaignProgress = z.object({
 export type CampaignProgress = z.infer<typeof campaignProgress>;
 
 export const resultRoutes = [
+  contactHistoryRoute,
   route({
     method: 'get',
     path: '/campaigns/:id/contacts',
@@ -67,8 +75,10 @@ export const resultRoutes = [
       const campaign = await campaignOf(call);
       const forecast = isOver(campaign) ? undefined : await forecastOf(db, settings, campaign);
       const { widthSecs, buckets } = await historyOf(db, campaign.id);
+      const retries = await retriesOf(db, campaign.id);
       return {
-        finish_at: campaign.state === 'paused' ? null : iso(forecast?.finishAt ?? null),
+        finish_at: iso(expectedEnd(campaign, forecast, retries)),
+        retrying: retries.outcomes,
         channels: forecast?.channels ?? null,
         late: forecast?.late !== undefined,
         bucket_secs: widthSecs,

@@ -1,5 +1,6 @@
 import { type CountryCode, isSupportedCountry } from 'libphonenumber-js/max';
 import { z } from 'zod';
+import { numbersFor } from '../../operations/phone-search';
 import { Refusal } from '../../platform/errors';
 import type { ApiKey } from '../../tenants/api-keys';
 import { OPT_OUT_SOURCES } from '../../permission/do-not-call';
@@ -9,6 +10,8 @@ import {
   type Entry,
   type List,
   listEntries,
+  type ListedNumber,
+  listNumbers,
   removeNumber,
 } from '../../permission/do-not-call-list';
 import { flag, tenantField, time } from '../fields';
@@ -21,6 +24,10 @@ const doNotCallEntry = z.object({
   tenant: z.string().nullable().describe('Null if it binds every tenant'),
   source: z.enum(OPT_OUT_SOURCES),
   since: time,
+});
+const doNotCallNumber = z.object({
+  phone: z.string(),
+  entries: z.array(doNotCallEntry).describe('All that keep it from being called, newest first'),
 });
 const doNotCallChange = z.object({ entries: z.array(doNotCallEntry) });
 const doNotCallImport = z.object({
@@ -46,6 +53,7 @@ const doNotCallImport = z.object({
 
 export type DoNotCallImport = z.infer<typeof doNotCallImport>;
 export type DoNotCallEntry = z.infer<typeof doNotCallEntry>;
+export type DoNotCallNumber = z.infer<typeof doNotCallNumber>;
 export type DoNotCallChange = z.infer<typeof doNotCallChange>;
 
 const show = ({ phone, tenantId, source, since }: Entry): DoNotCallEntry => ({
@@ -59,7 +67,9 @@ const whose = z.object({
   tenant: tenantField,
   everywhere: flag.default(false).describe("The installation's list, which binds every tenant"),
 });
-const filter = whose.extend({ phone: phoneFilter.describe('Keep to one number, in any usual spelling') });
+const filter = whose.extend({
+  phone: phoneFilter.describe('Keep to one number, in any usual spelling or by its last digits'),
+});
 const target = whose.extend({
   country: z
     .string()
@@ -77,14 +87,34 @@ function listOf(key: ApiKey, { tenant, everywhere, country }: z.infer<typeof tar
   return { tenantId: null, country };
 }
 
-async function listing(call: Call<z.infer<typeof filter>, unknown>): Promise<Listing<Entry, DoNotCallEntry>> {
+type Asked = Call<z.infer<typeof filter>, unknown>;
+
+async function searchOf(call: Asked): Promise<{ tenantId: string | null; phones: string[] | undefined }> {
   const { context, key, query } = call;
   const tenantId = query.everywhere ? listOf(key, query).tenantId : await listedTenant(call);
   return {
-    phone: query.phone,
-    read: (slice, phone) => listEntries(context.db, { ...query, tenantId, phone }, slice),
+    tenantId,
+    phones: await numbersFor(context.db, { among: 'do_not_call', tenantId, typed: query.phone }),
+  };
+}
+
+async function listing(call: Asked): Promise<Listing<Entry, DoNotCallEntry>> {
+  const { tenantId, phones } = await searchOf(call);
+  return {
+    phones,
+    read: (slice, phone) => listEntries(call.context.db, { ...call.query, tenantId, phone }, slice),
     cursorOf: ({ id }) => id,
     show,
+  };
+}
+
+async function listingByNumber(call: Asked): Promise<Listing<ListedNumber, DoNotCallNumber>> {
+  const { tenantId, phones } = await searchOf(call);
+  return {
+    phones,
+    read: (slice, phone) => listNumbers(call.context.db, { ...call.query, tenantId, phone }, slice),
+    cursorOf: ({ id }) => id,
+    show: ({ phone, entries }) => ({ phone, entries: entries.map(show) }),
   };
 }
 
@@ -97,6 +127,15 @@ export const doNotCallRoutes = [
     query: filter.extend(numberedPageQuery),
     reply: pageOf(doNotCallEntry),
     handle: async (call) => pageFrom(await listing(call), call.query),
+  }),
+  route({
+    method: 'get',
+    path: '/do-not-call/numbers',
+    summary: 'List each number that may not be called or texted once, with all of its entries',
+    access: 'tenant',
+    query: filter.extend(numberedPageQuery),
+    reply: pageOf(doNotCallNumber),
+    handle: async (call) => pageFrom(await listingByNumber(call), call.query),
   }),
   route({
     method: 'get',

@@ -10,6 +10,7 @@ import {
 import { TEXT_STATES } from '../../messages/outgoing';
 import { reviewMessage } from '../../messages/review';
 import { DECISIONS } from '../../messages/store';
+import { numbersFor } from '../../operations/phone-search';
 import { formatUsd } from '../../platform/money';
 import { iso, tenantField, time, usd } from '../fields';
 import { numberedPageQuery, pageOf } from '../paging';
@@ -79,11 +80,13 @@ function show(message: AnsweredMessage): InboundMessage {
 
 const filter = z.object({
   tenant: tenantField,
-  from: phoneFilter.describe('Keep to one sender, in any usual spelling'),
+  from: phoneFilter.describe('Keep to one sender, in any usual spelling or by its last digits'),
   only: z
     .enum(MESSAGE_VIEWS)
     .optional()
-    .describe('Those that need review, suspected twins, or those to unowned numbers'),
+    .describe(
+      'Those that need review, suspected twins, those to unowned numbers, or the latest from each sender',
+    ),
 });
 
 async function listing(
@@ -91,7 +94,7 @@ async function listing(
 ): Promise<Listing<AnsweredMessage, InboundMessage>> {
   const tenantId = await listedTenant(call);
   return {
-    phone: call.query.from,
+    phones: await numbersFor(call.context.db, { among: 'messages', tenantId, typed: call.query.from }),
     read: (slice, from) => listMessages(call.context.db, { ...call.query, tenantId, from }, slice),
     cursorOf: ({ seq }) => seq,
     show,

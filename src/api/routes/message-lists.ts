@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { textersMeantBy } from '../../operations/phone-search';
 import type { Slice } from '../../platform/search';
 import { pages } from '../../platform/pages';
 import { type Page, sliceOf, toPage } from '../paging';
@@ -11,21 +10,21 @@ const EXPORT_PAGE = 500;
 export const phoneFilter = z.string().max(64).optional();
 
 export interface Listing<Row, Item> {
-  /** The filter by number, as it was typed. */
-  phone?: string | undefined;
+  /** The numbers that it is kept to. */
+  phones?: string[] | undefined;
   /** Newest first, and kept to this number if there is one. */
   read(slice: Slice, phone: string | undefined): Promise<Row[]>;
   cursorOf(row: Row): number;
   show(row: Row): Item;
 }
 
-/** One spelling can be a number in several countries. Each is read by itself, in the order of its index. */
+/** One search can mean several numbers. Each is read by itself, in the order of its index. */
 async function readSlice<Row, Item>(
-  { phone, read, cursorOf }: Listing<Row, Item>,
+  { phones, read, cursorOf }: Listing<Row, Item>,
   slice: Slice,
 ): Promise<Row[]> {
   const found: Row[] = [];
-  for (const meant of phone ? textersMeantBy(phone) : [undefined]) found.push(...(await read(slice, meant)));
+  for (const meant of phones ?? [undefined]) found.push(...(await read(slice, meant)));
   return found.sort((a, b) => cursorOf(b) - cursorOf(a)).slice(0, slice.limit);
 }
 

@@ -3,6 +3,7 @@ import { campaignsWith } from '../../campaigns/store';
 import { TEXT_CAUSES } from '../../messages/causes';
 import { listOutgoing } from '../../messages/listing';
 import { type OutgoingText, TEXT_KINDS, TEXT_STATES } from '../../messages/outgoing';
+import { numbersFor } from '../../operations/phone-search';
 import { formatUsd } from '../../platform/money';
 import { iso, referenceFilter, tenantField, time, usd } from '../fields';
 import { numberedPageQuery, pageOf } from '../paging';
@@ -59,7 +60,7 @@ export const outgoingTextRoutes = [
     query: z.object({
       ...numberedPageQuery,
       tenant: tenantField,
-      to: phoneFilter.describe('Keep to one recipient, in any usual spelling'),
+      to: phoneFilter.describe('Keep to one recipient, in any usual spelling or by its last digits'),
       state: z.enum(TEXT_STATES).optional(),
       reference: referenceFilter,
     }),
@@ -69,7 +70,7 @@ export const outgoingTextRoutes = [
       const tenantId = await listedTenant(call);
       const campaigns = await campaignsWith(context.db, tenantId, query.reference);
       const listing: Listing<OutgoingText, OutgoingMessage> = {
-        phone: query.to,
+        phones: await numbersFor(context.db, { among: 'outgoing_texts', tenantId, typed: query.to }),
         read: (slice, to) => listOutgoing(context.db, { ...query, tenantId, to, campaigns }, slice),
         cursorOf: ({ id }) => id,
         show,

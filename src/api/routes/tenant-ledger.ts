@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { POSTING_KINDS } from '../../ledger/postings';
 import { type Entry, listEntries, statementRows } from '../../ledger/statements';
 import { NOT_IN_MARGIN, usageOf } from '../../ledger/usage';
+import { type Charged, whatWasCharged } from '../../operations/charges';
 import { formatUsd } from '../../platform/money';
 import { fund, type Funding } from '../../ledger/funding';
 import { time, usd } from '../fields';
@@ -22,6 +23,15 @@ const ledgerEntry = z.object({
     .describe('The call or message charged, or the reference of a top-up or an adjustment'),
   reason: z.string().nullable(),
   amount: usd.describe('Negative for a charge'),
+  charged: z
+    .object({
+      what: z.enum(['call', 'sent_text', 'received_text']),
+      phone: z.string().describe("The other party's number"),
+      campaign: z.string().nullable(),
+      campaign_name: z.string().nullable(),
+    })
+    .nullable()
+    .describe('The call or text that it is for'),
 });
 
 const usageReport = z.object({
@@ -53,7 +63,10 @@ async function applyFunding(call: Call<unknown, unknown>, funding: Funding): Pro
   return { ...(await reportOfTenant(call.context, id)), result: applied ? 'applied' : 'already_applied' };
 }
 
-function show({ id, postedAt, kind, subject, reason, amount }: Entry): LedgerEntry {
+function show(
+  { id, postedAt, kind, subject, reason, amount }: Entry,
+  charged: Charged | undefined,
+): LedgerEntry {
   return {
     id,
     posted_at: postedAt.toISOString(),
@@ -61,6 +74,14 @@ function show({ id, postedAt, kind, subject, reason, amount }: Entry): LedgerEnt
     reference: subject,
     reason,
     amount: formatUsd(amount),
+    charged: charged
+      ? {
+          what: charged.what,
+          phone: charged.phone,
+          campaign: charged.campaignId,
+          campaign_name: charged.campaignName,
+        }
+      : null,
   };
 }
 
@@ -99,8 +120,15 @@ export const tenantLedgerRoutes = [
     reply: pageOf(ledgerEntry),
     async handle(call) {
       const { limit, cursor } = call.query;
-      const found = await listEntries(call.context.db, await tenantIn(call), limit + 1, cursor);
-      return toPage(found, limit, ({ id }) => id, show);
+      const tenantId = await tenantIn(call);
+      const found = await listEntries(call.context.db, tenantId, limit + 1, cursor);
+      const charged = await whatWasCharged(call.context.db, tenantId, found);
+      return toPage(
+        found,
+        limit,
+        ({ id }) => id,
+        (entry) => show(entry, charged.get(entry.subject)),
+      );
     },
   }),
   route({

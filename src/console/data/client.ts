@@ -1,5 +1,5 @@
 import type { Problem } from '../../api/problems';
-import { currentKey, signOut } from './session';
+import { authorization, currentKey, signOut } from './session';
 
 const READ_TIMEOUT_MS = 15_000;
 /** Without it, Excel reads a CSV file in the machine's own code page. */
@@ -31,7 +31,7 @@ export function withQuery(path: string, query: Query = {}): string {
 
 async function request(path: string, init: RequestInit = {}): Promise<Response> {
   const key = currentKey();
-  const headers = { ...init.headers, Authorization: `Bearer ${encodeURIComponent(key ?? '')}` };
+  const headers = { ...init.headers, ...authorization(key) };
   const response = await fetch(`/v1${path}`, { ...init, headers }).catch(() => {
     throw new ApiError('Ringtrue does not answer. Check that it is running.');
   });
@@ -40,27 +40,55 @@ async function request(path: string, init: RequestInit = {}): Promise<Response> 
   // A proxy in between answers its own errors with a page.
   const isProblem = response.headers.get('Content-Type')?.includes('json');
   const { detail, errors } = (isProblem ? await response.json() : {}) as Partial<Problem>;
-  throw new ApiError(detail || `The server answered ${response.status}.`, response.status, errors);
+  throw failureOf(detail || `The server answered ${response.status}.`, response.status, errors);
 }
 
-export async function get<Reply>(path: string): Promise<Reply> {
-  return (await request(path, { signal: AbortSignal.timeout(READ_TIMEOUT_MS) })).json();
+/** How the server names a choice to programs and to the CLI: "with `sheet` (or --sheet)". */
+const CHOICE = / (?:with )?`(\w+)` \(or --[\w-]+\)| \(`(\w+)`, or --[\w-]+\)/;
+
+/** In the console such a choice is a field, and the failure belongs there. */
+function failureOf(detail: string, status: number, objections?: Problem['errors']): ApiError {
+  const [named, first, second] = CHOICE.exec(detail) ?? [];
+  const field = first ?? second;
+  if (!named || !field || objections) return new ApiError(detail, status, objections);
+  const message = detail.replace(named, named.startsWith(' `') ? ` the ${field.replaceAll('_', ' ')}` : '');
+  return new ApiError(message, status, [{ field, message }]);
 }
 
-export async function send<Reply>(method: string, path: string, body: object = {}): Promise<Reply> {
+export async function get<Reply>(path: string, timeoutMs = READ_TIMEOUT_MS): Promise<Reply> {
+  return (await request(path, { signal: AbortSignal.timeout(timeoutMs) })).json();
+}
+
+export async function send<Reply>(method: string, path: string, body: object = {}, headers = {}): Promise<Reply> {
   const isFile = body instanceof Blob;
   const response = await request(path, {
     method,
     body: isFile ? body : JSON.stringify(body),
-    headers: { 'Content-Type': isFile ? 'application/octet-stream' : 'application/json' },
+    headers: { ...headers, 'Content-Type': isFile ? 'application/octet-stream' : 'application/json' },
   });
   return response.json();
 }
 
+/** The Idempotency-Key of each request whose reply has not come. */
+const unanswered = new Map<string, string>();
+
+/** For what must not happen twice. Sent again after a lost reply, it is answered as the first time. */
+export async function sendOnce<Reply>(path: string, body: object): Promise<Reply> {
+  const asked = JSON.stringify([currentKey(), path, body]);
+  const key = unanswered.get(asked) ?? crypto.getRandomValues(new Uint32Array(4)).join('-');
+  unanswered.set(asked, key);
+  const reply = await send<Reply>('POST', path, body, { 'Idempotency-Key': key });
+  unanswered.delete(asked);
+  return reply;
+}
+
+export const getFile = async (path: string): Promise<Blob> => (await request(path)).blob();
+
 /** A plain link cannot carry the key, so the file is fetched and then handed to the browser. */
 export async function download(path: string, fileName: string): Promise<void> {
-  const csv = await (await request(path)).blob();
-  const href = URL.createObjectURL(new Blob([BYTE_ORDER_MARK, csv], { type: csv.type }));
+  const file = await getFile(path);
+  const marked = file.type.startsWith('text/csv') ? new Blob([BYTE_ORDER_MARK, file], { type: file.type }) : file;
+  const href = URL.createObjectURL(marked);
   Object.assign(document.createElement('a'), { href, download: fileName }).click();
   URL.revokeObjectURL(href);
 }

@@ -57,6 +57,9 @@ export function usePaged<Item>(path: string, query: Query = {}, limit = 25): Pag
     refetchInterval: ({ state }) => !isRefusal(state.error) && CALM_MS,
     placeholderData: keepPreviousData,
   });
+  // When the last row of a later page goes, the list is not empty.
+  if (cursors.length > 0 && !result.isPlaceholderData && result.data?.data.length === 0)
+    setTrail({ list, cursors: cursors.slice(0, -1) });
   const next = result.data?.next_cursor;
   const goTo = (to: string[]) => () => result.isPlaceholderData || setTrail({ list, cursors: to });
   return {

@@ -1,8 +1,9 @@
 import { Phone, SearchX } from 'lucide-preact';
 import { useLocation } from 'preact-iso/router';
 import type { CallSummary } from '../../api/routes/calls';
+import type { Query } from '../data/client';
 import { usePaged } from '../data/hooks';
-import { Filter, optionsOf, PhoneSearch } from '../ui/form';
+import { Filter, optionsOf, PhoneSearch } from '../ui/filters';
 import { keyAndAnswer, phoneNumber, span, usd } from '../ui/format';
 import { CALL_OUTCOMES } from '../ui/outcomes';
 import { Page } from '../ui/page';
@@ -12,13 +13,27 @@ import { type Column, PagedTable } from '../ui/table';
 import { TenantFilter } from '../ui/tenants';
 import { Time } from '../ui/time';
 
-const FLAGS = ['live', 'stuck'];
+/** A dial that rang no phone is no call, and is listed only when asked for. */
+const VIEWS: Record<string, Query> = {
+  live: { live: true },
+  stuck: { stuck: true },
+  not_placed: { placed: 'false' },
+};
 
 const COLUMNS: Column<CallSummary>[] = [
   { name: 'Number', cell: ({ id, phone }) => <a href={`/calls/${id}`}>{phoneNumber(phone)}</a> },
-  { name: 'Status', cell: (call) => <CallStatus call={call} /> },
+  {
+    name: 'Status',
+    kind: 'text',
+    cell: (call) => (
+      <>
+        <CallStatus call={call} />
+        {!call.placed && <small>{call.reason}</small>}
+      </>
+    ),
+  },
   { name: 'Campaign', kind: 'text', cell: purposeOf },
-  { name: 'Key', cell: keyAndAnswer },
+  { name: 'Answer', cell: keyAndAnswer },
   { name: 'Started', cell: ({ started_at }) => <Time at={started_at} /> },
   { name: 'Talk time', kind: 'number', cell: ({ talk_secs }) => talk_secs > 0 && span(talk_secs) },
   { name: 'Cost', kind: 'number', cell: ({ cost, progress }) => !progress && usd(cost) },
@@ -26,12 +41,12 @@ const COLUMNS: Column<CallSummary>[] = [
 
 export function CallsPage() {
   const { phone, campaign, tenant, status = '' } = useLocation().query;
-  const byStatus = FLAGS.includes(status) ? { [status]: true } : { outcome: status };
+  const byStatus = VIEWS[status] ?? { placed: true, outcome: status };
   const list = usePaged<CallSummary>('/calls', { phone, campaign, tenant, ...byStatus });
   const filters = (
     <>
       <PhoneSearch />
-      <Filter name="status" all="Any status" options={optionsOf([...FLAGS, ...CALL_OUTCOMES])} />
+      <Filter name="status" all="Any status" options={optionsOf([...Object.keys(VIEWS), ...CALL_OUTCOMES])} />
       <TenantFilter />
     </>
   );

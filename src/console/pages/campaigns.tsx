@@ -2,7 +2,7 @@ import { Megaphone } from 'lucide-preact';
 import type { CampaignSummary } from '../../api/routes/campaigns';
 import { usePaged } from '../data/hooks';
 import { useIsOperator } from '../data/me';
-import { useFilter } from '../ui/form';
+import { useFilter } from '../ui/filters';
 import { NewCampaignLink } from '../ui/links';
 import { Page } from '../ui/page';
 import { ProgressOf } from '../ui/progress-bar';
@@ -22,7 +22,11 @@ export function CampaignsPage() {
     </>
   );
   return (
-    <Page title="Campaigns" about="A message, and a list of people to call with it." actions={actions}>
+    <Page
+      title="Campaigns"
+      about="A message, and a list of people to call or text with it."
+      actions={actions}
+    >
       <div class="card">
         <PagedTable
           list={list}

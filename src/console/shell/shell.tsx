@@ -1,19 +1,14 @@
 import { useRef } from 'preact/hooks';
-import { Route, Router } from 'preact-iso/router';
 import type { Me } from '../../api/routes/keys';
+import type { TenantReport } from '../../api/routes/tenant-accounts';
 import { useGet } from '../data/hooks';
 import { MeContext } from '../data/me';
-import { ActivityPage } from '../pages/activity';
-import { BalancePage } from '../pages/balance/page';
-import { CallPage } from '../pages/call/page';
-import { CallsPage } from '../pages/calls';
-import { CampaignPage } from '../pages/campaign/page';
-import { CampaignsPage } from '../pages/campaigns';
-import { ComposePage } from '../pages/compose/page';
-import { DoNotCallPage } from '../pages/do-not-call/page';
-import { InboxPage } from '../pages/inbox';
-import { OverviewPage } from '../pages/overview/page';
-import { Loaded, NotFound } from '../ui/states';
+import { dismissTrouble, useSession } from '../data/session';
+import { DialogHost } from '../ui/dialog';
+import { Loaded, Notice } from '../ui/states';
+import { AccountNotice } from '../ui/tenants';
+import { ToastHost } from '../ui/toast';
+import { Pages } from './pages';
 import { Sidebar } from './sidebar';
 import { StaleWarning } from './stale-warning';
 
@@ -22,35 +17,42 @@ export function Shell() {
   const main = useRef<HTMLElement>(null);
   const focusPage = (): void => main.current?.focus({ preventScroll: true });
   return (
-    <div class="shell">
-      <button class="skip" onClick={focusPage}>
-        Skip to the page
-      </button>
-      <Sidebar me={me.data} />
-      <main ref={main} tabIndex={-1}>
-        <StaleWarning />
-        <Loaded result={me}>
-          {(value) => (
-            <MeContext.Provider value={value}>
-              <Router onRouteChange={focusPage}>
-                <Route path="/" component={OverviewPage} />
-                <Route path="/campaigns" component={CampaignsPage} />
-                <Route path="/campaigns/new" component={ComposePage} />
-                <Route path="/campaigns/:id" component={CampaignPage} />
-                <Route path="/calls" component={CallsPage} />
-                <Route path="/calls/:id" component={CallPage} />
-                <Route path="/inbox" component={InboxPage} />
-                <Route path="/do-not-call" component={DoNotCallPage} />
-                <Route path="/balance" component={BalancePage} />
-                <Route path="/activity" component={ActivityPage} />
-                <Route default component={NoSuchPage} />
-              </Router>
-            </MeContext.Provider>
-          )}
-        </Loaded>
-      </main>
-    </div>
+    <MeContext.Provider value={me.data ?? null}>
+      <ToastHost>
+        <DialogHost>
+          <div class="shell">
+            <button class="skip" onClick={focusPage}>
+              Skip to the page
+            </button>
+            <Sidebar me={me.data} />
+            <main ref={main} tabIndex={-1}>
+              <StaleWarning />
+              <RefusedLink />
+              {me.data?.tenant && <OwnAccount id={me.data.tenant} />}
+              <Loaded result={me}>{() => <Pages onChange={focusPage} />}</Loaded>
+            </main>
+          </div>
+        </DialogHost>
+      </ToastHost>
+    </MeContext.Provider>
   );
 }
 
-const NoSuchPage = () => <NotFound>The console has no page at this address.</NotFound>;
+function RefusedLink() {
+  const { trouble } = useSession();
+  const dismiss = (
+    <button class="small" onClick={dismissTrouble}>
+      Dismiss
+    </button>
+  );
+  return trouble ? (
+    <Notice tone="bad" title="That link did not sign you in." action={dismiss}>
+      {trouble} You are still signed in as before.
+    </Notice>
+  ) : null;
+}
+
+function OwnAccount({ id }: { id: string }) {
+  const tenant = useGet<TenantReport>(`/tenants/${id}`).data;
+  return tenant ? <AccountNotice tenant={tenant} /> : null;
+}

@@ -1,20 +1,33 @@
-import { signIn } from '../data/session';
-import { Field, Form } from '../ui/form';
+import { useForm } from 'react-hook-form';
+import { dismissTrouble, signIn } from '../data/session';
+import { TextField } from '../ui/forms/fields';
+import { Form, FormFailure, SubmitButton } from '../ui/forms/form';
 import { Notice } from '../ui/states';
 import { Brand } from './brand';
 
-export function SignIn({ refused }: { refused: boolean }) {
+export function SignIn({ trouble }: { trouble: string | undefined }) {
+  const form = useForm({ defaultValues: { key: '' } });
+  const submit = ({ key }: { key: string }): Promise<void> => {
+    dismissTrouble();
+    return signIn(key.trim());
+  };
   return (
     <main class="sign-in">
       <Brand />
       <div class="card">
-        <Form class="body stack" onSubmit={(fields) => signIn(fields('key'))}>
+        <Form class="body stack" form={form} onSubmit={submit}>
           <h1>Sign in</h1>
-          {refused && <Notice tone="bad">That key is not valid. It may have expired or been revoked.</Notice>}
-          <Field label="API key">
-            <input type="password" name="key" autocomplete="current-password" autofocus required />
-          </Field>
-          <button class="primary">Sign in</button>
+          {trouble && <Notice tone="bad">{trouble}</Notice>}
+          <FormFailure />
+          <TextField
+            name="key"
+            label="API key"
+            type="password"
+            autocomplete="current-password"
+            autofocus
+            required
+          />
+          <SubmitButton>Sign in</SubmitButton>
           <small>
             Paste the operator's key or a tenant's, or open the link that <code>ringtrue up</code> prints. The
             key stays in this browser until you sign out.

@@ -6,11 +6,13 @@ import { download } from '../data/client';
 interface ActionButtonProps {
   action: UseMutationResult<unknown, Error, void>;
   class?: string;
+  /** It has nothing to do just now. */
+  idle?: boolean;
   children: ComponentChildren;
 }
 
 /** While it works it is marked busy, not disabled, so that it keeps the keyboard's focus. */
-export function ActionButton({ action: { error, isPending, mutate }, ...rest }: ActionButtonProps) {
+export function ActionButton({ action: { error, isPending, mutate }, idle, ...rest }: ActionButtonProps) {
   return (
     <>
       {error && (
@@ -18,16 +20,30 @@ export function ActionButton({ action: { error, isPending, mutate }, ...rest }: 
           {error.message}
         </span>
       )}
-      <button {...rest} aria-busy={isPending} onClick={() => isPending || mutate()} />
+      <button
+        {...rest}
+        type="button"
+        aria-busy={isPending}
+        aria-disabled={idle}
+        onClick={() => isPending || idle || mutate()}
+      />
     </>
   );
 }
 
-export function DownloadButton({ from, fileName }: { from: string; fileName: string }) {
+export function DownloadButton({
+  from,
+  fileName,
+  label = 'Export',
+}: {
+  from: string;
+  fileName: string;
+  label?: string;
+}) {
   const saving = useMutation({ mutationFn: () => download(from, fileName) });
   return (
     <ActionButton action={saving}>
-      <Download /> Export
+      <Download /> {label}
     </ActionButton>
   );
 }

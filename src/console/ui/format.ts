@@ -34,6 +34,14 @@ export function when(time: string): string {
   return isToday ? timeOfDay.format(date) : dayAndTime(time);
 }
 
+const zoneName = new Intl.DateTimeFormat(undefined, { timeZoneName: 'short' });
+
+/** For a time that someone may plan by. */
+export function whenInZone(time: string): string {
+  const zone = zoneName.formatToParts(new Date(time)).find(({ type }) => type === 'timeZoneName');
+  return `${when(time)} ${zone?.value}`;
+}
+
 export const exactTime = (time: string): string =>
   new Date(time).toLocaleTimeString(undefined, {
     hour: '2-digit',
@@ -66,7 +74,7 @@ export const secsBetween = (from: string, to: string): number => (Date.parse(to)
 export const sentence = (text: string): string => text.replace(/^./, (first) => first.toUpperCase());
 
 export const keyAndAnswer = ({ key, answer }: Record<'key' | 'answer', string | null>): string | null =>
-  answer ? `${key} · ${answer}` : key;
+  [key, answer].filter(Boolean).join(' · ') || null;
 
 /** `no_answer` as `No answer`. */
 export const words = (name: string): string => sentence(name.replaceAll('_', ' '));
@@ -81,12 +89,22 @@ export function preciseSpan(secs: number): string {
   return secs < 60 ? `${secs.toFixed(1)}\u00a0s` : span(secs);
 }
 
+/** What was typed one to a line, or with commas between. */
+export const listed = (typed: string): string[] =>
+  typed
+    .split(/\s*[\n,;]\s*/)
+    .map((one) => one.trim())
+    .filter(Boolean);
+
 /** A typed number without its spaces and punctuation. */
 export const bareNumber = (typed: string): string => typed.replace(/[\s().-]/g, '');
 
 /** A record of any shape, as `name: value, name: value`. */
 export function pairs(record: unknown): string {
   return Object.entries(record ?? {})
-    .map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`)
+    .map(
+      ([name, value]) =>
+        `${name.replaceAll('_', ' ')}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
+    )
     .join(', ');
 }

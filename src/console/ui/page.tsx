@@ -1,6 +1,7 @@
 import { ChevronLeft } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
 import { useEffect } from 'preact/hooks';
+import { useLocation } from 'preact-iso/router';
 
 interface PageProps {
   title: string;
@@ -8,10 +9,13 @@ interface PageProps {
   about?: ComponentChildren;
   parent?: { href: string; name: string };
   actions?: ComponentChildren;
+  /** The words for each address among the pages that belong together. */
+  tabs?: Record<string, ComponentChildren>;
   children: ComponentChildren;
 }
 
-export function Page({ title, badge, about, parent, actions, children }: PageProps) {
+export function Page({ title, badge, about, parent, actions, tabs, children }: PageProps) {
+  const { path } = useLocation();
   useEffect(() => {
     document.title = `${title} · Ringtrue`;
   }, [title]);
@@ -32,6 +36,15 @@ export function Page({ title, badge, about, parent, actions, children }: PagePro
         </div>
         {actions && <div class="row">{actions}</div>}
       </header>
+      {tabs && (
+        <nav class="tabs" aria-label={title}>
+          {Object.entries(tabs).map(([href, name]) => (
+            <a key={href} href={href} aria-current={href.split('?')[0] === path ? 'page' : undefined}>
+              {name}
+            </a>
+          ))}
+        </nav>
+      )}
       {children}
     </div>
   );

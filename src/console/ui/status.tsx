@@ -1,7 +1,9 @@
 import type { CallProgress, CallSummary } from '../../api/routes/calls';
 import type { CampaignSummary } from '../../api/routes/campaigns';
+import type { TenantReport } from '../../api/routes/tenant-accounts';
+import { useWorkerTrouble } from '../data/workers';
 import { Badge, type Tone } from './badge';
-import { words, when } from './format';
+import { whenInZone, words } from './format';
 import { OutcomeLabel } from './outcomes';
 
 const CAMPAIGN_TONES: Record<CampaignSummary['state'], Tone> = {
@@ -27,17 +29,39 @@ const CALL_TONES: Record<CallProgress['state'], Tone> = {
 };
 
 export function CampaignBadge({ state }: Pick<CampaignSummary, 'state'>) {
+  if (useWorkerTrouble(state === 'running')) return <Badge tone="bad">Stalled</Badge>;
   return <Badge tone={CAMPAIGN_TONES[state]}>{words(state)}</Badge>;
 }
 
+const TENANT_TONES: Record<TenantReport['state'], Tone> = { new: 'warn', active: 'good', suspended: 'bad' };
+
+export function TenantBadge({ state }: Pick<TenantReport, 'state'>) {
+  return <Badge tone={TENANT_TONES[state]}>{state === 'new' ? 'Not active yet' : words(state)}</Badge>;
+}
+
+const TEXT_TONES: Record<string, Tone> = {
+  delivered: 'good',
+  sent: 'info',
+  unconfirmed: 'info',
+  undelivered: 'bad',
+  failed: 'bad',
+  blocked: 'bad',
+  withheld: 'warn',
+};
+
+export function TextBadge({ state }: { state: string }) {
+  return <Badge tone={TEXT_TONES[state] ?? 'plain'}>{words(state)}</Badge>;
+}
+
 export function waitText({ why, until }: NonNullable<CampaignSummary['waiting']>): string {
-  return until ? `${why} It goes on at ${when(until)}.` : why;
+  return until ? `${why} It goes on at ${whenInZone(until)}.` : why;
 }
 
 export const callTone = ({ state, stuck }: CallProgress): Tone => (stuck ? 'bad' : CALL_TONES[state]);
 
 /** What a live call is doing, or what came of one that has ended. */
-export function CallStatus({ call: { progress, outcome } }: { call: CallSummary }) {
+export function CallStatus({ call: { progress, outcome, placed } }: { call: CallSummary }) {
+  if (!progress && !placed) return <Badge tone="plain">Not placed</Badge>;
   if (!progress) return outcome && <OutcomeLabel outcome={outcome} />;
   return <Badge tone={callTone(progress)}>{progress.stuck ? 'Stuck' : words(progress.state)}</Badge>;
 }

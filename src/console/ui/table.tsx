@@ -21,7 +21,7 @@ interface TableProps<Row> {
 export function Table<Row>({ columns, rows, keyOf }: TableProps<Row>) {
   const shown = columns.filter((column) => column !== false);
   return (
-    <div class="table">
+    <div class="table" tabIndex={0}>
       <table>
         <thead>
           <tr>
@@ -51,13 +51,22 @@ export function Table<Row>({ columns, rows, keyOf }: TableProps<Row>) {
 interface PagedTableProps<Row> extends Omit<TableProps<Row>, 'rows'> {
   list: Paged<Row>;
   empty: ComponentChildren;
+  /** New rows then join at the foot, and push no button from under the pointer. */
+  oldestOnTop?: boolean;
 }
 
-export function PagedTable<Row>({ list: { result, back, forward }, empty, ...table }: PagedTableProps<Row>) {
+export function PagedTable<Row>({
+  list: { result, back, forward },
+  empty,
+  oldestOnTop,
+  ...table
+}: PagedTableProps<Row>) {
   return (
     <>
       <Loaded result={result}>
-        {({ data }) => (data.length > 0 ? <Table {...table} rows={data} /> : empty)}
+        {({ data }) =>
+          data.length > 0 ? <Table {...table} rows={oldestOnTop ? data.toReversed() : data} /> : empty
+        }
       </Loaded>
       {(back ?? forward) && (
         <footer>

@@ -1,10 +1,11 @@
 import { ExternalLink, PhoneOff } from 'lucide-preact';
 import { useRoute } from 'preact-iso/router';
 import type { CallProgress, CallReport } from '../../../api/routes/calls';
+import type { ContactHistory } from '../../../api/routes/contact-history';
 import { send, withQuery } from '../../data/client';
 import { CALM_MS, LIVE_MS, useGet } from '../../data/hooks';
 import { DialogButton } from '../../ui/dialog';
-import { phoneNumber, span, usd } from '../../ui/format';
+import { phoneNumber, span, usd, words } from '../../ui/format';
 import { PhoneLink } from '../../ui/links';
 import { Card, Facts, Page } from '../../ui/page';
 import { Loaded, Notice } from '../../ui/states';
@@ -21,6 +22,7 @@ export function CallPage() {
         <Page
           title={phoneNumber(call.phone)}
           badge={<CallStatus call={call} />}
+          about={call.campaign && call.line && <Attempt call={call} />}
           parent={{ href: '/calls', name: 'Calls' }}
           actions={<Actions call={call} />}
         >
@@ -42,6 +44,21 @@ export function CallPage() {
         </Page>
       )}
     </Loaded>
+  );
+}
+
+/** Its place among the calls to its row. */
+function Attempt({ call: { id, campaign, campaign_name, line } }: { call: CallReport }) {
+  const calls = useGet<ContactHistory>(`/campaigns/${campaign}/contacts/${line}`).data?.history.filter(
+    ({ kind }) => kind === 'call',
+  );
+  const index = calls?.findIndex((one) => one.id === id) ?? -1;
+  const before = calls?.[index - 1]?.result;
+  return (
+    <>
+      {campaign_name} · {index >= 0 && `Attempt ${index + 1}${before ? `, after ${words(before)}` : ''} · `}
+      <a href={`/campaigns/${campaign}/rows/${line}`}>All of their attempts</a>
+    </>
   );
 }
 

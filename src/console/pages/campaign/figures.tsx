@@ -10,16 +10,25 @@ interface FiguresProps {
 export function Figures({ campaign, progress }: FiguresProps) {
   const { state, waiting, finished_at, totals } = campaign;
   const { contacts, remaining, dials, live, answered, cost } = totals;
+  const texts = Object.values({ ...totals.texts, queued: 0, withheld: 0 }).reduce((sum, some) => sum + some);
+  const calls = dials > 0 || texts === 0;
   const limit = progress?.channels && `Of up to ${counted(progress.channels, 'channel')}`;
   return (
     <div class="stats">
       <Stat name="Progress" note={`${count(contacts - remaining)} of ${counted(contacts, 'row')} done`}>
         {percent(contacts - remaining, contacts)}
       </Stat>
-      <Stat name="Calls" note={`${count(answered)} answered`}>
-        {count(dials)}
-      </Stat>
-      {!finished_at && (
+      {calls && (
+        <Stat name="Calls" note={`${count(answered)} answered`}>
+          {count(dials)}
+        </Stat>
+      )}
+      {texts > 0 && (
+        <Stat name="Texts" note={`${count(totals.texts.delivered ?? 0)} delivered`}>
+          {count(texts)}
+        </Stat>
+      )}
+      {calls && !finished_at && (
         <Stat name="On the line" note={state === 'running' && waiting ? waiting.why : limit}>
           {count(live)}
         </Stat>
@@ -41,10 +50,12 @@ function TimeLeft({ campaign: { state, started_at, finished_at }, progress }: Fi
     );
   }
   const finishAt = state !== 'paused' && progress?.finish_at;
+  const retries =
+    Object.keys(progress?.retrying ?? {}).length > 0 ? ', with the retries that are planned' : '';
   return (
     <Stat
       name="Time left"
-      note={finishAt ? `Until about ${when(finishAt)}` : state === 'paused' && 'It is paused'}
+      note={finishAt ? `Until about ${when(finishAt)}${retries}` : 'Not known until it goes on'}
     >
       {finishAt ? span(secsBetween(new Date().toISOString(), finishAt)) : '–'}
     </Stat>

@@ -1,7 +1,8 @@
 import type { UseQueryResult } from '@tanstack/preact-query';
 import { ChartColumn } from 'lucide-preact';
 import type { CampaignProgress, CampaignReport } from '../../../api/routes/campaigns';
-import { type Bar, BarChart } from '../../ui/bar-chart';
+import type { Outcome } from '../../../conversation/outcomes';
+import { BarChart } from '../../ui/chart';
 import { count, dayAndTime, percent, span } from '../../ui/format';
 import { inOrder, OutcomeLabel } from '../../ui/outcomes';
 import { Card } from '../../ui/page';
@@ -11,13 +12,22 @@ import { Empty, Loaded } from '../../ui/states';
 /** A young campaign's chart fills from the left, rather than with a few wide bars. */
 const FEWEST_BARS = 20;
 
-function barsOf({ buckets, bucket_secs }: CampaignProgress): Bar[] {
+function barsOf({ buckets, bucket_secs }: CampaignProgress) {
   const from = Date.parse(buckets[0]?.at ?? '');
-  return Array.from({ length: Math.max(FEWEST_BARS, buckets.length) }, (_none, index) => {
+  const labels = Array.from({ length: Math.max(FEWEST_BARS, buckets.length) }, (_none, index) => {
     const at = from + index * bucket_secs * 1000;
-    const label = bucket_secs < 60 ? new Date(at).toLocaleTimeString() : dayAndTime(at);
-    return { label, parts: inOrder(buckets[index]?.outcomes ?? {}) };
+    return bucket_secs < 60 ? new Date(at).toLocaleTimeString() : dayAndTime(at);
   });
+  const counts: Partial<Record<Outcome, number>>[] = buckets.map(({ outcomes }) => outcomes);
+  const series = inOrder(Object.assign({}, ...counts)).map(({ outcome, name, colour }) => ({
+    name,
+    colour,
+    values: counts.map((bucket) => bucket[outcome] ?? 0),
+  }));
+  const sums = series.map(
+    ({ name, values }) => `${name}: ${count(values.reduce((sum, value) => sum + value))}`,
+  );
+  return { labels, series, summary: `Calls over time. ${sums.join(', ')}` };
 }
 
 export function OutcomesOverTime({ result }: { result: UseQueryResult<CampaignProgress> }) {
@@ -28,7 +38,7 @@ export function OutcomesOverTime({ result }: { result: UseQueryResult<CampaignPr
         {(progress) =>
           progress.buckets.length > 0 ? (
             <div class="body fill">
-              <BarChart bars={barsOf(progress)} summary={`${about}, by outcome`} />
+              <BarChart {...barsOf(progress)} />
             </div>
           ) : (
             <Empty icon={ChartColumn} title="No call has ended yet">
@@ -41,8 +51,13 @@ export function OutcomesOverTime({ result }: { result: UseQueryResult<CampaignPr
   );
 }
 
-export function Outcomes({ totals }: Pick<CampaignReport, 'totals'>) {
-  const { outcomes, contacts, remaining } = totals;
+export function Outcomes({
+  totals,
+  retrying,
+}: Pick<CampaignReport, 'totals'> & Pick<CampaignProgress, 'retrying'>) {
+  const { outcomes, contacts } = totals;
+  const waiting = inOrder(retrying);
+  const remaining = waiting.reduce((rest, { value }) => rest - value, totals.remaining);
   const amounts = (value: number) => (
     <>
       {count(value)}
@@ -57,6 +72,14 @@ export function Outcomes({ totals }: Pick<CampaignReport, 'totals'>) {
           {inOrder(outcomes).map(({ outcome, value }) => (
             <li key={outcome}>
               <OutcomeLabel outcome={outcome} /> {amounts(value)}
+            </li>
+          ))}
+          {waiting.map(({ outcome, value }) => (
+            <li key={`retrying ${outcome}`}>
+              <span>
+                <OutcomeLabel outcome={outcome} /> <small>to be tried again</small>
+              </span>
+              {amounts(value)}
             </li>
           ))}
           {remaining > 0 && (

@@ -1,81 +1,40 @@
 import { useRoute } from 'preact-iso/router';
-import type { CampaignProgress, CampaignReport } from '../../../api/routes/campaigns';
+import type { CampaignReport } from '../../../api/routes/campaigns';
 import { CALM_MS, LIVE_MS, useGet } from '../../data/hooks';
-import { useIsOperator } from '../../data/me';
-import { dayAndTime } from '../../ui/format';
 import { Page } from '../../ui/page';
-import { Loaded, Notice } from '../../ui/states';
-import { CampaignBadge, waitText } from '../../ui/status';
-import { Controls, Discard } from './controls';
-import { Figures } from './figures';
-import { Outcomes, OutcomesOverTime } from './outcomes';
+import { Loaded } from '../../ui/states';
+import { CampaignBadge } from '../../ui/status';
+import { Discard } from './controls';
 import { Review } from './review';
-import { Rows } from './rows';
+import { StartedPage } from './started';
 
 export function CampaignPage() {
   const path = `/campaigns/${encodeURIComponent(useRoute().params.id ?? '')}`;
   const result = useGet<CampaignReport>(path, ({ finished_at }) => (finished_at ? CALM_MS : LIVE_MS));
-  const isOperator = useIsOperator();
   return (
     <Loaded result={result}>
-      {(campaign) => {
-        const { id, name, state, tenant, started_at } = campaign;
-        const about = [
-          started_at ? `Launched ${dayAndTime(started_at)}` : 'Not launched yet',
-          isOperator && `Tenant ${tenant}`,
-        ];
-        return (
-          <Page
-            title={name}
-            badge={<CampaignBadge state={state} />}
-            about={about.filter(Boolean).join(' · ')}
-            parent={{ href: '/campaigns', name: 'Campaigns' }}
-            actions={state !== 'draft' && <Controls campaign={campaign} />}
-          >
-            {state === 'draft' ? (
-              <Review id={id}>
-                <Discard id={id} />
-              </Review>
-            ) : (
-              <Started key={id} campaign={campaign} />
-            )}
-          </Page>
-        );
-      }}
+      {(campaign) =>
+        campaign.state === 'draft' ? (
+          <DraftPage campaign={campaign} />
+        ) : (
+          <StartedPage key={campaign.id} campaign={campaign} />
+        )
+      }
     </Loaded>
   );
 }
 
-function Started({ campaign }: { campaign: CampaignReport }) {
-  const { id, state, tenant, waiting, warnings, end_at, finished_at } = campaign;
-  const progress = useGet<CampaignProgress>(`/campaigns/${id}/progress`, finished_at ? CALM_MS : 2 * LIVE_MS);
-  const wantsMoney = waiting?.for === 'funds' || waiting?.for === 'tenant';
+function DraftPage({ campaign: { id, name, state } }: { campaign: CampaignReport }) {
   return (
-    <>
-      {waiting && state !== 'running' && (
-        <Notice
-          tone={wantsMoney || waiting.for === 'playback' ? 'warn' : 'info'}
-          title="Not dialing."
-          action={wantsMoney && <a href={`/balance?tenant=${tenant}`}>See the balance</a>}
-        >
-          {waitText(waiting)}
-          {waiting.for === 'resume' && ' Calls that are up go on to their end.'}
-        </Notice>
-      )}
-      {progress.data?.late && end_at && (
-        <Notice tone="warn" title="Running late.">
-          At this pace it will not get to everyone before it ends at {dayAndTime(end_at)}.
-        </Notice>
-      )}
-      {warnings.map((warning) => (
-        <Notice tone="warn">{warning}</Notice>
-      ))}
-      <Figures campaign={campaign} progress={progress.data} />
-      <div class="split even">
-        <OutcomesOverTime result={progress} />
-        <Outcomes totals={campaign.totals} />
-      </div>
-      <Rows campaign={campaign} />
-    </>
+    <Page
+      title={name}
+      badge={<CampaignBadge state={state} />}
+      about="Not launched yet"
+      parent={{ href: '/campaigns', name: 'Campaigns' }}
+    >
+      <Review id={id}>
+        <Discard id={id} />
+      </Review>
+    </Page>
   );
 }

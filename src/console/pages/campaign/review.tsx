@@ -6,7 +6,7 @@ import type { CampaignPlan, CampaignStart } from '../../../api/routes/campaigns'
 import { send } from '../../data/client';
 import { SELDOM_MS, useGet } from '../../data/hooks';
 import { DialogButton } from '../../ui/dialog';
-import type { Fields } from '../../ui/form';
+import { Checkbox } from '../../ui/forms/fields';
 import { FileFacts } from '../../ui/file-facts';
 import { count, counted, phoneNumber, sentence, usd, when } from '../../ui/format';
 import { Card, Facts, Stat } from '../../ui/page';
@@ -129,8 +129,8 @@ function Launch({
 }) {
   const { route } = useLocation();
   const isOver = earlier?.state === 'finished' || earlier?.state === 'cancelled';
-  const launch = async (fields: Fields): Promise<void> => {
-    const choices = { again: again || !!fields('again'), force: !!fields('force') };
+  const launch = async (ticked: { again?: boolean; force?: boolean }): Promise<void> => {
+    const choices = { again: again || !!ticked.again, force: !!ticked.force };
     route(`/campaigns/${(await send<CampaignStart>('POST', `/campaigns/${id}/start`, choices)).id}`, true);
   };
   return (
@@ -147,16 +147,8 @@ function Launch({
           ? 'The same campaign is already open. You will be taken to it, and nobody is rung twice.'
           : `${counted(to_call, 'number')} will be called. You can pause or cancel at any time.`}
       </p>
-      {isOver && (
-        <label class="check">
-          <input type="checkbox" name="again" required /> Call the same people with the same message again.
-        </label>
-      )}
-      {obstacle && (
-        <label class="check">
-          <input type="checkbox" name="force" required /> Start even though it cannot finish by its end.
-        </label>
-      )}
+      {isOver && <Checkbox name="again" label="Call the same people with the same message again." required />}
+      {obstacle && <Checkbox name="force" label="Start even though it cannot finish by its end." required />}
     </DialogButton>
   );
 }

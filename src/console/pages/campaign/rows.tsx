@@ -1,20 +1,19 @@
-import type { CampaignContact, CampaignReport } from '../../../api/routes/campaigns';
+import type { CampaignContact, CampaignProgress, CampaignReport } from '../../../api/routes/campaigns';
 import { usePaged } from '../../data/hooks';
 import { Badge } from '../../ui/badge';
-import { Filter, optionsOf, useFilter } from '../../ui/form';
-import { keyAndAnswer, phoneNumber, sentence, usd, when } from '../../ui/format';
+import { Filter, optionsOf, useFilter } from '../../ui/filters';
+import { keyAndAnswer, phoneNumber, sentence, usd, whenInZone } from '../../ui/format';
 import { OutcomeLabel, OUTCOMES } from '../../ui/outcomes';
 import { Card } from '../../ui/page';
 import { type Column, PagedTable } from '../../ui/table';
 
 const ROWS = 15;
 
-const COLUMNS: Column<CampaignContact>[] = [
+const columnsFor = (id: string): Column<CampaignContact>[] => [
   { name: 'Line', cell: ({ line }) => line },
   {
     name: 'Number',
-    cell: ({ phone, call_id }) =>
-      phone && (call_id ? <a href={`/calls/${call_id}`}>{phoneNumber(phone)}</a> : phoneNumber(phone)),
+    cell: ({ line, phone }) => phone && <a href={`/campaigns/${id}/rows/${line}`}>{phoneNumber(phone)}</a>,
   },
   {
     name: 'In the file',
@@ -23,13 +22,16 @@ const COLUMNS: Column<CampaignContact>[] = [
       <span class="muted">{cells.filter((cell) => cell && cell !== phone).join(', ')}</span>
     ),
   },
-  { name: 'Status', kind: 'text', cell: (contact) => <Status contact={contact} /> },
-  { name: 'Key', cell: keyAndAnswer },
-  { name: 'Attempts', kind: 'number', cell: ({ attempts }) => attempts },
-  { name: 'Cost', kind: 'number', cell: ({ cost, attempts }) => attempts > 0 && usd(cost) },
+  { name: 'Status', kind: 'text', cell: (contact) => <RowStatus contact={contact} /> },
+  { name: 'Answer', cell: (row) => keyAndAnswer(row) ?? (row.reply && <q class="clipped">{row.reply}</q>) },
+  { name: 'Calls', kind: 'number', cell: ({ attempts }) => attempts },
+  { name: 'Cost', kind: 'number', cell: ({ cost, attempts, text }) => (attempts > 0 || text) && usd(cost) },
 ];
 
-export function Rows({ campaign: { id, totals } }: { campaign: CampaignReport }) {
+export function Rows({
+  campaign: { id, totals },
+  retrying,
+}: { campaign: CampaignReport } & Pick<CampaignProgress, 'retrying'>) {
   const [outcome] = useFilter('outcome');
   const list = usePaged<CampaignContact>(`/campaigns/${id}/contacts`, { outcome }, ROWS);
   const actions = (
@@ -37,32 +39,38 @@ export function Rows({ campaign: { id, totals } }: { campaign: CampaignReport })
       <Filter
         name="outcome"
         all="Any outcome"
-        options={optionsOf(OUTCOMES.filter((one) => totals.outcomes[one]))}
+        options={optionsOf(
+          OUTCOMES.filter((one) => totals.outcomes[one] || retrying[one] || one === outcome),
+        )}
       />
       <a class="button" href={`/calls?campaign=${id}`}>
-        All attempts
+        All calls
       </a>
     </>
   );
   return (
-    <Card title="Contacts" about="A number leads to its call's timeline." actions={actions}>
+    <Card title="Contacts" about="A number leads to that person's attempts." actions={actions}>
       <PagedTable
         list={list}
         keyOf={({ line }) => line}
-        columns={COLUMNS}
+        columns={columnsFor(id)}
         empty={<p class="body muted">No rows match.</p>}
       />
     </Card>
   );
 }
 
-function Status({ contact: { state, outcome, reason, due_at } }: { contact: CampaignContact }) {
+export function RowStatus({ contact }: { contact: CampaignContact }) {
+  const { state, outcome, reason, due_at, text } = contact;
   if (state === 'calling') return <Badge tone="good">On the line</Badge>;
-  const note = state === 'later' && due_at ? `Next attempt from ${when(due_at)}` : reason && sentence(reason);
+  if (state === 'texting') return <Badge tone="info">Being texted</Badge>;
+  const shown = outcome;
+  const next = state === 'later' && due_at && `${shown ? 'Next attempt' : 'Due'} from ${whenInZone(due_at)}`;
+  const note = next || reason || text?.reason;
   return (
     <>
-      {outcome ? <OutcomeLabel outcome={outcome} /> : <span class="muted">Not called yet</span>}
-      {note && <small>{note}</small>}
+      {shown ? <OutcomeLabel outcome={shown} /> : <span class="muted">Not contacted yet</span>}
+      {note && <small>{sentence(note)}</small>}
     </>
   );
 }

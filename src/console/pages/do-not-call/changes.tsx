@@ -1,77 +1,94 @@
 import { Plus, Upload } from 'lucide-preact';
-import type { DoNotCallEntry, DoNotCallImport } from '../../../api/routes/do-not-call';
-import { type Query, send, withQuery } from '../../data/client';
-import { useIsOperator } from '../../data/me';
+import type { DoNotCallChange, DoNotCallImport } from '../../../api/routes/do-not-call';
+import { send, withQuery } from '../../data/client';
+import { useIsOperator, useOwnTenant } from '../../data/me';
 import { DialogButton } from '../../ui/dialog';
-import { Field, type Fields } from '../../ui/form';
-import { count, counted, phoneNumber } from '../../ui/format';
-import { Card, Facts } from '../../ui/page';
-import { useChosenTenant, useTenants } from '../../ui/tenants';
+import { optionsOf, useFilter } from '../../ui/filters';
+import { count, counted, listed, sentence } from '../../ui/format';
+import { SelectField, TextArea, TextField } from '../../ui/forms/fields';
+import { chosenFile, CountryField, NO_SPREADSHEET, SpreadsheetFields } from '../../ui/forms/reading';
+import { Facts } from '../../ui/page';
 import { RefusedRows } from '../../ui/refused-rows';
+import { Notice } from '../../ui/states';
+import { useTenants } from '../../ui/tenants';
+import { EVERY_TENANT, listName, listQuery } from './remove';
 
-const listOf = (tenant: string | null): Query => (tenant ? { tenant } : { everywhere: true });
-
-function ListField() {
-  const chosen = useChosenTenant();
-  const others = useTenants().flatMap(({ id }) => (id === chosen ? [] : id));
-  return (
-    <Field label="Applies to">
-      <select name="tenant">
-        {[chosen, ...others].map((id) => (
-          <option key={id}>{id}</option>
-        ))}
-        {useIsOperator() && <option value="">Every tenant</option>}
-      </select>
-    </Field>
+/** With several tenants no list is the obvious one, so the operator has to choose. */
+function useListChoice() {
+  const ids = useTenants().map(({ id }) => id);
+  const [[filtered], own] = [useFilter('tenant'), useOwnTenant()];
+  const lists = optionsOf(useIsOperator() ? [...ids, EVERY_TENANT] : [own], (list) =>
+    sentence(listName(list)),
   );
+  const list = filtered || (ids.length === 1 ? own : '');
+  const field = (
+    <SelectField
+      name="list"
+      label="Add to"
+      options={list ? lists : { '': 'Choose a list', ...lists }}
+      required
+    />
+  );
+  return { list, field };
 }
 
 export function AddNumbers() {
-  const add = (fields: Fields) =>
-    send('POST', withQuery('/do-not-call', listOf(fields('tenant'))), {
-      phones: fields('phones')
-        .split(/\s*[\n,;]\s*/)
-        .filter(Boolean),
-    });
+  const { list, field } = useListChoice();
   return (
-    <DialogButton label="Add numbers" icon={Plus} class="primary" title="Add numbers" confirm="Add" act={add}>
-      <Field label="Numbers" hint="One on each line, like +12025550143.">
-        <textarea name="phones" rows={5} required />
-      </Field>
-      <ListField />
+    <DialogButton
+      label="Add numbers"
+      icon={Plus}
+      class="primary"
+      title="Add numbers"
+      confirm="Add"
+      values={{ phones: '', country: '', list }}
+      act={async ({ phones, country, list: chosen }) => {
+        const path = withQuery('/do-not-call', { ...listQuery(chosen), country });
+        const { entries } = await send<DoNotCallChange>('POST', path, { phones: listed(phones) });
+        return `${counted(entries.length, 'number is', 'numbers are')} now on ${listName(chosen)}.`;
+      }}
+      done={String}
+    >
+      <TextArea name="phones" label="Numbers" hint="One on each line." rows={5} required />
+      <CountryField />
+      {field}
     </DialogButton>
   );
 }
 
-export function ImportNumbers({ onImported }: { onImported: (report: DoNotCallImport) => void }) {
-  const upload = (fields: Fields) => {
-    const path = withQuery('/do-not-call/import', {
-      ...listOf(fields('tenant')),
-      country: fields('country'),
-    });
-    return send<DoNotCallImport>('POST', path, fields.file('file')).then(onImported);
-  };
+export function ImportNumbers() {
+  const { list, field } = useListChoice();
   return (
-    <DialogButton label="Import" icon={Upload} title="Import numbers" confirm="Import" act={upload}>
-      <Field label="File" hint="CSV or Excel. Every number in it is added.">
-        <input type="file" name="file" required />
-      </Field>
-      <Field label="Country" hint="For numbers without +, like US or GB.">
-        <input name="country" maxLength={2} />
-      </Field>
-      <ListField />
+    <DialogButton
+      label="Import"
+      icon={Upload}
+      title="Import numbers"
+      confirm="Import"
+      values={{ ...NO_SPREADSHEET, phone_column: '', country: '', list }}
+      act={async ({ file, list: chosen, ...reading }) => {
+        const path = withQuery('/do-not-call/import', { ...listQuery(chosen), ...reading });
+        return { list: chosen, report: await send<DoNotCallImport>('POST', path, await chosenFile(file)) };
+      }}
+      result={(imported) => <Imported {...imported} />}
+    >
+      <SpreadsheetFields hint="CSV or Excel. Every number in it is added." sheets="All of them" />
+      <div class="fields">
+        <TextField name="phone_column" label="Phone column" placeholder="All with numbers" />
+        <CountryField />
+      </div>
+      {field}
     </DialogButton>
   );
 }
 
-export function ImportReport({
-  report: { rows, added, known, refused, refusals, sheets },
-}: {
-  report: DoNotCallImport;
-}) {
-  const about = `${counted(rows, 'row')}: ${count(added)} added, ${count(known)} on the list already, ${count(refused)} refused.`;
+function Imported({ list, report }: { list: string; report: DoNotCallImport }) {
+  const { rows, added, known, refused, refusals, sheets } = report;
   return (
-    <Card title="Imported" about={about}>
+    <>
+      <Notice tone={refused > 0 ? 'warn' : 'good'}>
+        {counted(rows, 'row')}: {count(added)} added to {listName(list)}, {count(known)} on it already,{' '}
+        {count(refused)} refused.
+      </Notice>
       <Facts
         of={Object.fromEntries(
           sheets.map(({ name, used_columns, unused_columns }) => [
@@ -89,28 +106,6 @@ export function ImportReport({
           }))}
         />
       )}
-    </Card>
-  );
-}
-
-export function Remove({ entry: { phone, tenant, source } }: { entry: DoNotCallEntry }) {
-  const theirOwn = source === 'key' || source === 'text';
-  const path = withQuery(`/do-not-call/${encodeURIComponent(phone)}`, { ...listOf(tenant), force: theirOwn });
-  return (
-    <DialogButton
-      label="Remove"
-      class="small"
-      title={`Take ${phoneNumber(phone)} off the list?`}
-      confirm="Remove"
-      danger
-      act={() => send('DELETE', path)}
-    >
-      <p>Campaigns will be able to call this number again.</p>
-      {theirOwn && (
-        <label class="check">
-          <input type="checkbox" required /> They opted out themselves, and have consented again since.
-        </label>
-      )}
-    </DialogButton>
+    </>
   );
 }

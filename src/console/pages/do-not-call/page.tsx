@@ -1,19 +1,18 @@
 import { PhoneOff, SearchX } from 'lucide-preact';
-import { useState } from 'preact/hooks';
 import { useLocation } from 'preact-iso/router';
-import type { DoNotCallEntry, DoNotCallImport } from '../../../api/routes/do-not-call';
+import type { DoNotCallEntry, DoNotCallNumber } from '../../../api/routes/do-not-call';
 import { withQuery } from '../../data/client';
 import { usePaged } from '../../data/hooks';
-import { useIsOperator } from '../../data/me';
 import { DownloadButton } from '../../ui/buttons';
-import { PhoneSearch } from '../../ui/form';
+import { PhoneSearch } from '../../ui/filters';
 import { PhoneLink } from '../../ui/links';
 import { Page } from '../../ui/page';
 import { Empty } from '../../ui/states';
-import { PagedTable } from '../../ui/table';
+import { type Column, PagedTable } from '../../ui/table';
 import { TenantFilter } from '../../ui/tenants';
 import { Time } from '../../ui/time';
-import { AddNumbers, ImportNumbers, ImportReport, Remove } from './changes';
+import { AddNumbers, ImportNumbers } from './changes';
+import { listName, listOf, Remove } from './remove';
 
 const SOURCES: Record<DoNotCallEntry['source'], string> = {
   key: 'Pressed the opt-out key',
@@ -22,28 +21,44 @@ const SOURCES: Record<DoNotCallEntry['source'], string> = {
   import: 'Imported from a file',
 };
 
+const COLUMNS: Column<DoNotCallNumber>[] = [
+  { name: 'Number', cell: ({ phone }) => <PhoneLink phone={phone} /> },
+  {
+    name: 'Why',
+    kind: 'text',
+    cell: ({ entries }) =>
+      entries.map((entry) => (
+        <p>
+          {SOURCES[entry.source]}
+          <small>
+            On {listName(listOf(entry))} since <Time at={entry.since} />
+          </small>
+        </p>
+      )),
+  },
+  { name: 'Action', kind: 'number', cell: (number) => <Remove number={number} /> },
+];
+
 export function DoNotCallPage() {
   const { phone = '', tenant } = useLocation().query;
   const filter = { phone, tenant };
-  const list = usePaged<DoNotCallEntry>('/do-not-call', filter);
-  const isOperator = useIsOperator();
-  const [imported, setImported] = useState<DoNotCallImport>();
+  const list = usePaged<DoNotCallNumber>('/do-not-call/numbers', filter);
   const actions = (
     <>
       <PhoneSearch />
       <TenantFilter />
       <DownloadButton from={withQuery('/do-not-call/export', filter)} fileName="do-not-call.csv" />
-      <ImportNumbers onImported={setImported} />
+      <ImportNumbers />
       <AddNumbers />
     </>
   );
   const empty = phone ? (
     <Empty
       icon={SearchX}
-      title="This number is not on the list"
+      title="No number on the list matches"
       action={<a href="/do-not-call">Show the list</a>}
     >
-      Nobody has opted out from it, and it has not been added.
+      No number that is, or ends in, {phone} has opted out or been added.
     </Empty>
   ) : (
     <Empty icon={PhoneOff} title="Nobody is on the list">
@@ -52,24 +67,8 @@ export function DoNotCallPage() {
   );
   return (
     <Page title="Do not call" about="These numbers are never called or texted." actions={actions}>
-      {imported && <ImportReport report={imported} />}
       <div class="card">
-        <PagedTable
-          list={list}
-          keyOf={(entry) => [entry.phone, entry.tenant, entry.source].join()}
-          columns={[
-            { name: 'Number', cell: (entry) => <PhoneLink phone={entry.phone} /> },
-            { name: 'Why', kind: 'text', cell: ({ source }) => SOURCES[source] },
-            { name: 'Applies to', cell: (entry) => entry.tenant ?? 'Every tenant' },
-            { name: 'Since', cell: ({ since }) => <Time at={since} /> },
-            {
-              name: 'Action',
-              kind: 'number',
-              cell: (entry) => (isOperator || entry.tenant) && <Remove entry={entry} />,
-            },
-          ]}
-          empty={empty}
-        />
+        <PagedTable list={list} keyOf={({ phone }) => phone} columns={COLUMNS} empty={empty} />
       </div>
     </Page>
   );

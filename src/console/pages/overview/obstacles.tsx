@@ -1,19 +1,18 @@
 import type { Overview, Status } from '../../../api/routes/overview';
 import { useGet } from '../../data/hooks';
+import { useWorkerTrouble } from '../../data/workers';
 import { counted } from '../../ui/format';
 import { Notice } from '../../ui/states';
 
-const WORKER_TROUBLES = ['no_worker', 'temporal'];
-
 /** What holds up every campaign. Only the status asks Temporal, so it is read apart and less often. */
 export function Obstacles({ overview: { gate } }: { overview: Overview }) {
-  const { obstacles = [], stuck_calls: stuck = 0 } = useGet<Status>('/status').data ?? {};
-  const trouble = obstacles.find(({ cause }) => WORKER_TROUBLES.includes(cause));
+  const stuck = useGet<Status>('/status').data?.stuck_calls ?? 0;
+  const trouble = useWorkerTrouble();
   return (
     <>
       {trouble && (
         <Notice tone="bad" title="Nothing can dial.">
-          {trouble.message}
+          {trouble}
         </Notice>
       )}
       {gate && (

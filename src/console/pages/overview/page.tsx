@@ -6,6 +6,7 @@ import { Card, Page } from '../../ui/page';
 import { ProgressOf } from '../../ui/progress-bar';
 import { Empty, Loaded } from '../../ui/states';
 import { CampaignBadge, waitText } from '../../ui/status';
+import { FirstSteps } from '../settings/set-up';
 import { Alerts } from './alerts';
 import { Channels } from './channels';
 import { Obstacles } from './obstacles';
@@ -23,6 +24,7 @@ export function OverviewPage() {
           return (
             <>
               <Obstacles overview={overview} />
+              {webhooks && campaigns.length === 0 && <FirstSteps />}
               <Channels overview={overview} />
               <div class={webhooks ? 'split' : 'stack'}>
                 <div class="stack">

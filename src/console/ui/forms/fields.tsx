@@ -50,7 +50,10 @@ function Labelled({ id, label, children }: { id: string; label: string; children
 }
 
 type InputProps = FieldProps &
-  Pick<InputHTMLAttributes, 'placeholder' | 'inputMode' | 'autofocus' | 'disabled' | 'accept' | 'step'> & {
+  Pick<
+    InputHTMLAttributes,
+    'placeholder' | 'autocomplete' | 'inputMode' | 'autofocus' | 'disabled' | 'accept' | 'step'
+  > & {
     type?: 'text' | 'tel' | 'url' | 'password' | 'date' | 'time' | 'datetime-local' | 'file';
   };
 

@@ -57,7 +57,9 @@ export function showFailure<Values extends FieldValues>(
   fieldFor = (name: string) => name,
 ): void {
   const objections = error instanceof ApiError ? error.objections : [];
-  const onShow = (name: string) => document.querySelector(`[name="${CSS.escape(name)}"]`);
+  const onShow = (name: string) =>
+    name &&
+    (document.querySelector('dialog[open]') ?? document).querySelector(`[name="${CSS.escape(name)}"]`);
   const unplaced = objections.filter(({ field, message }, index) => {
     const steps = fieldFor(field).split('.');
     const name = steps.map((_step, cut) => steps.slice(0, steps.length - cut).join('.')).find(onShow);

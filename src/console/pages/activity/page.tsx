@@ -1,11 +1,12 @@
-import type { ActionReport } from '../../api/routes/actions';
-import type { AlertReport, RepairReport, UnmatchedReport } from '../../api/routes/records';
-import { usePaged } from '../data/hooks';
-import { Badge } from '../ui/badge';
-import { pairs, words } from '../ui/format';
-import { Card, Page } from '../ui/page';
-import { type Column, PagedTable } from '../ui/table';
-import { Time } from '../ui/time';
+import type { AlertReport, UnmatchedReport } from '../../../api/routes/records';
+import { usePaged } from '../../data/hooks';
+import { Badge } from '../../ui/badge';
+import { words } from '../../ui/format';
+import { Card, Page } from '../../ui/page';
+import { type Column, PagedTable } from '../../ui/table';
+import { Time } from '../../ui/time';
+import { CHANGE_COLUMNS } from './changes';
+import { REPAIR_COLUMNS } from './repairs';
 
 const ROWS = 10;
 
@@ -17,13 +18,6 @@ const ALERT_COLUMNS: Column<AlertReport>[] = [
     name: 'Cleared',
     cell: ({ cleared_at }) => (cleared_at ? <Time at={cleared_at} /> : <Badge tone="warn">Open</Badge>),
   },
-];
-
-const REPAIR_COLUMNS: Column<RepairReport>[] = [
-  { name: 'Repaired', cell: ({ repaired_at }) => <Time at={repaired_at} /> },
-  { name: 'Kind', cell: ({ kind }) => words(kind) },
-  { name: 'Of', cell: ({ call, subject }) => (call ? <a href={`/calls/${call}`}>Call {call}</a> : subject) },
-  { name: 'Evidence', kind: 'text', cell: ({ evidence }) => <small>{pairs(evidence)}</small> },
 ];
 
 const UNMATCHED_COLUMNS: Column<UnmatchedReport>[] = [
@@ -41,26 +35,10 @@ const UNMATCHED_COLUMNS: Column<UnmatchedReport>[] = [
   },
 ];
 
-const ACTION_COLUMNS: Column<ActionReport>[] = [
-  { name: 'Asked', cell: ({ at }) => <Time at={at} /> },
-  { name: 'By key', cell: ({ key }) => <span title={key.id}>{key.name}</span> },
-  {
-    name: 'Request',
-    kind: 'text',
-    cell: ({ summary, request, details }) => (
-      <>
-        {summary}
-        <small>{[request, pairs(details)].filter(Boolean).join(' · ')}</small>
-      </>
-    ),
-  },
-  { name: 'Tenant', cell: ({ tenant }) => tenant },
-  { name: 'Result', cell: ({ result }) => words(result) },
-];
-
 export function ActivityPage() {
   return (
-    <Page title="Activity" about="What Ringtrue noticed, what it mended by itself, and who changed what.">
+    <Page title="Activity" about="Who changed what, what Ringtrue noticed, and what it mended by itself.">
+      <Records title="Changes" from="/actions" columns={CHANGE_COLUMNS} none="Nobody has changed anything." />
       <Records title="Alerts" from="/alerts" all columns={ALERT_COLUMNS} none="No alert has been raised." />
       <Records title="Repairs" from="/repairs" columns={REPAIR_COLUMNS} none="Nothing has needed repair." />
       <Records
@@ -69,7 +47,6 @@ export function ActivityPage() {
         columns={UNMATCHED_COLUMNS}
         none="Every call event has found its call."
       />
-      <Records title="Changes" from="/actions" columns={ACTION_COLUMNS} none="Nobody has changed anything." />
     </Page>
   );
 }

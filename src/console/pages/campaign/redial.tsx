@@ -1,0 +1,100 @@
+import { RotateCw } from 'lucide-preact';
+import { useLocation } from 'preact-iso/router';
+import type { CampaignProgress, CampaignReport } from '../../../api/routes/campaigns';
+import type { Outcome } from '../../../conversation/outcomes';
+import { get, send, sendOnce } from '../../data/client';
+import { LIVE_MS } from '../../data/hooks';
+import { DialogButton } from '../../ui/dialog';
+import { count, counted, dayAndTime } from '../../ui/format';
+import { Choices, TextField } from '../../ui/forms/fields';
+import { inOrder } from '../../ui/outcomes';
+import { Notice } from '../../ui/states';
+
+const UNREACHED: Outcome[] = [
+  'machine',
+  'no_answer',
+  'busy',
+  'failed',
+  'undelivered',
+  'expired',
+  'cancelled',
+];
+/** They were reached, turned the call down, or may have heard it. */
+const ONLY_IF_ASKED: Outcome[] = ['delivered', 'voicemail', 'sent', 'partial', 'rejected', 'unknown'];
+
+const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+interface RedialProps {
+  campaign: CampaignReport;
+  retrying: CampaignProgress['retrying'];
+}
+
+/** It is offered once everyone has been tried: when the campaign is over, or only retries are left. */
+export function Redial({ campaign: { id, totals, end_at, finished_at }, retrying }: RedialProps) {
+  const { route } = useLocation();
+  const waiting = Object.values(retrying).reduce((sum, rows) => sum + rows, 0);
+  const rowsOf = (outcome: Outcome): number => (totals.outcomes[outcome] ?? 0) + (retrying[outcome] ?? 0);
+  const choices = inOrder(
+    Object.fromEntries([...UNREACHED, ...ONLY_IF_ASKED].map((outcome) => [outcome, rowsOf(outcome)])),
+  );
+  const endIsAhead = end_at && Date.parse(end_at) > Date.now();
+  if (choices.length === 0 || (!finished_at && (waiting === 0 || waiting + totals.live < totals.remaining)))
+    return null;
+
+  async function redial({ outcomes, end }: { outcomes: Outcome[]; end: string }): Promise<void> {
+    if (!finished_at) await finish(id);
+    const body = {
+      outcomes,
+      end_at: end ? new Date(end).toISOString() : end_at && !endIsAhead ? null : undefined,
+    };
+    route(`/campaigns/${(await sendOnce<CampaignReport>(`/campaigns/${id}/redial`, body)).id}`);
+  }
+  return (
+    <DialogButton
+      label="Call again"
+      icon={RotateCw}
+      title="Whom to call again?"
+      confirm={finished_at ? 'Review' : 'Stop the retries and review'}
+      values={{ outcomes: UNREACHED.filter(rowsOf), end: '' }}
+      fieldFor={(name) => name.replace('end_at', 'end')}
+      act={redial}
+    >
+      {!finished_at && (
+        <Notice tone="warn">
+          {counted(waiting, 'row is', 'rows are')} waiting for a retry. This cancels the campaign first, so
+          that nobody is rung by both.
+        </Notice>
+      )}
+      <Choices
+        name="outcomes"
+        label="Rows that ended as"
+        options={Object.fromEntries(
+          choices.map(({ outcome, name, value }) => [outcome, `${name} (${count(value)})`]),
+        )}
+        several
+        required
+      />
+      <TextField
+        type="datetime-local"
+        name="end"
+        label="New end"
+        hint={`In your time zone, ${zone}. ${endIsAhead ? `Empty keeps the end at ${dayAndTime(end_at)}.` : `${end_at ? 'The old end has passed. ' : ''}Empty means when everyone is done.`}`}
+        rules={{ validate: (end) => !end || Date.parse(end) > Date.now() || 'This time has passed.' }}
+      />
+      <small>This makes a draft with the same message. Nobody is rung until you launch it.</small>
+    </DialogButton>
+  );
+}
+
+const MOST_LOOKS = 60;
+
+async function finish(id: string): Promise<void> {
+  let campaign = await get<CampaignReport>(`/campaigns/${id}`);
+  if (!campaign.finished_at) await send('POST', `/campaigns/${id}/cancel`);
+  for (let looks = 0; !campaign.finished_at; looks++) {
+    if (looks === MOST_LOOKS)
+      throw new Error('The campaign is cancelled, but its last calls are not over. Try again shortly.');
+    await new Promise((resolve) => setTimeout(resolve, LIVE_MS));
+    campaign = await get<CampaignReport>(`/campaigns/${id}`);
+  }
+}

@@ -1,0 +1,77 @@
+import type { CampaignProgress, CampaignReport } from '../../../api/routes/campaigns';
+import { CALM_MS, LIVE_MS, useGet } from '../../data/hooks';
+import { useIsOperator } from '../../data/me';
+import { useWorkerTrouble } from '../../data/workers';
+import { DownloadButton } from '../../ui/buttons';
+import { dayAndTime } from '../../ui/format';
+import { Page } from '../../ui/page';
+import { Notice } from '../../ui/states';
+import { CampaignBadge, waitText } from '../../ui/status';
+import { Controls, paceOf } from './controls';
+import { Figures } from './figures';
+import { Outcomes, OutcomesOverTime } from './outcomes';
+import { Redial } from './redial';
+import { Rows } from './rows';
+
+export function StartedPage({ campaign }: { campaign: CampaignReport }) {
+  const { id, name, state, tenant, warnings, started_at, end_at, finished_at } = campaign;
+  const progress = useGet<CampaignProgress>(`/campaigns/${id}/progress`, finished_at ? CALM_MS : 2 * LIVE_MS);
+  const retrying = (!finished_at && progress.data?.retrying) || {};
+  const trouble = useWorkerTrouble(!finished_at);
+  const about = [
+    started_at && `Launched ${dayAndTime(started_at)}`,
+    end_at && !finished_at && `Ends ${dayAndTime(end_at)}`,
+    useIsOperator() && `Tenant ${tenant}`,
+    paceOf(campaign),
+  ];
+  return (
+    <Page
+      title={name}
+      badge={<CampaignBadge state={state} />}
+      about={about.filter(Boolean).join(' · ')}
+      parent={{ href: '/campaigns', name: 'Campaigns' }}
+      actions={state !== 'finished' && state !== 'cancelled' && <Controls campaign={campaign} />}
+    >
+      <div class="row">
+        <DownloadButton from={`/campaigns/${id}/export`} fileName={`${name}.csv`} />
+        <Redial campaign={campaign} retrying={retrying} />
+      </div>
+      {trouble ? (
+        <Notice tone="bad" title="Nothing can go out.">
+          {trouble}
+        </Notice>
+      ) : (
+        <Waiting campaign={campaign} />
+      )}
+      {progress.data?.late && end_at && (
+        <Notice tone="warn" title="Running late.">
+          At this pace it will not get to everyone before it ends at {dayAndTime(end_at)}.
+        </Notice>
+      )}
+      {warnings.map((warning) => (
+        <Notice tone="warn">{warning}</Notice>
+      ))}
+      <Figures campaign={campaign} progress={trouble ? undefined : progress.data} />
+      <div class="split even">
+        <OutcomesOverTime result={progress} />
+        <Outcomes totals={campaign.totals} retrying={retrying} />
+      </div>
+      <Rows campaign={campaign} retrying={retrying} />
+    </Page>
+  );
+}
+
+function Waiting({ campaign: { state, tenant, waiting } }: { campaign: CampaignReport }) {
+  if (!waiting || state === 'running') return null;
+  const wantsMoney = waiting.for === 'funds' || waiting.for === 'tenant';
+  return (
+    <Notice
+      tone={waiting.until || waiting.for === 'resume' ? 'info' : 'warn'}
+      title="Nothing is going out."
+      action={wantsMoney && <a href={`/balance?tenant=${tenant}`}>See the balance</a>}
+    >
+      {waitText(waiting)}
+      {waiting.for === 'resume' && ' Calls that are up go on to their end.'}
+    </Notice>
+  );
+}
