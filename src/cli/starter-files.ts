@@ -1,10 +1,10 @@
-const ENV = `# Ringtrue reads this file from the folder in which it runs. The environment wins over it.
+export const STARTER_ENV = `# Ringtrue reads this file from the folder in which it runs. The environment wins over it.
 # It holds secrets: keep it out of version control. A commented value is the default.
 # A rehearsal (--simulate) needs none of this. "ringtrue doctor" checks all of it.
 
 # --- Telnyx
 
-# An API key, and the account's public key, which signs webhooks. Both are in the Telnyx portal.
+# A Telnyx API key, and the account's public key, with which webhooks are checked. Both are in the Telnyx portal.
 TELNYX_API_KEY=""
 TELNYX_PUBLIC_KEY=""
 # The id of a Call Control application, with webhook version 2 and an outbound voice profile.
@@ -51,13 +51,13 @@ from: ["+12025550100"] # for real calls, a number on your Telnyx account
 contacts: contacts.csv # relative to this file
 country: US # for numbers written without +
 
-# These hold wherever each contact is, and a rehearsal skips them. To call yourself at once, write: any
+# Contacts are called only in these hours, by their own clock. A rehearsal ignores them.
 calling_hours: {days: [mon, tue, wed, thu, fri], from: "10:00", to: "17:00"}
 
 # {{name|there}} is the contact's "name" column, or "there" if that is empty.
 message: "Hello {{name|there}}. This is a test call. Press 1 to confirm, or 9 to get no more calls."
 voicemail: "Hello {{name|there}}. This was a test call." # or false, to leave nothing
-keys:
+keys: # what each keypad key does
   1: {record: confirmed, say: "Thank you."}
   9: {opt_out: true}
 
@@ -70,4 +70,7 @@ const CONTACTS = `phone,name
 +12025550145,
 `;
 
-export const STARTER_FILES = { '.env': ENV, 'campaign.yaml': CAMPAIGN, 'contacts.csv': CONTACTS };
+export const FIRST_CAMPAIGN = [
+  { name: 'campaign.yaml', content: CAMPAIGN },
+  { name: 'contacts.csv', content: CONTACTS },
+];

@@ -1,12 +1,9 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Command } from 'commander';
 import type { Finding } from '../../operations/doctor/findings';
 import { Refusal } from '../../platform/errors';
 import { EXIT } from '../exit-codes';
 import { jsonOption } from '../options';
-import { plain, report, say } from '../output';
-import { STARTER_FILES } from '../starter-files';
+import { plain, report } from '../output';
 import { tryCall } from '../trial';
 
 export function addSetupCommands(program: Command): void {
@@ -14,7 +11,17 @@ export function addSetupCommands(program: Command): void {
     .command('init')
     .description('write a commented .env and a campaign to start from')
     .argument('[folder]', 'where to write them', '.')
-    .action(init);
+    .option('--example <name>', 'start from one of the examples, such as outage-notice')
+    .action(async (folder: string, options: { example?: string }) =>
+      (await import('../init.js')).init(folder, options.example),
+    );
+
+  program
+    .command('schema')
+    .description('print the JSON Schema with which an editor checks and completes a campaign file')
+    .action(
+      async () => void process.stdout.write((await import('../campaign-schema.js')).campaignJsonSchema()),
+    );
 
   program
     .command('doctor')
@@ -29,20 +36,6 @@ export function addSetupCommands(program: Command): void {
       report(findings, options, describeFindings);
       if (findings.some(({ result }) => result === 'failed')) process.exitCode = EXIT.failed;
     });
-}
-
-function init(folder: string): void {
-  mkdirSync(folder, { recursive: true });
-  for (const [name, content] of Object.entries(STARTER_FILES)) {
-    const path = join(folder, name);
-    const kept = existsSync(path);
-    if (!kept) writeFileSync(path, content, { flag: 'wx', mode: name === '.env' ? 0o600 : 0o644 });
-    say(kept ? `Kept ${path}, which was already there.` : `Wrote ${path}.`);
-  }
-  say(`
-Next${folder === '.' ? '' : `, in ${folder}`}:
-  ringtrue run campaign.yaml --simulate    rehearse the campaign; nobody is rung
-  ringtrue doctor                          check the Telnyx settings, once .env has them`);
 }
 
 function describeFindings(findings: Finding[]): string {

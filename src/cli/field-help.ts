@@ -1,0 +1,43 @@
+/** What an editor shows beside each field of a campaign file, unless the field's schema describes it. */
+export const FIELD_HELP: Record<string, string> = {
+  name: 'The name that lists and reports show',
+  reference: 'Your own id for the campaign, which webhooks send back',
+  contacts: 'The contact file, relative to this file, or a saved list like {list: NAME}',
+  country: 'The country of numbers that are written without +, like US or GB',
+  allow_countries: 'Countries to reach besides `country` and those of `from`, like [CA, MX]',
+  phone_column: "The column with the phone number, or a list of a person's numbers in the order to try them",
+  encoding: "The contact file's encoding, if it is not UTF-8",
+  sheet: 'The sheet to read, if the contact file is a workbook',
+  include_hidden_rows: 'Also contact the rows that a workbook hides or filters out',
+
+  from: 'Your Telnyx number, or a list of them, with + and the country code',
+  caller_name: 'Who is calling, as told to a phone that screens its calls and to someone who calls back',
+  message: "What a person hears. {{column}} stands for a value from the contact's row",
+  voicemail: 'What is left on a machine. true leaves `message`, and false leaves nothing',
+  keys: 'What each keypad key does, like {1: {record: confirmed}, 9: {opt_out: true}}',
+  flow: 'The steps of a call that asks several questions, in place of `message` and `keys`',
+  language: "The language of the voice and the built-in phrases, or a column like '{{language|en}}'",
+  voice: 'A Telnyx voice, like AWS.Polly.Joanna-Neural',
+  phrases: 'Your own words in place of the built-in phrases',
+  detection: 'How to tell a person from an answering machine',
+  ring_secs: 'How many seconds a phone rings before the call is given up',
+  max_transfers: 'How many channels are kept free for putting people through',
+  transfer_time_limit: 'How long a call that is put through may last, from 1m to 4h',
+
+  text: 'The text message to send',
+  text_unreached: 'A text for those whom no call reached',
+  replies: "The answer that each texted reply stands for, like {confirmed: ['yes', '1']}",
+  sequence: 'The order in which to try each contact, like [text, {wait: 2h}, call]',
+  until: 'What ends the sequence for a contact: reached, answer, or a list of answers',
+  repeat: 'Runs the whole sequence again while `until` is not met, like {every: 30m, times: 3}',
+
+  calling_hours:
+    'When a contact may be called or texted, by their own clock. The default is Monday to Friday, 10:00 to 17:00',
+  timezone: 'The time zone of `start_at` and `end_at`, like America/New_York',
+  start_at: 'When to begin, like 09:00, tomorrow 09:00 or 2027-03-01 09:00',
+  end_at: 'When to stop, whoever is left, like 17:00 or +8h',
+  urgent: 'Ignores calling hours and the daily cap. Opt-outs still hold',
+  retry: 'How often a number is called, and how long to wait after each outcome',
+  max_channels: 'The most calls that this campaign may have at once',
+  dials_per_second: 'The most calls that this campaign may begin in a second',
+};
