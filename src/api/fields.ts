@@ -1,3 +1,4 @@
+import { type CountryCode, isSupportedCountry } from 'libphonenumber-js/max';
 import { z } from 'zod';
 
 // The fields that many routes share.
@@ -11,5 +12,12 @@ export const referenceFilter = z
   .max(200)
   .optional()
   .describe('The `reference` that it or its campaign was given');
+export const countryField = z
+  .string()
+  .toUpperCase()
+  .refine(isSupportedCountry, 'must be a two-letter country code, like US')
+  .transform((code) => code as CountryCode)
+  .optional()
+  .describe("For numbers written without +; by default that of the tenant's own numbers");
 
 export const iso = (date: Date | null | undefined): string | null => date?.toISOString() ?? null;

@@ -3,6 +3,7 @@ import type { Pool } from 'pg';
 import { countryOf, readPhone } from '../spreadsheets/phones';
 import { search, type Slice } from '../platform/search';
 import { type Db, oneRow, rows, transaction } from '../platform/db';
+import { hashOf } from '../platform/erasure';
 import { Refusal } from '../platform/errors';
 import { canonicalPhone } from '../platform/phones';
 import { isE164 } from '../telnyx/message-events';
@@ -46,6 +47,10 @@ function phoneOf(typed: string, country: CountryCode | undefined): string {
   throw new Refusal(`${typed}: ${reading.refusal}.${mend} Nothing was changed.`);
 }
 
+/** A sender may have written from a number that could not be entered by hand, such as a premium-rate one. */
+export const storedPhoneOf = (typed: string, country: CountryCode | undefined): string =>
+  isE164(typed) ? canonicalPhone(typed) : phoneOf(typed, country);
+
 /** Returns how many were not on the list from this source. The rest keep their time. */
 export async function enter(
   db: Db,
@@ -82,12 +87,11 @@ export async function addNumbers(db: Db, list: List, typed: string[]): Promise<E
 
 /** An opt-out that the person made is lifted only with `force`. Returns the entries that were lifted. */
 export async function removeNumber(db: Pool, list: List, typed: string, force: boolean): Promise<Entry[]> {
-  // A sender may have opted out from a number that could not be entered by hand, such as a premium-rate one.
-  const phone = isE164(typed) ? canonicalPhone(typed) : phoneOf(typed, await countryFor(db, list));
+  const phone = storedPhoneOf(typed, await countryFor(db, list));
   return transaction(db, async (tx) => {
     const listed = await rows<Entry>(
       tx,
-      `SELECT ${ENTRY} FROM do_not_call WHERE phone = $2 AND tenant_id IS NOT DISTINCT FROM $1 AND NOT lifted
+      `SELECT ${ENTRY} FROM do_not_call WHERE phone IN ($2, ${hashOf('$2')}) AND tenant_id IS NOT DISTINCT FROM $1 AND NOT lifted
        ORDER BY id FOR UPDATE`,
       [list.tenantId, phone],
     );
@@ -121,7 +125,7 @@ export interface EntryFilter {
 }
 
 /** A tenant sees an entry of the installation's list only by asking for its number. */
-const ASKED_FOR = `NOT lifted AND ($2::text IS NULL OR phone = $2)
+const ASKED_FOR = `NOT lifted AND ($2::text IS NULL OR phone IN ($2, ${hashOf('$2')}))
   AND ($1::text IS NULL OR coalesce(tenant_id, '') = $1 OR ($2::text IS NOT NULL AND tenant_id IS NULL))`;
 
 const listIn = ({ everywhere, tenantId }: EntryFilter): string | null => (everywhere ? '' : tenantId);

@@ -1,4 +1,3 @@
-import { type CountryCode, isSupportedCountry } from 'libphonenumber-js/max';
 import { z } from 'zod';
 import { numbersFor } from '../../operations/phone-search';
 import { Refusal } from '../../platform/errors';
@@ -14,7 +13,7 @@ import {
   listNumbers,
   removeNumber,
 } from '../../permission/do-not-call-list';
-import { flag, tenantField, time } from '../fields';
+import { countryField, flag, tenantField, time } from '../fields';
 import { numberedPageQuery, pageOf } from '../paging';
 import { actingTenant, type Call, listedTenant, route } from '../route';
 import { exportFrom, type Listing, pageFrom, phoneFilter } from './message-lists';
@@ -71,13 +70,7 @@ const filter = whose.extend({
   phone: phoneFilter.describe('Keep to one number, in any usual spelling or by its last digits'),
 });
 const target = whose.extend({
-  country: z
-    .string()
-    .toUpperCase()
-    .refine(isSupportedCountry, 'must be a two-letter country code, like US')
-    .transform((code) => code as CountryCode)
-    .optional()
-    .describe("For numbers written without +; by default that of the tenant's own numbers"),
+  country: countryField,
 });
 
 function listOf(key: ApiKey, { tenant, everywhere, country }: z.infer<typeof target>): List {
