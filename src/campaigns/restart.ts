@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { reservedChannels } from '../conversation/call-definition';
-import { asJson, type Db, rows, storable, type Tx } from '../platform/db';
-import { type Definition, hoursOf, listOptions } from './definition';
+import { asJson, rows, storable, type Tx } from '../platform/db';
+import { type Definition, hoursOf, LIST_FIELDS } from './definition';
+import { followUpsOf } from './follow-up';
 import { isHeard } from './identity';
+import { compareLists, type ListUpdate } from './list-comparison';
 import { requestReviews } from './reviews';
-import { numberAndValues } from './same-words';
 import { scheduleOf } from './schedule';
 import { type Campaign, isOver } from './store';
 
@@ -16,6 +17,8 @@ export interface Restart {
   /** The earlier campaign, as it would be afterwards. */
   campaign: Campaign;
   changed: Field[];
+  /** Set if its rows change. */
+  update?: ListUpdate;
   /** Why it is refused. */
   conflict?: string | undefined;
 }
@@ -29,7 +32,7 @@ export const startsAnew = (earlier: Campaign, again: boolean): boolean => again 
 /** The options for reading a file are left out: what they decide shows in the rows. */
 function changedFields({ definition: before }: Campaign, { definition: after }: Campaign): Field[] {
   return (Object.keys({ ...before, ...after }) as Field[]).filter(
-    (field) => !(field in listOptions.shape) && !isDeepStrictEqual(before[field], after[field]),
+    (field) => !LIST_FIELDS.includes(field) && !isDeepStrictEqual(before[field], after[field]),
   );
 }
 
@@ -46,15 +49,15 @@ const TIMING: Field[] = [
 /** After these changes a campaign is checked against its end once more. */
 export const movesFinish = (changed: Field[]): boolean => changed.some((field) => TIMING.includes(field));
 
-export function restartOf(earlier: Campaign, draft: Campaign): Restart {
+function restartOf(earlier: Campaign, draft: Campaign): Restart {
   const unchanged = { campaign: earlier, changed: [] };
   if (isOver(earlier)) return unchanged;
   const [before, after] = [earlier.definition, draft.definition];
   const changed = changedFields(earlier, draft);
 
-  // Rows get their time zones at the import, and only if there are calling hours.
-  const lacksZones = hoursOf(before) === 'any' && hoursOf(after) !== 'any';
-  const fixed = changed.filter((field) => FIXED.includes(field) || (field === 'calling_hours' && lacksZones));
+  // Rows get their time zones at the import, and only if there are calling hours. Their own times go by those hours too.
+  const hoursFixed = before.send_at || (hoursOf(before) === 'any' && hoursOf(after) !== 'any');
+  const fixed = changed.filter((field) => FIXED.includes(field) || (field === 'calling_hours' && hoursFixed));
   if (fixed.length > 0) {
     const { id } = earlier;
     return {
@@ -71,24 +74,38 @@ export function restartOf(earlier: Campaign, draft: Campaign): Restart {
   return { campaign, changed };
 }
 
-/** Why a draft is refused under its key. Without a key, other words or rows would have made another identity. */
-export async function keyConflict(db: Db, earlier: Campaign, draft: Campaign): Promise<string | undefined> {
-  if (!draft.key) return undefined;
+/** What starting a draft would do to the earlier campaign that has its identity. */
+export async function restartFor(tx: Tx, earlier: Campaign, draft: Campaign): Promise<Restart> {
+  const refused = (conflict: string): Restart => ({ campaign: earlier, changed: [], conflict });
+  // Without a key, other words or rows would have made another identity.
+  if (!draft.key) return restartOf(earlier, draft);
+  const other = (what: string): Restart =>
+    refused(
+      `This key belongs to campaign ${earlier.id}, which ${what}. Nothing was changed. Use a new key to call everyone in this file.`,
+    );
   const heard = changedFields(earlier, draft).filter(isHeard).join(' and ');
-  const other =
-    heard || ((await listPrint(db, earlier)) !== (await listPrint(db, draft)) && 'list of contacts');
-  if (!other) return undefined;
-  return `This key belongs to campaign ${earlier.id}, which was started with a different ${other}. Nothing was changed. Use a new key to call everyone in this file.`;
+  if (heard) return other(`was started with a different ${heard}`);
+
+  const update = await compareLists(tx, earlier, draft);
+  if (!update) return restartOf(earlier, draft);
+  if (earlier.single) return other('is a single call or text');
+  if ((await followUpsOf(tx, earlier.id)).some(({ correction }) => correction))
+    return other('has been corrected, so its list can no longer change');
+  if (earlier.state === 'cancelled') return other('was cancelled, so its list can no longer change');
+
+  const reopens = update.opens && isOver(earlier);
+  const restart = restartOf(reopens ? { ...earlier, state: 'running', finishedAt: null } : earlier, draft);
+  if (restart.conflict) return refused(restart.conflict);
+  const { endAt } = restart.campaign;
+  if (update.opens && endAt && endAt.getTime() <= Date.now())
+    return refused(`Campaign ${earlier.id} cannot take these rows: its end_at (${endAt.toISOString()}) has passed. Move it.`);
+  return { ...restart, update };
 }
 
-/** The same for the same numbers and spoken values, in any order. */
-async function listPrint(db: Db, campaign: Campaign): Promise<string | undefined> {
-  const found = await db.query<{ print: string }>(
-    `SELECT sum(hashtextextended(${numberAndValues(campaign, 'contacts')}, 0))::text AS print
-     FROM contacts WHERE campaign_id = $1 AND outcome IS DISTINCT FROM 'duplicate'`,
-    [campaign.id],
-  );
-  return found.rows[0]?.print;
+/** Why an update is refused unless forced: an export that failed halfway must not empty a campaign. */
+export function obstacleToUpdate({ campaign, update }: Restart): string | undefined {
+  if (!update || update.counts.withdrawn * 2 <= update.listed) return undefined;
+  return `This list would withdraw ${update.counts.withdrawn} of the ${update.listed} rows of campaign ${campaign.id}. Nothing was changed. If it is whole, force the start (--force).`;
 }
 
 /** What the file still says as before is left alone: `+8h` does not move, and a pace that was set by hand stays. */
@@ -116,7 +133,7 @@ export async function saveRestart(tx: Tx, campaign: Campaign): Promise<void> {
   await rows(
     tx,
     `UPDATE campaigns SET name = $2, definition = $3, max_channels = $4, dials_per_second = $5, start_at = $6, end_at = $7,
-       reserved_channels = $8
+       reserved_channels = $8, state = $9, finished_at = $10
      WHERE id = $1`,
     [
       id,
@@ -127,6 +144,8 @@ export async function saveRestart(tx: Tx, campaign: Campaign): Promise<void> {
       startAt,
       endAt,
       reservedChannels(definition),
+      campaign.state,
+      campaign.finishedAt,
     ],
   );
   await requestReviews(tx, [id]);
