@@ -11,6 +11,7 @@ import { phantoms } from './benchmarks/phantoms';
 import { soak } from './benchmarks/soak';
 import { spread } from './benchmarks/spread';
 import { up } from './benchmarks/up';
+import { updates } from './benchmarks/updates';
 import { acknowledgement, webhooks } from './benchmarks/webhooks';
 import { wide } from './benchmarks/wide';
 import type { Benchmark } from './figures';
@@ -36,6 +37,7 @@ const USUAL = {
   flood,
   up,
   spread,
+  updates,
 };
 const ALL = { ...USUAL, wide, soak } satisfies Record<string, Benchmark>;
 type Name = keyof typeof ALL;

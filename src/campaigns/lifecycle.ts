@@ -4,9 +4,11 @@ import { errorCode, errorMessage, Refusal } from '../platform/errors';
 import type { Settings } from '../platform/settings';
 import { noteCallerIds } from '../tenants/caller-ids';
 import { noteAllAudioMended, noteMendedAudio } from './broken-audio';
+import { type Stopped, stopOldWords, tellStopped } from './corrections';
 import { checkChannels, dropDraft } from './drafts';
 import { closeDuplicates } from './duplicates';
-import { keyConflict, movesFinish, restartOf, saveRestart, startsAnew } from './restart';
+import { updateList } from './list-update';
+import { movesFinish, obstacleToUpdate, restartFor, saveRestart, startsAnew } from './restart';
 import { requestReviews } from './reviews';
 import { checkEnd, launchDraft, lockIdentity, type Start, startedBefore } from './start';
 import { type Campaign, type CampaignState, getCampaign, isOver } from './store';
@@ -18,18 +20,21 @@ export async function startCampaign(
   id: string,
   { again = false, force = false } = {},
 ): Promise<Start> {
+  let stopped: Stopped | undefined;
   const start = await transaction(context.db, async (tx): Promise<Start> => {
     const draft = await getCampaign(tx, id, { locked: true });
     if (draft.state !== 'draft') return startedBefore(draft);
     if (!draft.identity)
       throw new Refusal('This campaign has no complete contact list. Upload one first.', 'conflict');
     const earlier = await lockIdentity(tx, draft.identity);
+    if (draft.followUp?.correction) stopped = await stopOldWords(context, tx, draft);
     if (earlier && !startsAnew(earlier, again))
       return startAgain(tx, context.settings, earlier, draft, force);
     if (!again) await closeDuplicates(tx, draft);
     return launchDraft(tx, context.settings, draft, force);
   }).catch(explainRestore);
   context.notices.publish();
+  if (stopped) await tellStopped(context, stopped);
   if (start.result !== 'already_finished') await wakeCampaign(context, start.id);
   return start;
 }
@@ -38,26 +43,27 @@ export async function startCampaign(
 async function startAgain(
   tx: Tx,
   settings: Settings,
-  earlier: Campaign,
+  { id }: Campaign,
   draft: Campaign,
   force: boolean,
 ): Promise<Start> {
-  // The lists are compared and dropped first: that can take seconds, and the earlier campaign's calls need its lock.
-  const conflict = await keyConflict(tx, earlier, draft);
-  if (conflict) throw new Refusal(conflict, 'conflict');
-  await dropDraft(tx, draft.id);
+  const earlier = await getCampaign(tx, id, { locked: true });
+  // A late event that found the campaign over must not close a row that it has meanwhile reopened for.
+  if (earlier.finishedAt) await getCampaign(tx, id, { locked: 'UPDATE' });
+  const restart = await restartFor(tx, earlier, draft);
+  const refusal = restart.conflict ?? (!force && obstacleToUpdate(restart));
+  if (refusal) throw new Refusal(refusal, 'conflict');
 
-  const { id } = earlier;
-  const restart = restartOf(await getCampaign(tx, id, { locked: true }), draft);
-  if (restart.conflict) throw new Refusal(restart.conflict, 'conflict');
-  const { campaign, changed } = restart;
+  const { campaign, changed, update } = restart;
   if (changed.length > 0) {
     await checkChannels(tx, settings, campaign);
     if (!force && movesFinish(changed)) await checkEnd(tx, settings, campaign);
     await noteCallerIds(tx, campaign.tenantId, campaign.definition.from);
-    await saveRestart(tx, campaign);
   }
-  return { ...startedBefore(campaign), changed };
+  if (changed.length > 0 || update) await saveRestart(tx, campaign);
+  if (update) await updateList(tx, campaign, draft, update);
+  await dropDraft(tx, draft.id);
+  return update ? { id, result: 'updated', changed, counts: update.counts } : { ...startedBefore(campaign), changed };
 }
 
 /** Null lifts the campaign's own limit, and undefined leaves it as it is. */

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { reservedChannels } from '../conversation/call-definition';
 import { asJson, rows, storable, type Tx } from '../platform/db';
 import { type Definition, hoursOf, LIST_FIELDS } from './definition';
-import { followUpsOf } from './follow-up';
+import { isCorrected } from './follow-up';
 import { isHeard } from './identity';
 import { compareLists, type ListUpdate } from './list-comparison';
 import { requestReviews } from './reviews';
@@ -89,7 +89,7 @@ export async function restartFor(tx: Tx, earlier: Campaign, draft: Campaign): Pr
   const update = await compareLists(tx, earlier, draft);
   if (!update) return restartOf(earlier, draft);
   if (earlier.single) return other('is a single call or text');
-  if ((await followUpsOf(tx, earlier.id)).some(({ correction }) => correction))
+  if (await isCorrected(tx, earlier.id))
     return other('has been corrected, so its list can no longer change');
   if (earlier.state === 'cancelled') return other('was cancelled, so its list can no longer change');
 

@@ -4,6 +4,7 @@ import type { Settings } from '../platform/settings';
 import { noteCallerIds } from '../tenants/caller-ids';
 import { forecastOf, obstacleTo } from './forecast';
 import { requestReviews } from './reviews';
+import type { Count } from './row-changes';
 import { scheduleOf } from './schedule';
 import { stepsOf } from './steps';
 import { type Campaign, findStarted, isOver } from './store';
@@ -12,10 +13,12 @@ import { type Campaign, findStarted, isOver } from './store';
 
 export interface Start {
   id: string;
-  /** 'resumed' and 'already_finished' give the id of an earlier campaign with the same identity. */
-  result: 'started' | 'resumed' | 'already_finished';
+  /** All but 'started' give the id of an earlier campaign with the same identity. */
+  result: 'started' | 'resumed' | 'updated' | 'already_finished';
   /** The fields of a resumed campaign that the draft has changed. */
   changed?: string[];
+  /** How many of its rows the draft has changed. */
+  counts?: Record<Count, number> | undefined;
 }
 
 export const startedBefore = (campaign: Campaign): Start => ({
@@ -50,7 +53,7 @@ export async function launchDraft(
 }
 
 /** Rows that have a time of their own go by that, and not in the file's order. */
-export async function queueTimedRows(tx: Tx, { id, definition }: Campaign): Promise<void> {
+async function queueTimedRows(tx: Tx, { id, definition }: Campaign): Promise<void> {
   if (!definition.send_at) return;
   await rows(
     tx,

@@ -3,29 +3,53 @@ import { dirname, resolve } from 'node:path';
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { z } from 'zod';
 import { type Definition, definitionSchema, type Mistake, mistakesIn } from '../campaigns/definition';
+import { type FollowUpDefinition, followUpSchema } from '../campaigns/follow-up-definition';
+import { type Selection, selection } from '../lists/selection';
 import { errorCode, errorMessage, Refusal } from '../platform/errors';
 import { inPlainWords, mistakesOf } from './campaign-mistakes';
 import { requireFile } from './files';
 
 export interface CampaignFile {
   definition: Definition;
-  contactsPath: string;
+  /** The path of its contact file, or a saved list. */
+  contacts: string | Selection;
   /** What its paths are relative to. */
   folder: string;
 }
 
-const fileSchema = definitionSchema.extend({ contacts: z.string().min(1) });
+const contacts = z.union([z.string().min(1), selection], "must be a file's name, or like {list: NAME}");
 
 const MAX_FILE_BYTES = 1024 * 1024;
 const MOST_MISTAKES = 20;
 const SPOKEN =
   /^(message|voicemail|say|recorded|opted_out|transfer_failed|reprompt|callback|text|text_unreached)$/;
-const NAMES = /^(name|reference|sheet|contacts|caller_name|record)$/;
+const NAMES = /^(name|reference|sheet|contacts|list|id_column|caller_name|record)$/;
 const SWITCHES = /^(urgent|voicemail|opt_out|repeat|detection)$/;
 const QUOTING = ' Put quotes around a text that begins with {{ or holds ": ", and around the key "*".';
 
-/** Reads a campaign's YAML file. Each mistake in it is named with its line. */
 export function readCampaignFile(path: string): CampaignFile {
+  const { data, refusalOf, folder } = readYaml(path, definitionSchema.extend({ contacts }));
+  const { contacts: named, ...definition } = data as Definition & Pick<CampaignFile, 'contacts'>;
+  const found = typeof named === 'string' ? resolve(folder, named) : named;
+  const mistakes = mistakesIn(definition);
+  if (typeof found === 'string' && (statSync(found, { throwIfNoEntry: false })?.isDirectory() ?? true))
+    mistakes.push({ path: ['contacts'], message: `there is no file ${found}` });
+  if (mistakes.length > 0) throw refusalOf(mistakes);
+  return { definition, contacts: found, folder };
+}
+
+/** It may be a copy of the first campaign's file, whose `contacts` then say nothing. */
+export function readFollowUpFile(path: string): { definition: FollowUpDefinition; folder: string } {
+  const { data, folder } = readYaml(path, followUpSchema.extend({ contacts: contacts.optional() }));
+  const { contacts: _unused, ...definition } = data;
+  return { definition: definition as FollowUpDefinition, folder };
+}
+
+/** Each mistake in the file is named with its line. */
+function readYaml<Data>(
+  path: string,
+  schema: z.ZodType<Data>,
+): { data: Data; folder: string; refusalOf: (mistakes: Mistake[]) => Refusal } {
   const lines = new LineCounter();
   const document = parseDocument(readText(path), {
     lineCounter: lines,
@@ -58,16 +82,9 @@ export function readCampaignFile(path: string): CampaignFile {
   const misread = readAsMeant(document);
   if (misread.length > 0) throw refusal(misread);
 
-  const parsed = fileSchema.safeParse(document.toJS(), { error: inPlainWords });
+  const parsed = schema.safeParse(document.toJS(), { error: inPlainWords });
   if (!parsed.success) throw refusalOf(mistakesOf(parsed.error.issues));
-  const { contacts, ...definition } = parsed.data as Definition & { contacts: string };
-  const folder = resolve(dirname(path));
-  const contactsPath = resolve(folder, contacts);
-  const mistakes = mistakesIn(definition);
-  if (statSync(contactsPath, { throwIfNoEntry: false })?.isDirectory() ?? true)
-    mistakes.push({ path: ['contacts'], message: `there is no file ${contactsPath}` });
-  if (mistakes.length > 0) throw refusalOf(mistakes);
-  return { definition, contactsPath, folder };
+  return { data: parsed.data, folder: resolve(dirname(path)), refusalOf };
 }
 
 /** Mends what YAML reads otherwise than people mean it, and gives what cannot be mended. */

@@ -27,8 +27,11 @@ const BUFFERED_CHARS = 64 * 1024;
 export async function checkContacts(path: string, { json = false, ...flags }: CheckOptions): Promise<void> {
   const campaign = /\.ya?ml$/i.test(path) ? readCampaignFile(path) : undefined;
   const options = { ...campaign?.definition, ...optionsFrom(flags) };
+  const contacts = campaign?.contacts ?? path;
+  if (typeof contacts !== 'string')
+    throw new Refusal('Its contacts are a saved list. Check them with "ringtrue campaign start --dry-run".');
   await readWithProgress(
-    campaign?.contactsPath ?? path,
+    contacts,
     async (file) =>
       printCleaned(
         await readList(file, options),

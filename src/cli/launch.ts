@@ -1,10 +1,12 @@
 import { createReadStream } from 'node:fs';
+import type { DraftStart } from '../api/routes/campaign-drafts';
 import type { CampaignPlan, CampaignReport, CampaignStart } from '../api/routes/campaigns';
 import { Refusal } from '../platform/errors';
 import type { ApiClient } from './api-client';
 import { uploadLocalAudio } from './audio';
 import type { CampaignFile } from './campaign-file';
-import { describePlan } from './describe-plan';
+import { describePlan, describeRefused } from './describe-plan';
+import { describeUpdate } from './describe-update';
 import { EXIT } from './exit-codes';
 import { requireFile } from './files';
 import { resultOf } from './long-work';
@@ -15,7 +17,7 @@ export interface LaunchOptions {
   again?: boolean;
   /** Its identity, instead of its script and rows. */
   key?: string;
-  /** Start even if it cannot finish by its end. */
+  /** Start even if it cannot finish by its end, or withdraws most of a list. */
   force?: boolean;
 }
 
@@ -30,17 +32,22 @@ export async function launch(
 
 export async function uploadDraft(
   api: ApiClient,
-  { definition, contactsPath, folder }: CampaignFile,
+  { definition, contacts, folder }: CampaignFile,
   { tenant, key }: LaunchOptions,
 ): Promise<string> {
   const playable = await uploadLocalAudio(api, definition, folder, tenant);
-  const { id } = await api.send<CampaignReport>('POST', '/campaigns', { ...playable, tenant, key });
+  const draft = { ...playable, tenant, key };
+  if (typeof contacts !== 'string') {
+    const job = await api.begin('POST', '/campaigns', { ...draft, contacts });
+    return (await resultOf<CampaignReport>(api, 'Copying the list', job)).id;
+  }
+  const { id } = await api.send<CampaignReport>('POST', '/campaigns', draft);
   await orDiscard(api, id, async () => {
-    requireFile(contactsPath);
+    requireFile(contacts);
     await resultOf(
       api,
       'Reading the contacts',
-      await api.begin('PUT', `/campaigns/${id}/contacts`, createReadStream(contactsPath)),
+      await api.begin('PUT', `/campaigns/${id}/contacts`, createReadStream(contacts)),
     );
   });
   return id;
@@ -53,7 +60,7 @@ export async function startDraft(
   api: ApiClient,
   id: string,
   { again, force }: LaunchOptions,
-): Promise<CampaignStart> {
+): Promise<DraftStart> {
   const start = await orDiscard(api, id, async () => {
     const plan = await planOf(api, id, again);
     if (wouldStart(plan, again)) {
@@ -63,13 +70,13 @@ export async function startDraft(
         throw new Refusal('There is nobody to call, so nothing was started.');
       }
     }
-    return api.send<CampaignStart & { changes: string[] }>('POST', `/campaigns/${id}/start`, {
-      again,
-      force,
-    });
+    if (plan.update) for (const line of describeRefused(plan)) say(line);
+    const job = await api.begin('POST', `/campaigns/${id}/start`, { again, force });
+    return resultOf<DraftStart>(api, 'Starting', job);
   });
   if (start.result === 'already_finished') process.exitCode = EXIT.alreadyFinished;
-  say(startLine(start));
+  if (start.update) say(`Updated campaign ${start.id}: ${describeUpdate(start.update)}.`);
+  if (!start.update || start.state === 'paused') say(startLine(start));
   if (start.changes.length > 0) say(`Changed its ${start.changes.join(', ')}.`);
   return start;
 }
@@ -82,7 +89,7 @@ export async function dryRun(
 ): Promise<CampaignPlan> {
   const plan = await planOf(api, id, again).finally(() => discard(api, id));
   if (plan.conflict) process.exitCode = EXIT.failed;
-  else if (isOver(plan) && !again) process.exitCode = EXIT.alreadyFinished;
+  else if (isOver(plan) && !again && !plan.update) process.exitCode = EXIT.alreadyFinished;
   else if (wouldStart(plan, again) && isEmpty(plan)) process.exitCode = EXIT.nobodyToCall;
   else if (plan.obstacle && !force) process.exitCode = EXIT.failed;
   return plan;

@@ -9,6 +9,7 @@ import { addCallCommands } from './commands/calls';
 import { addCampaignCommands } from './commands/campaign';
 import { addContactsCommands } from './commands/contacts';
 import { addKeyCommands } from './commands/keys';
+import { addListCommands } from './commands/list';
 import { addMessageCommands } from './commands/messages';
 import { addOperationsCommands } from './commands/operations';
 import { addRunCommands } from './commands/run';
@@ -36,6 +37,7 @@ async function main(): Promise<void> {
   addServeCommands(program);
   addCampaignCommands(program.commandsGroup('Calling and texting:'));
   addContactsCommands(program);
+  addListCommands(program);
   addCallCommands(program);
   addMessageCommands(program);
   addTenantCommands(program.commandsGroup('Tenants and access:'));

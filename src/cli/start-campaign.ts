@@ -1,11 +1,14 @@
 import { createReadStream } from 'node:fs';
 import type { CampaignReport, CampaignStart } from '../api/routes/campaigns';
+import type { Definition } from '../campaigns/definition';
 import { rowValidatorFor } from '../campaigns/row-validator';
+import { filtered } from '../lists/selection';
 import { readList } from '../spreadsheets/list';
 import { Refusal } from '../platform/errors';
 import { type ApiClient, connect } from './api-client';
 import { uploadLocalAudio } from './audio';
-import { type CampaignFile, readCampaignFile } from './campaign-file';
+import { type CampaignFile, readCampaignFile, readFollowUpFile } from './campaign-file';
+import { listPath } from './commands/list';
 import { describeCampaign } from './describe-campaign';
 import { describeDryRun } from './describe-plan';
 import { follow } from './follow';
@@ -42,11 +45,30 @@ export async function redial(sourcePath: string, options: RedialOptions): Promis
   await goAhead(api, id, options);
 }
 
+export interface FollowUpOptions extends StartOptions {
+  to?: 'all' | 'reached';
+  answer?: string;
+  correction?: boolean;
+}
+
+export async function followUp(sourcePath: string, path: string, options: FollowUpOptions): Promise<void> {
+  const { definition, folder } = readFollowUpFile(path);
+  const api = await connect();
+  const { tenant } = await api.get<CampaignReport>(sourcePath);
+  const { to, answer, correction } = options;
+  const job = await api.begin('POST', `${sourcePath}/follow-up`, {
+    campaign: await uploadLocalAudio(api, definition as Definition, folder, tenant),
+    to: answer === undefined ? to : { answers: answer.split(',').map((one) => one.trim()) },
+    correction,
+  });
+  await goAhead(api, (await resultOf<CampaignReport>(api, 'Choosing the rows', job)).id, options);
+}
+
 async function goAhead(api: ApiClient, draftId: string, options: StartOptions): Promise<void> {
   if (options.dryRun) return report(await dryRun(api, draftId, options), options, describeDryRun);
   const started = await startDraft(api, draftId, options);
   const campaign = options.wait ? await follow(api, started) : started;
-  report({ ...campaign, result: started.result }, options, describeCampaign);
+  report({ ...campaign, result: started.result, update: started.update }, options, describeCampaign);
 }
 
 export interface TestOptions {
@@ -58,10 +80,13 @@ export interface TestOptions {
 /** Rings the operator's own phone once, at any hour and however often it has been rung today. */
 export async function testCall(path: string, { to, tenant, json }: TestOptions): Promise<void> {
   const file = readCampaignFile(path);
-  const values = await firstValues(file);
   const api = await connect();
+  const values = await firstValues(api, file, tenant);
   const {
     phone_column,
+    id_column,
+    send_at,
+    send_before,
     encoding,
     sheet,
     include_hidden_rows,
@@ -82,11 +107,13 @@ export async function testCall(path: string, { to, tenant, json }: TestOptions):
 }
 
 /** What the first contact who would be called has in the columns that are spoken. */
-async function firstValues({ definition, contactsPath }: CampaignFile): Promise<Record<string, string>> {
-  const file = createReadStream(contactsPath);
+async function firstValues(api: ApiClient, { definition, contacts }: CampaignFile, tenant: string | undefined): Promise<Record<string, string>> {
+  const isFile = typeof contacts === 'string';
+  const file = isFile ? createReadStream(contacts) : await api.download(`${listPath(contacts.list)}/export`, { tenant });
   try {
-    const list = await readList(file, definition);
-    const judge = rowValidatorFor(definition, list);
+    const whole = await readList(file, isFile ? definition : { ...definition, encoding: undefined });
+    const list = isFile ? whole : filtered(whole, contacts);
+    const judge = rowValidatorFor({ ...definition, send_at: undefined }, list);
     if (judge.spoken.length === 0) return {};
     for await (const row of list.rows) {
       if (!judge.verdictOn(row).outcome)

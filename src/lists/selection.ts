@@ -27,11 +27,14 @@ export async function readSelection(
   db: Pool,
   tx: Tx,
   tenantId: string,
-  { list: name, where = {} }: Selection,
+  chosen: Selection,
   options: ListOptions,
 ): Promise<ContactList> {
-  const saved = await getList(tx, tenantId, name, { locked: true });
-  const list = await readList({ name: null, others: [], batches: savedRows(db, saved) }, options);
+  const saved = await getList(tx, tenantId, chosen.list, { locked: true });
+  return filtered(await readList({ name: null, others: [], batches: savedRows(db, saved) }, options), chosen);
+}
+
+export function filtered(list: ContactList, { list: name, where = {} }: Selection): ContactList {
   const tests = Object.entries(where).map(([column, wanted]) => {
     const index = list.columns.findIndex((one) => looseName(one) === looseName(column));
     if (index < 0)

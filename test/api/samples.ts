@@ -25,6 +25,7 @@ export async function furnish(rig, id, firstPhone) {
   await post(`/tenants/${id}/topups`, { amount: '50', reference: `${id} first` });
   await api.send('PUT', `/tenants/${id}/rates`, Readable.from([RATES]));
   await api.send('PUT', '/keywords/hours', { reply: `${id} opens at nine.` }, { tenant: id });
+  await api.send('PUT', '/lists/members', Readable.from([`phone\n${called}\n`]), { tenant: id });
   await post('/do-not-call', { phones: [barred] }, { tenant: id });
   const webhook = (await post('/webhooks', { tenant: id, url: `${rig.receiver}/${id}` })).id;
 
@@ -77,6 +78,11 @@ export const FOR_TENANTS = {
   'GET /caller-ids': plain,
 
   'POST /contacts/preview': () => ({ body: `phone\n${phone(90)}\n` }),
+  'PUT /lists/:name': () => ({ ids: ['members'], body: `phone\n${phone(90)}\n` }),
+  'GET /lists': plain,
+  'GET /lists/:name': () => ({ ids: ['members'] }),
+  'GET /lists/:name/export': () => ({ ids: ['members'] }),
+  'DELETE /lists/:name': () => ({ ids: ['members'] }),
   'POST /media': () => ({ body: WAV }),
   'POST /campaigns': ({ script }) => ({ body: script }),
   'PUT /campaigns/:id/contacts': of('draft', `phone\n${phone(91)}\n`),
@@ -89,6 +95,7 @@ export const FOR_TENANTS = {
   'POST /campaigns/resume': plain,
   'POST /campaigns/:id/cancel': of('open'),
   'POST /campaigns/:id/redial': of('finished', { outcomes: ['delivered'] }),
+  'POST /campaigns/:id/follow-up': of('finished', { campaign: { message: 'It is back.' } }),
   'GET /campaigns': plain,
   'GET /campaigns/:id': of('finished'),
   'GET /campaigns/:id/script': of('finished'),

@@ -19,8 +19,8 @@ afterAll(() => rig.stop());
 
 /** Runs an example as it is written, but at any hour and with one attempt. */
 async function run(example) {
-  const { definition, contactsPath } = readCampaignFile(packagePath('examples', example, 'campaign.yaml'));
-  const rows = await rig.run(readFileSync(contactsPath, 'utf8'), {
+  const { definition, contacts } = readCampaignFile(packagePath('examples', example, 'campaign.yaml'));
+  const rows = await rig.run(readFileSync(contacts, 'utf8'), {
     ...definition,
     calling_hours: 'any',
     retry: { max_attempts: 1 },

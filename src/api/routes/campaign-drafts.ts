@@ -1,13 +1,17 @@
 import { z } from 'zod';
 import { OUTCOMES } from '../../conversation/outcomes';
 import { type Definition, definitionSchema } from '../../campaigns/definition';
-import { createDraft, discardDraft } from '../../campaigns/drafts';
+import { createDraft, discardDraft, orDiscard } from '../../campaigns/drafts';
 import { storedFileUse } from '../../campaigns/file-use';
-import { importContacts } from '../../campaigns/import';
+import { draftFollowUp } from '../../campaigns/follow-up';
+import { audience, type FollowUpDefinition, followUpSchema } from '../../campaigns/follow-up-definition';
+import { importContacts, importSavedList } from '../../campaigns/import';
 import { startCampaign } from '../../campaigns/lifecycle';
 import { type Plan, planOf } from '../../campaigns/plan';
 import { draftRedial } from '../../campaigns/redial';
 import { startSingleCall } from '../../campaigns/single-call';
+import { selection } from '../../lists/selection';
+import { asBulkWork } from '../../platform/bulk-work';
 import { formatUsd } from '../../platform/money';
 import { type FileUse, fileUse } from '../../spreadsheets/file-use';
 import { flag, iso, time } from '../fields';
@@ -26,6 +30,16 @@ import {
 const changes = z
   .array(z.string())
   .describe('The fields of the earlier, open campaign that this start changes');
+const update = z
+  .object({
+    added: z.int(),
+    withdrawn: z.int(),
+    changed: z.int().describe('Rows that take new values, and are not told again'),
+    told_again: z.int(),
+  })
+  .meta({ id: 'ListUpdate' })
+  .nullable()
+  .describe('How its list differs from that of the campaign with the same `key`, if it does');
 const AGAIN = 'Even if the same campaign has finished, and even those who lately got the same words';
 
 const campaignPlan = z.object({
@@ -71,9 +85,13 @@ const campaignPlan = z.object({
   warnings: z.array(z.string()),
   earlier: campaignSummary.nullable().describe('The same campaign, if it has been started before'),
   changes,
+  update,
   conflict: z.string().nullable().describe('Why it cannot be started as that campaign again, forced or not'),
 });
 
+const draftStart = campaignStart.extend({ changes, update });
+
+export type DraftStart = z.infer<typeof draftStart>;
 export type CampaignPlan = z.infer<typeof campaignPlan>;
 
 function showPlan(plan: Plan, file: FileUse | null): CampaignPlan {
@@ -97,6 +115,7 @@ function showPlan(plan: Plan, file: FileUse | null): CampaignPlan {
     warnings: plan.warnings,
     earlier: plan.earlier ? summaryOf(plan.earlier) : null,
     changes: plan.restart?.changed ?? [],
+    update: plan.restart?.update?.counts ?? null,
     conflict: plan.restart?.conflict ?? null,
   };
 }
@@ -112,11 +131,14 @@ export const draftRoutes = [
     path: '/campaigns',
     summary: 'Create a draft campaign',
     access: 'tenant',
-    body: definitionSchema.extend(owned),
+    long: true,
+    body: definitionSchema.extend({ ...owned, contacts: selection.optional().describe('A saved list, instead of an upload') }),
     reply: campaignReport,
-    async handle({ context, key: apiKey, body: { tenant, key, ...definition } }) {
+    async handle({ context, key: apiKey, body: { tenant, key, contacts, ...definition } }) {
       const tenantId = actingTenant(apiKey, tenant);
-      return reportOf(context, await createDraft(context, tenantId, definition as Definition, { key }));
+      const id = await createDraft(context, tenantId, definition as Definition, { key });
+      if (contacts) await orDiscard(context, id, () => asBulkWork(tenantId, () => importSavedList(context, id, contacts)));
+      return reportOf(context, id);
     },
   }),
   route({
@@ -151,20 +173,22 @@ export const draftRoutes = [
   route({
     method: 'post',
     path: '/campaigns/:id/start',
-    summary: 'Start a draft, or resume the same campaign if it was started before',
+    summary: 'Start a draft, or resume or update the same campaign if it was started before',
     access: 'tenant',
+    long: true,
     body: z.strictObject({
       again: z.boolean().default(false).describe(AGAIN),
-      force: z.boolean().default(false).describe('Even if it cannot finish by `end_at`'),
+      force: z.boolean().default(false).describe('Even if it cannot finish by `end_at`, or withdraws most of a list'),
     }),
-    reply: campaignStart.extend({ changes }),
+    reply: draftStart,
     async handle(call) {
       const {
         id,
         result,
         changed = [],
+        counts = null,
       } = await startCampaign(call.context, (await campaignOf(call)).id, call.body);
-      return { ...(await reportOf(call.context, id)), result, changes: changed };
+      return { ...(await reportOf(call.context, id)), result, changes: changed, update: counts };
     },
   }),
   route({
@@ -201,11 +225,30 @@ export const draftRoutes = [
   }),
   route({
     method: 'post',
+    path: '/campaigns/:id/follow-up',
+    summary: "Create a draft with new words for a campaign's people",
+    access: 'tenant',
+    long: true,
+    body: z.strictObject({
+      campaign: followUpSchema,
+      to: audience.default('all').describe('Everyone, those who were reached, or those who gave one of some answers'),
+      correction: z.boolean().default(false).describe('Starting it also stops the old words at once'),
+    }),
+    reply: campaignReport,
+    async handle(call) {
+      const { campaign, ...followUp } = call.body;
+      const source = await campaignOf(call);
+      const id = await draftFollowUp(call.context, source, campaign as FollowUpDefinition, followUp, call.progress);
+      return reportOf(call.context, id);
+    },
+  }),
+  route({
+    method: 'post',
     path: '/calls',
     summary: 'Call one number, as a campaign of one row',
     access: 'tenant',
     body: definitionSchema
-      .omit({ phone_column: true, encoding: true, sheet: true, include_hidden_rows: true })
+      .omit({ phone_column: true, id_column: true, encoding: true, sheet: true, include_hidden_rows: true })
       .extend({
         ...owned,
         name: definitionSchema.shape.name.default('Single call'),

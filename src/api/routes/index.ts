@@ -8,6 +8,7 @@ import { contactRoutes } from './contacts';
 import { doctorRoutes } from './doctor';
 import { jobRoutes } from './jobs';
 import { keyRoutes } from './keys';
+import { listRoutes } from './lists';
 import { mediaRoutes } from './media';
 import { messageRoutes } from './messages';
 import { overviewRoutes } from './overview';
@@ -17,6 +18,7 @@ import { tenantRoutes } from './tenants';
 export const ROUTES: Route[] = [
   ...overviewRoutes,
   ...contactRoutes,
+  ...listRoutes,
   ...campaignRoutes,
   ...callRoutes,
   ...callerIdRoutes,

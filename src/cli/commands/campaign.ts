@@ -7,7 +7,7 @@ import { CAMPAIGN_COLUMNS, describeCampaign } from '../describe-campaign';
 import { listing } from '../listing';
 import { againOption, jsonOption, tenantOption, wholeNumber } from '../options';
 import { report } from '../output';
-import type { RedialOptions, StartOptions, TestOptions } from '../start-campaign';
+import type { FollowUpOptions, RedialOptions, StartOptions, TestOptions } from '../start-campaign';
 
 interface Options {
   json?: boolean;
@@ -34,7 +34,7 @@ function withStartOptions(command: Command): Command {
     .option('--dry-run', 'show the plan and sample messages, and call nobody')
     .option('--wait', 'show progress until it is over')
     .addOption(againOption())
-    .option('--force', 'start even if it cannot finish by end_at')
+    .option('--force', 'start even if it cannot finish by end_at, or withdraws most of a list')
     .addOption(jsonOption());
 }
 
@@ -43,7 +43,7 @@ function addStarting(campaign: Command): void {
     .description('start a campaign, or resume it if it was started before')
     .argument('<file>', 'the campaign file')
     .addOption(tenantOption())
-    .option('--key <key>', 'what makes it the same campaign, instead of its script and rows')
+    .option('--key <key>', 'its own name: starting it again with a changed list then updates it')
     .action(async (file: string, options: StartOptions) => (await starts()).startFromFile(file, options));
 
   campaign
@@ -60,6 +60,15 @@ function addStarting(campaign: Command): void {
     .requiredOption('--outcome <outcomes>', 'separated by commas, like no_answer,busy')
     .option('--file <file>', 'take the script and schedule from this campaign file')
     .action(async (id: string, options: RedialOptions) => (await starts()).redial(pathOf(id), options));
+
+  withStartOptions(campaign.command('follow-up'))
+    .description('send new words to the people of a campaign, running or over')
+    .argument('<id>', 'the campaign')
+    .argument('<file>', 'a campaign file with the new words; it needs no contacts')
+    .addOption(new Option('--to <whom>', 'everyone, or those who were reached (default: all)').choices(['all', 'reached']))
+    .addOption(new Option('--answer <answers>', 'only those who gave one of these, separated by commas').conflicts('to'))
+    .option('--correction', 'also stop the old words at once, for everyone')
+    .action(async (id: string, file: string, options: FollowUpOptions) => (await starts()).followUp(pathOf(id), file, options));
 }
 
 function addReading(campaign: Command): void {
