@@ -2,6 +2,7 @@ import { isSubscribed, notify, type TenantEvent } from '../notifications/notify'
 import type { Tx } from '../platform/db';
 import { randomId } from '../platform/ids';
 import { formatUsd } from '../platform/money';
+import { rowIdOf } from './columns';
 import { type ContactResult, resultsAt } from './results';
 import type { Campaign } from './store';
 import { totalsOf } from './totals';
@@ -26,7 +27,7 @@ export async function announceAnswers(tx: Tx, campaign: Campaign, lines: number[
   const events = (await resultsAt(tx, campaign.id, lines)).flatMap(
     ({ line, phone, answer, cells }): TenantEvent[] => {
       if (!phone || answer === null) return [];
-      const data = { campaign_id: campaign.id, reference: referenceOf(campaign), line, phone, answer };
+      const data = { campaign_id: campaign.id, reference: referenceOf(campaign), line, row_id: rowIdOf(campaign, cells), phone, answer };
       return [
         { type: 'contact.answered', key: randomId(), data: { ...data, fields: fieldsOf(campaign, cells) } },
       ];
@@ -42,7 +43,7 @@ function finishOf(campaign: Campaign, result: ContactResult): TenantEvent[] {
   const { line, phone, outcome, reason, attempts, key, answer, cost, cells } = result;
   if (!phone || !outcome) return [];
   const fields = fieldsOf(campaign, cells);
-  const data = { line, phone, outcome, reason, attempts, key, answer, cost: formatUsd(cost), fields };
+  const data = { line, row_id: rowIdOf(campaign, cells), phone, outcome, reason, attempts, key, answer, cost: formatUsd(cost), fields };
   return [
     {
       type: 'contact.finished',
@@ -77,5 +78,6 @@ export async function announceEnd(
     finished_at: at.toISOString(),
     ...totals,
   };
-  await notify(tx, tenantId, [{ type: 'campaign.finished', key: id, data }]);
+  // A campaign that an update has reopened ends a second time.
+  await notify(tx, tenantId, [{ type: 'campaign.finished', key: `${id}:${at.getTime()}`, data }]);
 }

@@ -1,4 +1,5 @@
 import { wasStopped } from '../calls/admitted';
+import { HAS_PASSED } from '../permission/reminders';
 import { rows, type Tx } from '../platform/db';
 import { announceAnswers } from './announcements';
 import { type Attempt, type Dealings, nextStep, type Progress, type Reply } from './next-step';
@@ -41,13 +42,14 @@ async function dealingsWith(
   contacts: LockedContact[],
 ): Promise<Map<number, Dealings>> {
   const wanted = [campaign.id, contacts.map(({ line }) => line)];
-  const attempts = await rows<Attempt & { line: number }>(
+  const attempts = await rows<Attempt & { line: number; admittedAt: Date }>(
     tx,
-    `SELECT tried.* FROM unnest($2::integer[]) AS wanted, LATERAL (
-       SELECT line, step, channel, live, placed, outcome, reason, answer, cause, settled_at AS "settledAt", retry_at AS "retryAt",
+    `SELECT tried.* FROM contacts c, LATERAL (
+       SELECT line, step, channel, live, placed, outcome, reason, answer, cause, admitted_at AS "admittedAt", settled_at AS "settledAt", retry_at AS "retryAt",
          provisional_until AS "provisionalUntil", channel = 'call' AND ${wasStopped('attempts.id')} AS stopped
-       FROM attempts WHERE campaign_id = $1 AND line = wanted ORDER BY admitted_at, step
-     ) tried`,
+       FROM attempts WHERE campaign_id = $1 AND line = c.line AND (live OR admitted_at > counted_since(retold_at))
+       ORDER BY admitted_at, step
+     ) tried WHERE c.campaign_id = $1 AND c.line = ANY ($2)`,
     wanted,
   );
   const replies =
@@ -66,7 +68,14 @@ async function dealingsWith(
     ]),
   );
   for (const attempt of attempts) byLine.get(attempt.line)?.attempts.push(attempt);
-  for (const reply of replies) byLine.get(reply.line)?.replies.push(reply);
+  const retoldAt = new Map(contacts.map((contact) => [contact.line, contact.retoldAt]));
+  for (const reply of replies) {
+    // A YES that was written before the new words went out is one to the old.
+    const since = retoldAt.get(reply.line);
+    const isToNewWords = (sent: (typeof attempts)[number]): boolean =>
+      sent.line === reply.line && sent.placed && sent.admittedAt >= (since as Date) && sent.admittedAt <= reply.at;
+    if (!since || reply.optsOut || attempts.some(isToNewWords)) byLine.get(reply.line)?.replies.push(reply);
+  }
   return byLine;
 }
 
@@ -91,9 +100,9 @@ export async function advanceContacts(
   // Once a campaign is over, a late correction or reply changes a contact's result and contacts nobody.
   const isOver = finishedAt || campaign.state === 'cancelled';
   const moves = contacts.map((contact) => {
-    const firstOpen = isOver ? steps.length : skipped ? contact.step + 1 : 0;
+    const firstOpen = isOver || contact.barred ? steps.length : skipped ? contact.step + 1 : 0;
     const dealt = dealings.get(contact.line) as Dealings;
-    return { contact, next: nextStep(steps, definition.until ?? 'reached', dealt, firstOpen) };
+    return { contact, next: inTime(contact, (first) => nextStep(steps, definition.until ?? 'reached', dealt, first), firstOpen) };
   });
   const changes = moves.flatMap(
     ({ contact, next }) => changeOf(contact, next, steps, campaign, advance) ?? [],
@@ -117,6 +126,15 @@ export async function advanceContacts(
   if (!finishedAt && !skipped && (unseen || wasQueued)) await requestReviews(tx, [campaign.id]);
 }
 
+/** No step comes before a contact's own time, and one that would come after its event is left out. */
+function inTime(contact: LockedContact, nextFrom: (firstOpen: number) => Progress, firstOpen: number): Progress {
+  const { sendAt, passesAt } = contact;
+  const next = nextFrom(firstOpen);
+  if (next.state !== 'later') return next;
+  if (passesAt && next.dueAt >= passesAt) return inTime(contact, nextFrom, next.step + 1);
+  return sendAt && sendAt > next.dueAt ? { ...next, dueAt: sendAt } : next;
+}
+
 function changeOf(
   contact: LockedContact,
   next: Progress,
@@ -124,7 +142,7 @@ function changeOf(
   campaign: Campaign,
   { skipped, revised = false }: Advance,
 ): ContactChange | undefined {
-  const { line, state, outcome, answer, concluded, otherPhones } = contact;
+  const { line, state, outcome, answer, concluded, otherPhones, barred, passesAt } = contact;
   if (next.state === 'busy') {
     const isNews = next.answer !== answer || next.concluded !== concluded;
     return isNews ? { line, answer: next.answer, concluded: next.concluded } : undefined;
@@ -133,12 +151,13 @@ function changeOf(
     return { line, ...next, stepPhone: otherPhones[(steps[next.step]?.number ?? 0) - 1] ?? null };
 
   const end = next.outcome
-    ? { outcome: next.outcome, reason: next.reason }
-    : (skipped ?? (campaign.finishedAt ? NEVER_SENT : CANCELLED));
+    ? { outcome: next.outcome, reason: (!next.concluded && barred?.reason) || next.reason }
+    : (barred ?? skipped ?? (campaign.finishedAt ? NEVER_SENT : passesAt && campaign.state !== 'cancelled' ? TOO_LATE : CANCELLED));
   const known = state === 'done' && outcome === end.outcome && answer === next.answer && !revised;
   return { line, ...next, ...end, known };
 }
 
+const TOO_LATE = { outcome: 'expired', reason: HAS_PASSED } as const;
 const CANCELLED = { outcome: 'cancelled', reason: 'the campaign was cancelled' } as const;
 const NEVER_SENT = {
   outcome: 'cancelled',

@@ -1,6 +1,7 @@
 import type { Db } from '../platform/db';
 import { pages } from '../platform/pages';
 import type { ContactList } from '../spreadsheets/list';
+import { chosenColumn } from '../spreadsheets/phone-columns';
 import type { TableRow } from '../spreadsheets/rows';
 import { HIDDEN } from '../spreadsheets/screen';
 import { WITHDRAWN } from './row-changes';
@@ -27,7 +28,11 @@ export const IS_LISTED = `barred ->> 'reason' IS DISTINCT FROM '${WITHDRAWN.reas
 
 /** Some rows of a campaign, as a list for a draft. They keep their lines. */
 export function copiedList(db: Db, source: Campaign, draft: Campaign, { where, values, progress }: Choice): ContactList {
-  const [columns, phoneIndex] = [source.columns ?? [], source.phoneIndex ?? 0];
+  const columns = source.columns ?? [];
+  const [choice] = [draft.definition.phone_column].flat();
+  const phoneIndex = choice === undefined ? (source.phoneIndex ?? 0) : chosenColumn({ header: undefined, body: [] }, columns, choice);
+  // The draft may name another country, so a number is copied as it was read.
+  const hasItsNumber = phoneIndex === source.phoneIndex && !Array.isArray(source.definition.phone_column);
   const query = `SELECT line, phone, cells, coalesce(barred ->> 'reason', reason) AS reason FROM contacts c
     WHERE campaign_id = $1 AND line > $2 AND ${where} ORDER BY line LIMIT $3`;
   async function* rows(): AsyncGenerator<TableRow> {
@@ -38,10 +43,10 @@ export function copiedList(db: Db, source: Campaign, draft: Campaign, { where, v
       for (const { line, phone, cells, reason } of page)
         yield {
           line,
-          cells: phone && phoneIndex < cells.length ? cells.with(phoneIndex, phone) : cells,
+          cells: phone && hasItsNumber ? cells.with(phoneIndex, phone) : cells,
           hidden: reason === HIDDEN && !draft.definition.include_hidden_rows,
         };
     }
   }
-  return { columns, phoneIndex, headerLine: 0, rows: rows() };
+  return { columns, phoneIndex, headerLine: 0, copied: true, rows: rows() };
 }

@@ -63,6 +63,8 @@ export const listOptions = z.object({
   include_hidden_rows: z.boolean().optional(),
 });
 
+export const LIST_FIELDS = [...Object.keys(listOptions.shape), 'id_column'];
+
 export const maxChannels = z.int().min(1).max(100_000);
 export const dialsPerSecond = z.number().min(0.001).max(10_000);
 

@@ -2,6 +2,7 @@ import type { Outcome } from '../conversation/outcomes';
 import { distinctNames, EXPORT_START } from '../spreadsheets/columns';
 import type { Db } from '../platform/db';
 import { formatUsd } from '../platform/money';
+import { rowIdOf } from './columns';
 import { type AttemptResult, type ContactResult, listAttempts, resultPages } from './results';
 import { sendsTexts } from './steps';
 import type { Campaign } from './store';
@@ -37,7 +38,7 @@ export async function* exportRows(
   // A campaign that texts only the unreached keeps the columns that its owner's programs know.
   const texts =
     sendsTexts({ ...campaign.definition, text_unreached: undefined }) || campaign.definition.replies;
-  yield distinctNames([...EXPORT_START, ...DETAILS, ...(texts ? TEXT_DETAILS : [])], campaign.columns ?? []);
+  yield distinctNames([...EXPORT_START, ...DETAILS, ...(texts ? TEXT_DETAILS : []), ...idNameOf(campaign)], campaign.columns ?? []);
   for await (const page of resultPages(db, campaign.id, outcomes))
     for (const result of page)
       yield [
@@ -54,7 +55,7 @@ export async function* exportAttempts(
   outcomes?: Outcome[],
 ): AsyncGenerator<unknown[]> {
   const start = EXPORT_START.map((name) => (name === 'attempts' ? 'attempt' : name));
-  yield distinctNames([...start, ...DETAILS, 'caller_id'], campaign.columns ?? []);
+  yield distinctNames([...start, ...DETAILS, 'caller_id', ...idNameOf(campaign)], campaign.columns ?? []);
   let afterLine = 0;
   for await (const page of resultPages(db, campaign.id)) {
     const lastLine = page.at(-1)?.line ?? afterLine;
@@ -85,8 +86,13 @@ function cellsOf(result: ContactResult | AttemptResult, attempts: number): unkno
   ];
 }
 
-/** The cells of a row that has too many go into its last column, so that none is lost. */
-function inputOf({ cells }: { cells: string[] }, { columns }: Campaign): (string | undefined)[] {
-  const last = (columns?.length ?? 0) - 1;
-  return (columns ?? []).map((_name, index) => (index < last ? cells[index] : cells.slice(index).join(', ')));
+const idNameOf = ({ definition }: Campaign): string[] => (definition.id_column ? ['row_id'] : []);
+
+/** Its id and its cells. Those of a row that has too many go into its last column, so that none is lost. */
+function inputOf({ cells }: { cells: string[] }, campaign: Campaign): unknown[] {
+  const columns = campaign.columns ?? [];
+  return [
+    ...idNameOf(campaign).map(() => rowIdOf(campaign, cells)),
+    ...columns.map((_name, index) => (index < columns.length - 1 ? cells[index] : cells.slice(index).join(', '))),
+  ];
 }

@@ -1,7 +1,7 @@
 import { escapeLiteral } from 'pg';
 import type { Tx } from '../platform/db';
 import { looseName } from '../spreadsheets/columns';
-import { HIDDEN, MARKED } from '../spreadsheets/screen';
+import { HIDDEN, MARKED, SAME_AS_LINE } from '../spreadsheets/screen';
 import { idIndexOf } from './columns';
 import { changeOf, type Count, opens, type Pairing, type RowChange, WITHDRAWN } from './row-changes';
 import { numberAndValues } from './same-words';
@@ -56,7 +56,7 @@ export const placeFor = (campaign: Campaign, draft: Campaign, index: number | nu
 
 const hash = (text: string): string => `hashtextextended(${text}, 0)`;
 
-const LISTING = `CASE WHEN state <> 'done' THEN 'open' WHEN outcome IN ('duplicate', 'expired') THEN outcome
+const LISTING = `CASE WHEN state <> 'done' THEN 'open' WHEN reason LIKE '${SAME_AS_LINE} %' THEN 'duplicate' WHEN outcome = 'expired' THEN outcome
   WHEN reason IN (${[HIDDEN, MARKED].map(escapeLiteral).join()}) THEN 'withheld' ELSE 'refused' END`;
 
 /** SQL for what rows are matched and compared by. Each name begins with `side`. Empty cells at a row's end do not count. */
@@ -113,7 +113,8 @@ function pairingsOf(campaign: Campaign, draft: Campaign): string {
     -- Words that a phone has had, or is still being tried with, are not for a second row to say.
     served AS (
       SELECT old_words AS words, min(old_line) AS by_line FROM pairs
-      WHERE old_tried AND (old_concluded AND old_contacted OR old_outcome IN ('delivered', 'voicemail', 'sent') OR (new_words = old_words AND new_listing IN ('open', 'duplicate')))
+      WHERE (old_concluded AND old_contacted) OR old_outcome IN ('delivered', 'voicemail', 'sent')
+        OR (old_tried AND new_words = old_words AND new_listing IN ('open', 'duplicate'))
       GROUP BY 1
     ),
     facts AS (

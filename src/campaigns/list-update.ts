@@ -1,11 +1,13 @@
 import { asJson, oneRow, rows, type Tx } from '../platform/db';
-import { DUPLICATE_OF } from '../spreadsheets/screen';
+import { type ColumnChoice, nameIn } from '../spreadsheets/phone-columns';
+import { SAME_AS_LINE } from '../spreadsheets/screen';
 import { announceContacts } from './announcements';
 import { advanceContacts, lockContacts } from './contact-progress';
 import { LIST_FIELDS } from './definition';
 import { cellsFor, type ListUpdate, placeFor, type RowGroup, withoutNestedLoops } from './list-comparison';
 import { type Action, WITHDRAWN } from './row-changes';
 import { numberAndValues } from './same-words';
+import { shareResults } from './shared-results';
 import { stepsOf } from './steps';
 import { type Campaign, getCampaign } from './store';
 
@@ -32,7 +34,7 @@ function givenRows({ campaign, draft }: Lists): string {
       CASE WHEN repeats THEN 0 ELSE worst_price END AS worst_price,
       CASE WHEN repeats THEN 'done' WHEN send_at IS NOT NULL AND state = 'new' THEN 'later' ELSE state END AS state,
       CASE WHEN state = 'new' AND NOT repeats THEN send_at END AS due_at, '${channel}' AS channel,
-      CASE WHEN repeats THEN 'duplicate' ELSE outcome END AS outcome, CASE WHEN repeats THEN '${DUPLICATE_OF} 0' ELSE reason END AS reason
+      CASE WHEN repeats THEN 'duplicate' ELSE outcome END AS outcome, CASE WHEN repeats THEN '${SAME_AS_LINE} 0' ELSE reason END AS reason
     FROM unnest($3::integer[], $4::integer[], $5::boolean[]) AS pair (line, draft_line, repeats)
     JOIN contacts d ON d.campaign_id = $2 AND d.line = draft_line
   ) given`;
@@ -138,6 +140,10 @@ async function lockInOrder(tx: Tx, campaignId: string, lines: number[]): Promise
 /** The campaign now reads its list as the draft did. */
 async function saveLayout(tx: Tx, { campaign, draft }: Lists, { columns }: ListUpdate): Promise<void> {
   const options = Object.fromEntries(Object.entries(draft.definition).filter(([field]) => LIST_FIELDS.includes(field)));
+  // A phone column that is given by its position may have another among the campaign's columns.
+  const moved = (choice: ColumnChoice): ColumnChoice => nameIn(choice) ?? placeFor(campaign, draft, Number(choice) - 1) + 1;
+  const { phone_column: phones } = draft.definition;
+  if (phones !== undefined) options.phone_column = Array.isArray(phones) ? phones.map(moved) : moved(phones);
   await rows(
     tx,
     `UPDATE campaigns SET columns = $3, phone_index = $4, definition = definition - $5::text[] || $6,
@@ -147,18 +153,22 @@ async function saveLayout(tx: Tx, { campaign, draft }: Lists, { columns }: ListU
   );
 }
 
-/** A duplicate names the line of the row that is contacted for it, which in the file was another. */
+/** A duplicate names the line of the row that is contacted for it, which in the file was another, and shares its result. */
 async function pointDuplicates(tx: Tx, campaign: Campaign): Promise<void> {
-  const repeats = `reason LIKE '${DUPLICATE_OF} %'`;
-  await withoutNestedLoops(tx, () =>
-    tx.query(
-      `UPDATE contacts SET reason = '${DUPLICATE_OF} ' || first FROM (
+  const repeats = `reason LIKE '${SAME_AS_LINE} %'`;
+  const pointed = await withoutNestedLoops(tx, () =>
+    tx.query<{ first: number; done: boolean }>(
+      `UPDATE contacts SET reason = '${SAME_AS_LINE} ' || first, barred = CASE barred ->> 'outcome'
+         WHEN 'duplicate' THEN barred || jsonb_build_object('reason', '${SAME_AS_LINE} ' || first) ELSE barred END FROM (
          SELECT unnest(array_agg(line) FILTER (WHERE ${repeats})) AS repeat, coalesce(
            (array_agg(line ORDER BY NOT concluded, barred IS NOT NULL, state = 'done', line) FILTER (WHERE (${repeats}) IS NOT TRUE))[1], min(line)
-         ) AS first
+         ) AS first, bool_and(state = 'done') AS done
          FROM contacts c WHERE campaign_id = $1 AND phone IS NOT NULL GROUP BY ${numberAndValues(campaign, 'c')} HAVING bool_or(${repeats})
-       ) found WHERE campaign_id = $1 AND line = repeat AND reason <> '${DUPLICATE_OF} ' || first`,
+       ) found WHERE campaign_id = $1 AND line = repeat AND (outcome = 'duplicate' OR reason <> '${SAME_AS_LINE} ' || first)
+       RETURNING first, done`,
       [campaign.id],
     ),
   );
+  const told = new Set(pointed.rows.flatMap(({ first, done }) => (done ? first : [])));
+  for (const batch of batchesOf([...told])) await announceContacts(tx, campaign, await shareResults(tx, campaign, batch));
 }

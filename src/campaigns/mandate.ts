@@ -50,7 +50,10 @@ export async function readPermission(db: Db, { campaignId, line, from }: Outgoin
     db,
     `SELECT c.state, start_at AS "startAt", end_at AS "endAt", definition -> 'calling_hours' AS hours, urgent,
        (SELECT state = 'active' FROM tenants WHERE id = c.tenant_id) AS "tenantActive",
-       ${ownsNumber('c.tenant_id', '$3::text')} AS "ownsNumber", zones, concluded, wishes.*
+       ${ownsNumber('c.tenant_id', '$3::text')} AS "ownsNumber", zones, concluded, wishes.*, passes_at AS "passesAt", barred,
+       CASE WHEN retold_at IS NOT NULL THEN EXISTS (
+         SELECT FROM attempts WHERE campaign_id = $1 AND line = $2 AND live AND admitted_at < counted_since(retold_at)
+       ) END AS outdated
      FROM campaigns c, contacts, LATERAL (${wishesOfContact('c.tenant_id')}) wishes
      WHERE id = $1 AND campaign_id = $1 AND line = $2`,
     [campaignId, line, from],

@@ -1,13 +1,13 @@
 import type { Context } from '../context';
 import { readFunds } from '../ledger/postings';
-import { type Db, oneRow } from '../platform/db';
+import { type Db, oneRow, transaction } from '../platform/db';
 import { Refusal } from '../platform/errors';
 import { formatUsd, type Micros } from '../platform/money';
 import { getTenant } from '../tenants/tenants';
 import { duplicatesIn } from './duplicates';
 import { type Forecast, forecastOf, obstacleTo } from './forecast';
 import { type NotCalled, notCalledIn } from './not-called';
-import { keyConflict, movesFinish, type Restart, restartOf, startsAnew } from './restart';
+import { movesFinish, obstacleToUpdate, type Restart, restartFor, startsAnew } from './restart';
 import { resultsAt } from './results';
 import { type Sample, sampleOf } from './samples';
 import { scheduleOf } from './schedule';
@@ -46,7 +46,7 @@ export async function planOf({ db, settings }: Context, draft: Campaign, again =
   const { id, definition } = draft;
   const earlier = await findStarted(db, draft.identity);
   const restart =
-    earlier && !startsAnew(earlier, again) ? await checkedRestart(db, earlier, draft) : undefined;
+    earlier && !startsAnew(earlier, again) ? await transaction(db, (tx) => restartFor(tx, earlier, draft)) : undefined;
   const resumed = restart && !isOver(restart.campaign) ? restart.campaign : undefined;
   const campaign = { ...draft, ...scheduleOf(definition, Date.now()) };
   const duplicates = earlier || again ? undefined : await duplicatesIn(db, draft);
@@ -61,7 +61,7 @@ export async function planOf({ db, settings }: Context, draft: Campaign, again =
   // An open campaign that is started again goes on with the rows that it has left.
   const forecast = await forecastOf(db, settings, resumed ?? campaign, resumed ? [] : uncalled);
   return {
-    ...withDailyCap(forecast, aside, toCall),
+    ...withDailyCap(definition.send_at ? await withOwnTimes(db, id, forecast) : forecast, aside, toCall),
     toCall,
     ...(await notCalledIn(db, id, uncalled)),
     alreadyServed: total(
@@ -72,7 +72,8 @@ export async function planOf({ db, settings }: Context, draft: Campaign, again =
     endAt: (resumed ?? campaign).endAt,
     mostCost,
     obstacle:
-      restart && !movesFinish(restart.changed) ? undefined : obstacleTo(resumed ?? campaign, forecast),
+      (restart && obstacleToUpdate(restart)) ??
+ (restart && !movesFinish(restart.changed) ? undefined : obstacleTo(resumed ?? campaign, forecast)),
     warnings: [
       ...wordingWarnings(definition, draft.columns ?? []),
       ...(await fundsWarnings(
@@ -86,11 +87,6 @@ export async function planOf({ db, settings }: Context, draft: Campaign, again =
   };
 }
 
-async function checkedRestart(db: Db, earlier: Campaign, draft: Campaign): Promise<Restart> {
-  const conflict = await keyConflict(db, earlier, draft);
-  return conflict ? { campaign: earlier, changed: [], conflict } : restartOf(earlier, draft);
-}
-
 function openRows(db: Db, id: string): Promise<{ rows: number; price: Micros }> {
   return oneRow(
     db,
@@ -98,6 +94,17 @@ function openRows(db: Db, id: string): Promise<{ rows: number; price: Micros }> 
      FROM of_contacts WHERE outcome IS NULL`,
     [id],
   );
+}
+
+/** Rows that have their own time are spread from the first of those to the last. */
+async function withOwnTimes(db: Db, id: string, forecast: Forecast): Promise<Forecast> {
+  const { first, last } = await oneRow<{ first: Date | null; last: Date | null }>(
+    db,
+    "SELECT min(send_at) AS first, max(send_at) AS last FROM contacts WHERE campaign_id = $1 AND state = 'new'",
+    [id],
+  );
+  const later = (one: Date | null, other: Date | null): Date | null => (one && (!other || one > other) ? one : other);
+  return { ...forecast, firstDialAt: later(first, forecast.firstDialAt), finishAt: later(last, forecast.finishAt) };
 }
 
 function withDailyCap(

@@ -1,6 +1,6 @@
 import { recentCallsTo } from '../calls/admitted';
 import type { Outcome } from '../conversation/outcomes';
-import { type Permission, wishesOfContact } from '../permission/may-contact';
+import { type Permission, type Person, wishesOfContact } from '../permission/may-contact';
 import { rows, type Tx } from '../platform/db';
 import { announceContacts } from './announcements';
 import { shareResults } from './shared-results';
@@ -64,7 +64,7 @@ const LOCK_FRONT = `
     AND CASE state WHEN 'new' THEN true WHEN 'later' THEN due_at <= $4 END
   ORDER BY line FOR UPDATE OF contacts SKIP LOCKED`;
 
-export interface DueContact {
+export interface DueContact extends Pick<Person, 'passesAt' | 'barred'> {
   line: number;
   step: number;
   /** The number that this step goes to. */
@@ -72,6 +72,9 @@ export interface DueContact {
   cells: string[];
   zones: string;
   heldBy: string;
+  /** Of its attempts so far. */
+  outcome: Outcome | null;
+  retellings: number;
   optedOut: boolean;
   awaitsReview: boolean;
   unread: boolean;
@@ -80,6 +83,9 @@ export interface DueContact {
   /** When the tenant rang this number in the last 24 hours, latest first. */
   rungAt: Date[];
 }
+
+/** SQL for how often a contact has begun anew, because its words had changed. */
+export const RETELLINGS = 'coalesce(cardinality(retold_at), 0) AS retellings';
 
 const STEP_PHONE = 'coalesce(contacts.step_phone, contacts.phone)';
 
@@ -93,7 +99,8 @@ export function claimDue(
 ): Promise<DueContact[]> {
   return rows(
     tx,
-    `SELECT line, step, ${STEP_PHONE} AS phone, cells, zones, held_by AS "heldBy", wishes.*, ${recentCallsTo('$5', STEP_PHONE, '$4')}
+    `SELECT line, step, ${STEP_PHONE} AS phone, cells, zones, held_by AS "heldBy", wishes.*, outcome, barred,
+       passes_at AS "passesAt", ${RETELLINGS}, ${recentCallsTo('$5', STEP_PHONE, '$4')}
      FROM contacts, LATERAL (${wishesOfContact('$5')}) wishes ${LOCK_FRONT}`,
     [campaign.id, JSON.stringify(queues), limit, new Date(now), campaign.tenantId],
   );
@@ -101,9 +108,10 @@ export function claimDue(
 
 /** For a contact that admission finds may never be contacted. An opt-out in the midst of a sequence is its outcome. */
 export function closingOf(
-  { line, step, optedOut }: DueContact,
+  { line, step, optedOut, outcome: soFar }: DueContact,
   { outcome, reason }: Extract<Permission, { when: 'never' }>,
 ): ContactChange {
+  if (outcome !== 'suppressed') return { line, state: 'done', outcome: soFar ?? outcome, reason };
   return { line, state: 'done', outcome: optedOut && step > 0 ? 'opted_out' : outcome, reason };
 }
 
@@ -116,9 +124,15 @@ export interface LockedContact {
   /** What its tenant was last told of it. */
   outcome: string | null;
   answer: string | null;
+  sendAt: Date | null;
+  passesAt: Date | null;
+  barred: { outcome: Outcome; reason: string } | null;
+  /** When it last began anew, because its words had changed. */
+  retoldAt: Date | null;
 }
 
-export const LOCKED_CONTACT = `line, state, step, coalesce(other_phones, '{}') AS "otherPhones", concluded, outcome, answer`;
+export const LOCKED_CONTACT = `line, state, step, coalesce(other_phones, '{}') AS "otherPhones", concluded, outcome, answer,
+  send_at AS "sendAt", passes_at AS "passesAt", barred, retold_at[cardinality(retold_at)] AS "retoldAt"`;
 
 /** Locks the next contacts of these queues, due or not. */
 export function claimAny(

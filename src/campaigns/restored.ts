@@ -3,6 +3,7 @@ import { because } from '../messages/causes';
 import { partsOf } from '../messages/parts';
 import { type Db, firstRow, rows, type Tx } from '../platform/db';
 import { advanceContacts, type ContactId, lockByCampaign } from './contact-progress';
+import { RETELLINGS } from './queue';
 import { requestReviews } from './reviews';
 import { type Step, stepsOf, type TextStep, textKeyOf } from './steps';
 import { type Campaign, getCampaign } from './store';
@@ -26,9 +27,9 @@ export async function pauseEveryCampaign(tx: Tx): Promise<number> {
 
 /** Whoever waits for `text_unreached` when a restore has caught up may have had the original's, and so gets none. */
 export async function withholdTextsToUnreached(tx: Tx): Promise<void> {
-  const waiting = await rows<QueuedContact>(
+  const waiting = await rows<QueuedContact & { retellings: number }>(
     tx,
-    `SELECT id AS "campaignId", line, step, coalesce(step_phone, phone) AS phone, cells
+    `SELECT id AS "campaignId", line, step, coalesce(step_phone, phone) AS phone, cells, ${RETELLINGS}
      FROM campaigns JOIN contacts ON campaign_id = id COLLATE "C"
      WHERE campaigns.state = 'paused' AND definition ? 'text_unreached' AND contacts.state = 'later' AND channel = 'text'`,
   );
@@ -36,11 +37,11 @@ export async function withholdTextsToUnreached(tx: Tx): Promise<void> {
     const steps = stepsOf(campaign.definition);
     const texts = waiting
       .filter(({ campaignId }) => campaignId === campaign.id)
-      .map(({ line, step, phone: to, cells }) => {
+      .map(({ line, step, phone: to, cells, retellings }) => {
         const planned = steps[step] as TextStep;
         const text = textTo(campaign, planned.text, cells, { first: false });
         const parties = { from: campaign.definition.from[0] as string, to };
-        const key = textKeyOf(campaign.id, line, step, planned);
+        const key = textKeyOf(campaign.id, { line, step, retellings }, planned);
         return {
           key,
           line,

@@ -47,10 +47,10 @@ const resultsOf = (chosen: string): string => `
   SELECT line, phone, cells, state, CASE WHEN state = 'done' THEN outcome END AS outcome, reason, due_at AS "dueAt",
     answer, tried.*, telling.*, (
       SELECT json_build_object('to', to_phone, 'state', state, 'reason', reason, 'sentAt', sent_at) FROM outgoing_texts
-      WHERE campaign_id = $1 AND line = contact.line ORDER BY step DESC LIMIT 1
+      WHERE campaign_id = $1 AND line = contact.line AND queued_at > counted_since(retold_at) ORDER BY step DESC LIMIT 1
     ) AS text, (
       SELECT (SELECT text FROM messages WHERE id = message_id) FROM contact_replies
-      WHERE campaign_id = $1 AND line = contact.line ORDER BY received_at DESC LIMIT 1
+      WHERE campaign_id = $1 AND line = contact.line AND received_at > counted_since(retold_at) ORDER BY received_at DESC LIMIT 1
     ) AS reply
   FROM (${chosen} ORDER BY line LIMIT $3) contact,
   LATERAL (
@@ -59,6 +59,7 @@ const resultsOf = (chosen: string): string => `
   ) tried
   LEFT JOIN LATERAL (
     SELECT ${CALL_FIELDS} FROM attempts WHERE campaign_id = $1 AND line = contact.line AND placed AND channel = 'call'
+      AND admitted_at > counted_since(retold_at)
     ORDER BY outcome = contact.outcome DESC NULLS LAST, admitted_at DESC LIMIT 1
   ) telling ON true
   ORDER BY line`;
@@ -111,7 +112,8 @@ export function listAttempts(
     db,
     `SELECT line, phone, outcome, reason, answer, price AS cost, our_number AS "callerId", ${CALL_FIELDS},
        row_number() OVER (PARTITION BY line ORDER BY admitted_at) AS attempt,
-       (SELECT cells FROM contacts WHERE campaign_id = $1 AND line = attempts.line)
+       (SELECT coalesce(earlier_cells -> width_bucket(admitted_at, retold_at), cells) FROM contacts
+        WHERE campaign_id = $1 AND line = attempts.line) AS cells
      FROM attempts WHERE channel = 'call' AND campaign_id = $1 AND line > $2 AND line <= $3 AND placed ORDER BY line, admitted_at`,
     [campaignId, afterLine, lastLine],
   );

@@ -57,7 +57,7 @@ export function rowValidatorFor(definition: Definition, layout: Layout): RowVali
   const countries = countriesOf(definition);
   const locate = locator(layout.columns);
   const place = placer(definition, locate);
-  const time = timer(definition, layout.columns, locate);
+  const time = timer(definition, layout, locate);
 
   function verdictOn(row: TableRow): Verdict {
     const screened = screen.verdictOn(row);
@@ -143,13 +143,13 @@ function placer(definition: Definition, locate: Locate): (phones: string[], cell
 /** Gives a contact's own times, if the campaign has such. */
 function timer(
   definition: Definition,
-  columns: string[],
+  { columns, copied }: Layout,
   locate: Locate,
 ): ((phone: string, cells: string[]) => Timed) | undefined {
   const { send_at: template } = definition;
   if (!template) return undefined;
   const needed = timePlaceholdersOf(definition).filter(({ hasDefault }) => !hasDefault);
-  const timed = sendTimer({ ...definition, hours: hoursOf(definition) }, Date.now());
+  const timed = sendTimer({ ...definition, hours: hoursOf(definition), late: copied }, Date.now());
   return (phone, cells) => {
     const [values, zones] = [valuesOf(columns, cells), locate(phone, cells)];
     const empty = needed.find(({ name }) => !values(name));

@@ -12,6 +12,8 @@ export interface SendRule {
   send_before?: string | undefined;
   country?: string | undefined;
   hours: WeeklyHours | 'any';
+  /** Without an event, a row goes however long ago its time was, as in a redial. */
+  late?: boolean | undefined;
 }
 
 export interface SendTime {
@@ -77,13 +79,13 @@ function zonesCalled(name: string, ownZones: string, clock: number): string | un
   return own.join(' ') || (zoneNamed(name) ?? everydayZones(name, ownZones));
 }
 
-function timesOf({ first, last }: Span, { send_before, hours }: SendRule, zones: string, now: number): Timed {
+function timesOf({ first, last }: Span, { send_before, hours, late }: SendRule, zones: string, now: number): Timed {
   if (last > now + FARTHEST_MS)
     return { outcome: 'suppressed', reason: 'its send_at is more than five years away' };
   const isDay = last - first >= DAY_MS;
   const time = isDay ? (first + last) / 2 : send_before ? first : last;
   if (!send_before)
-    return last < now - GRACE_MS
+    return last < now - GRACE_MS && !late
       ? { outcome: 'expired', reason: HAS_PASSED }
       : { sendAt: nextWindow(hours, zones, time)?.opensAt ?? time, passesAt: undefined };
 

@@ -61,8 +61,13 @@ export const isSequence = ({ text, sequence, until, repeat, phone_column }: Defi
 
 export const sendsTexts = (definition: Definition): boolean => textsIn(definition).length > 0;
 
-/** A step's text goes out under this key, and so at most once. */
-export function textKeyOf(campaignId: string, line: number, index: number, step: TextStep): string {
+/** A step's text goes out under this key, and so at most once with the same words. */
+export function textKeyOf(
+  campaignId: string,
+  { line, step: index, retellings }: { line: number; step: number; retellings: number },
+  step: TextStep,
+): string {
+  if (retellings > 0) return `campaign:${campaignId}:${line}:${index}:${retellings}`;
   return step.after && step.number === 0
     ? `unreached:${campaignId}:${line}`
     : `campaign:${campaignId}:${line}:${index}`;

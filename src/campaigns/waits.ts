@@ -12,6 +12,7 @@ const OWN_WAITS = {
   retry:
     'Everyone who is left is waiting for a retry or a later step, or has had the most calls allowed in 24 hours.',
   unread: 'A text that has just come has yet to be read.',
+  send_at: 'Everyone who is left is waiting for their own time, or for another try.',
   numbers_refused:
     'Telnyx refuses to dial the numbers that are left. They are tried again now and then; see the alert.',
   number_not_owned: 'Its caller ids now belong to another tenant. Give one back, or cancel it.',

@@ -20,11 +20,19 @@ export function describeCampaign(campaign: CampaignReport): string {
     `${plain(name)} (${id}): ${state}`,
     ...(waiting ? [waitingLine(waiting)] : []),
     `${totals.contacts} rows, ${totals.dials} dials, ${totals.live} live, ${texts ? `${texts} texts, ` : ''}USD ${totals.cost}`,
+    ...linksOf(campaign),
     ...(campaign.finished_at ? [] : limitsOf(campaign)),
     '',
     table(['outcome', 'rows'], counts),
     ...warnings.map((warning) => `\nWarning: ${warning}`),
   ].join('\n');
+}
+
+function linksOf({ follows, follow_ups }: CampaignReport): string[] {
+  return [
+    ...(follows ? [`${follows.correction ? 'Corrects' : 'Follows'} campaign ${follows.id}.`] : []),
+    ...follow_ups.map(({ id, name, correction }) => `${correction ? 'Corrected' : 'Followed'} by ${plain(name)} (${id}).`),
+  ];
 }
 
 function limitsOf({ max_channels, dials_per_second, end_at }: CampaignSummary): string[] {

@@ -11,10 +11,6 @@ const indented = (lines: string[]): string[] => lines.map((line) => `  ${plain(l
 /** With the words that the first `samples` contacts get. */
 export function describePlan(plan: CampaignPlan, samples = 1): string {
   const { first_dial_at: first, finish_at: finish, end_at: end, capped } = plan;
-  const notCalled = plan.not_called.reduce((sum, { rows }) => sum + rows, 0);
-  const named = [...plan.refused.slice(0, REFUSED_SHOWN), ...plan.opted_out, ...plan.held].sort(
-    (a, b) => a.line - b.line,
-  );
   const onlyTexts = plan.samples[0]?.message === '';
   const dialing =
     first && finish
@@ -33,13 +29,10 @@ export function describePlan(plan: CampaignPlan, samples = 1): string {
   return [
     ...describeFile(plan.file),
     `To ${onlyTexts ? 'text' : 'call'}:     ${count(plan.to_call)}`,
-    `Not ${onlyTexts ? 'texted' : 'called'}:  ${count(notCalled)}`,
+    `Not ${onlyTexts ? 'texted' : 'called'}:  ${count(notCalledIn(plan))}`,
     ...indented(plan.not_called.map(({ rows, reason }) => `${count(rows)}: ${reason}`)),
     ...dialing,
-    ...(named.length > 0 ? ['Rows that are not called:', ...indented(named.map(refusedLine))] : []),
-    ...(notCalled > named.length
-      ? [`  and ${count(notCalled - named.length)} more${plan.to_call > 0 ? ', which the export lists' : ''}`]
-      : []),
+    ...describeRefused(plan),
     ...(plan.already_served > 0
       ? ['To call those who have had or will get the same words, add --again.']
       : []),
@@ -50,6 +43,24 @@ export function describePlan(plan: CampaignPlan, samples = 1): string {
     ...plan.warnings.map((warning) => `Warning: ${plain(warning)}`),
   ].join('\n');
 }
+
+const notCalledIn = (plan: CampaignPlan): number => plan.not_called.reduce((sum, { rows }) => sum + rows, 0);
+
+export function describeRefused(plan: CampaignPlan): string[] {
+  const notCalled = notCalledIn(plan);
+  const named = [...plan.refused.slice(0, REFUSED_SHOWN), ...plan.opted_out, ...plan.held].sort((a, b) => a.line - b.line);
+  return [
+    ...(named.length > 0 ? ['Rows that are not called:', ...indented(named.map(refusedLine))] : []),
+    ...(notCalled > named.length
+      ? [`  and ${count(notCalled - named.length)} more${plan.to_call > 0 ? ', which the export lists' : ''}`]
+      : []),
+  ];
+}
+
+export const describeUpdate = (counts: NonNullable<CampaignPlan['update']>): string =>
+  Object.entries(counts)
+    .map(([name, rows]) => `${count(rows)} ${name.replace('_', ' ')}`)
+    .join(', ');
 
 const refusedLine = ({ line, phone, reason }: CampaignContact): string =>
   `line ${line}${phone ? `, ${phone}` : ''}: ${reason}`;
@@ -73,9 +84,10 @@ function describeSample({
 }
 
 export function describeDryRun(plan: CampaignPlan): string {
-  const { earlier, changes, conflict, obstacle } = plan;
+  const { earlier, changes, update, conflict, obstacle } = plan;
   const notes = [
     conflict ?? (earlier && `This is campaign ${earlier.id} again, which is ${earlier.state}.`),
+    update && `A start would update its rows: ${describeUpdate(update)}.`,
     changes.length > 0 && `A start would change its ${changes.join(', ')}.`,
     obstacle,
   ];

@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import type { CampaignReport, CampaignStart } from '../api/routes/campaigns';
 import type { Definition } from '../campaigns/definition';
 import { rowValidatorFor } from '../campaigns/row-validator';
+import { makesCalls } from '../campaigns/sequence-mistakes';
 import { filtered } from '../lists/selection';
 import { readList } from '../spreadsheets/list';
 import { Refusal } from '../platform/errors';
@@ -93,16 +94,18 @@ export async function testCall(path: string, { to, tenant, json }: TestOptions):
     start_at,
     end_at,
     text_unreached,
+    repeat,
     ...definition
   } = await uploadLocalAudio(api, file.definition, file.folder, tenant);
   const started = await api.send<CampaignStart>('POST', '/calls', {
     ...definition,
     name: `${definition.name.slice(0, 190)} (test)`,
     urgent: true,
+    sequence: definition.sequence?.filter((move) => typeof move === 'string' || !('wait' in move)),
     retry: { max_attempts: 1 },
     ...{ to, values, tenant },
   });
-  say(`Ringing ${to}.`);
+  say(`${makesCalls(file.definition) ? 'Ringing' : 'Texting'} ${to}.`);
   report(await follow(api, started), { json }, describeCampaign);
 }
 

@@ -28,11 +28,11 @@ export async function insertTexts(
     tx,
     `INSERT INTO outgoing_texts AS kept (tenant_id, campaign_id, kind, queued_at, due_at, sent_at, awaited, key, line, step,
        from_phone, to_phone, text, parts, state, cause, reason, reference, asks, per_part, hold)
-     SELECT $1, $2, 'campaign', $4, $4, CASE WHEN state = 'sending' THEN $4::timestamptz END, state = 'sending', key, line, step,
+     SELECT $1, $2, 'campaign', clock_timestamp(), $4, CASE WHEN state = 'sending' THEN $4::timestamptz END, state = 'sending', key, line, step,
        "from", "to", text, parts, state, cause, reason, reference, asks IS TRUE, coalesce("perPart", 0), coalesce(hold, 0)
      FROM json_to_recordset($3) AS given (key text, line integer, step integer, "from" text, "to" text, text text, parts integer,
        state text, cause text, reason text, reference text, asks boolean, "perPart" bigint, hold bigint)
-     ON CONFLICT (key) DO UPDATE SET queued_at = $4, due_at = $4, carrier_cost = NULL,
+     ON CONFLICT (key) DO UPDATE SET queued_at = excluded.queued_at, due_at = $4, carrier_cost = NULL,
        (sent_at, awaited, from_phone, to_phone, text, parts, state, cause, reason, reference, asks, per_part, hold) =
        (excluded.sent_at, excluded.awaited, excluded.from_phone, excluded.to_phone, excluded.text, excluded.parts, excluded.state,
         excluded.cause, excluded.reason, excluded.reference, excluded.asks, excluded.per_part, excluded.hold)

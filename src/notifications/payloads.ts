@@ -11,6 +11,8 @@ export const attachment = z.object({
 const usd = z.string().describe('US dollars, as a decimal string');
 const reference = z.string().nullable().describe("The campaign's `reference`, as its creator gave it");
 
+export const rowId = z.string().nullable().describe("The row's value in the campaign's `id_column`");
+
 const call = z.object({
   id: z.string(),
   revision: z.int().describe('1 when the call ends, and one more with each correction. Keep the highest.'),
@@ -42,6 +44,7 @@ export const WEBHOOK_PAYLOADS = {
       campaign_id: z.string(),
       reference,
       line: z.int(),
+      row_id: rowId,
       phone: z.string(),
       outcome: z.enum(OUTCOMES),
       reason: z.string().nullable(),
@@ -59,6 +62,7 @@ export const WEBHOOK_PAYLOADS = {
       campaign_id: z.string(),
       reference,
       line: z.int(),
+      row_id: rowId,
       phone: z.string(),
       answer: z.string(),
       fields: z.record(z.string(), z.string()).describe("The contact's row, by column name"),
@@ -89,7 +93,7 @@ export const WEBHOOK_PAYLOADS = {
       dials: z.int(),
       cost: usd,
     })
-    .describe('Every contact of a campaign is closed, and its last call has ended'),
+    .describe('Every contact of a campaign is closed, and its last call has ended. Sent again if an update reopens it.'),
   'message.received': z
     .object({
       id: z.string(),

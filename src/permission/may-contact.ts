@@ -1,6 +1,7 @@
 import type { Outcome } from '../conversation/outcomes';
 import { AWAITS_REVIEW, awaitsReview, ON_DO_NOT_CALL, onDoNotCall } from './do-not-call';
 import { nextWindow, type WeeklyHours } from './hours';
+import { HAS_PASSED, PASSES_FIRST } from './reminders';
 
 /** What a campaign and its tenant allow. */
 export interface Mandate {
@@ -28,6 +29,12 @@ export interface Person {
   unread?: boolean;
   /** Until when they have had the most calls allowed in 24 hours. */
   cappedUntil?: number | undefined;
+  /** When the thing that they are reminded of begins. */
+  passesAt?: Date | null;
+  /** A later version of their list forbids any further contact. */
+  barred?: Omit<Extract<Permission, { when: 'never' }>, 'when'> | null;
+  /** The attempt in question was admitted with words that have changed since. */
+  outdated?: boolean;
 }
 
 export type Delay = 'resume' | 'tenant' | 'number_not_owned' | 'start' | 'calling_hours' | 'retry' | 'unread';
@@ -62,18 +69,23 @@ export function mayContact(mandate: Mandate, person: Person, now: number): Permi
   const { state, urgent } = mandate;
   const objection = objectionOf(person, urgent);
   if (objection) return { when: 'never', outcome: 'suppressed', reason: objection };
+  if (person.barred) return { when: 'never', ...person.barred };
+  if (person.outdated) return { when: 'never', outcome: 'cancelled', reason: 'its words have changed' };
   if (person.concluded) return { when: 'never', outcome: 'cancelled', reason: 'they have answered' };
   if (state === 'cancelled')
     return { when: 'never', outcome: 'cancelled', reason: 'the campaign was cancelled' };
 
   const [start, end] = [mandate.startAt?.getTime() ?? 0, mandate.endAt?.getTime() ?? Infinity];
+  const expired = (reason: string): Permission => ({ when: 'never', outcome: 'expired', reason });
+  const passesAt = person.passesAt?.getTime() ?? Infinity;
+  if (now >= passesAt) return expired(HAS_PASSED);
   if (state === 'paused' && now < end) return { when: 'later', for: 'resume' };
 
-  const expired = (reason: string): Permission => ({ when: 'never', outcome: 'expired', reason });
   const dueAt = Math.max(now, person.dueAt ?? 0, (!urgent && person.cappedUntil) || 0);
   const window = nextWindow(urgent ? 'any' : mandate.hours, person.zones, Math.max(dueAt, start));
   if (!window) return expired('calling hours are never open in every time zone that this number may be in');
   if (window.opensAt >= end) return expired('the campaign ends before it can be called');
+  if (window.opensAt >= passesAt) return expired(PASSES_FIRST);
   if (window.opensAt > now) {
     const delay = start > now ? 'start' : window.opensAt > dueAt ? 'calling_hours' : 'retry';
     return { when: 'later', for: delay, at: window.opensAt };
@@ -82,7 +94,7 @@ export function mayContact(mandate: Mandate, person: Person, now: number): Permi
   if (!mandate.tenantActive) return { when: 'later', for: 'tenant' };
   if (!mandate.ownsNumber) return { when: 'later', for: 'number_not_owned' };
   if (person.unread) return { when: 'later', for: 'unread' };
-  return { when: 'now', until: Math.min(window.closesAt, end) };
+  return { when: 'now', until: Math.min(window.closesAt, end, passesAt) };
 }
 
 const DELAYS: Record<Delay, string> = {

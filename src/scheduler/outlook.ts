@@ -55,9 +55,10 @@ export function prospectOf(outlook: Outlook, queue: Queue): Prospect {
   const permission = mayContact(mandate, queue, now);
   if (permission.when === 'later') {
     const refused = permission.for === 'retry' && queue.heldBy === 'number';
+    const timed = permission.for === 'retry' && outlook.campaign.definition.send_at;
     return {
       when: 'later',
-      wait: { for: refused ? 'numbers_refused' : permission.for, until: permission.at },
+      wait: { for: refused ? 'numbers_refused' : timed ? 'send_at' : permission.for, until: permission.at },
     };
   }
   if (permission.when === 'never') return permission;

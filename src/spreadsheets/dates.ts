@@ -31,10 +31,10 @@ export function timeReader(country: string | undefined, now: number): (text: str
       .normalize('NFKC')
       .replace(/\p{Cf}/gu, '')
       .trim();
-    const serial = /^([4-6]\d{4})([.,]\d+)?$/.exec(text);
+    const serial = /^([4-6]\d{4})(?: 0)?([.,]\d+)$/.exec(text);
     if (serial) {
-      const days = Number(text.replace(',', '.')) - EXCEL_EPOCH;
-      return { clock: Math.round(days * 86_400) * 1000, dateOnly: !serial[2], zone: undefined };
+      const days = Number(`${serial[1]}${serial[2]}`.replace(',', '.')) - EXCEL_EPOCH;
+      return { clock: Math.round(days * 86_400) * 1000, dateOnly: false, zone: undefined };
     }
     const { date, time, zone } = splitTimeOfDay(text);
     if (time && !date) return { refusal: 'has no date' };
@@ -75,6 +75,7 @@ const daysBy = (text: string, formats: string[], language = 'en'): number[] =>
     .flatMap((day) => (day.isValid() ? day.valueOf() : []));
 
 function readDay(text: string, habits: Habits, now: number): Day {
+  if (/^[4-6]\d{4}$/.test(text)) return { day: (Number(text) - EXCEL_EPOCH) * DAY_MS };
   const plain = text
     .replace(
       /(?<=\d)(st|nd|rd|th|er|º)(?!\p{L})|(?<!\p{L})(of|de|del|at|on|um|à|a las|alle|r|o|godz|kl)(?!\p{L})/giu,

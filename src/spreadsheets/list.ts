@@ -24,6 +24,8 @@ export interface Layout {
   phoneIndex: number;
   /** 0 if the file has no header. */
   headerLine: number;
+  /** Its rows come from an earlier campaign. */
+  copied?: boolean;
   /** What else a file was found to hold. A list that is made from no file has none. */
   found?: { sheet: string | null; otherSheets: string[]; phoneIndexes: number[] };
 }

@@ -10,6 +10,7 @@ import { startCampaign } from '../../campaigns/lifecycle';
 import { type Plan, planOf } from '../../campaigns/plan';
 import { draftRedial } from '../../campaigns/redial';
 import { startSingleCall } from '../../campaigns/single-call';
+import type { Campaign } from '../../campaigns/store';
 import { selection } from '../../lists/selection';
 import { asBulkWork } from '../../platform/bulk-work';
 import { formatUsd } from '../../platform/money';
@@ -94,14 +95,15 @@ const draftStart = campaignStart.extend({ changes, update });
 export type DraftStart = z.infer<typeof draftStart>;
 export type CampaignPlan = z.infer<typeof campaignPlan>;
 
-function showPlan(plan: Plan, file: FileUse | null): CampaignPlan {
+function showPlan(draft: Campaign, plan: Plan, file: FileUse | null): CampaignPlan {
+  const show = contactOf.bind(null, draft);
   return {
     file,
     to_call: plan.toCall,
     not_called: plan.notCalled,
-    refused: plan.refused.map(contactOf),
-    opted_out: plan.optedOut.map(contactOf),
-    held: plan.held.map(contactOf),
+    refused: plan.refused.map(show),
+    opted_out: plan.optedOut.map(show),
+    held: plan.held.map(show),
     already_served: plan.alreadyServed,
     capped: plan.capped ? { rows: plan.capped.rows, until: plan.capped.until.toISOString() } : null,
     samples: plan.samples,
@@ -165,6 +167,7 @@ export const draftRoutes = [
     async handle(call) {
       const draft = await campaignOf(call);
       return showPlan(
+ draft,
         await planOf(call.context, draft, call.query.again),
         await storedFileUse(call.context.db, draft.id),
       );

@@ -1,11 +1,14 @@
 import { z } from 'zod';
 import { OUTCOMES } from '../../conversation/outcomes';
+import { rowIdOf } from '../../campaigns/columns';
+import { followUpsOf } from '../../campaigns/follow-up';
 import type { ContactResult } from '../../campaigns/results';
 import { type Campaign, CAMPAIGN_STATES, getCampaign } from '../../campaigns/store';
 import { surchargeWarnings, totalsOf } from '../../campaigns/totals';
 import { WAITS } from '../../campaigns/waits';
 import type { Context } from '../../context';
 import { TEXT_STATES } from '../../messages/outgoing';
+import { rowId } from '../../notifications/payloads';
 import { waitOf } from '../../operations/obstacles';
 import { formatUsd } from '../../platform/money';
 import { iso, time } from '../fields';
@@ -19,6 +22,7 @@ export const campaignSummary = z.object({
   state: z.enum(CAMPAIGN_STATES),
   waiting: z.object({ for: z.string(), why: z.string(), until: time.nullable() }).nullable(),
   urgent: z.boolean(),
+  follows: z.object({ id: z.string(), correction: z.boolean() }).nullable().describe('The campaign that it is a follow-up to'),
   max_channels: z.int().nullable(),
   dials_per_second: z.number().nullable(),
   start_at: time.nullable(),
@@ -30,6 +34,7 @@ export const campaignSummary = z.object({
 
 export const campaignReport = campaignSummary.extend({
   columns: z.array(z.string()).describe('Of the contact file'),
+  follow_ups: z.array(z.object({ id: z.string(), name: z.string(), correction: z.boolean() })),
   totals: z.object({
     contacts: z.int(),
     remaining: z.int(),
@@ -48,11 +53,12 @@ export const campaignReport = campaignSummary.extend({
 });
 
 export const campaignStart = campaignReport.extend({
-  result: z.enum(['started', 'resumed', 'already_finished']),
+  result: z.enum(['started', 'resumed', 'updated', 'already_finished']),
 });
 
 export const campaignContact = z.object({
   line: z.int(),
+  row_id: rowId,
   phone: z.string().nullable(),
   cells: z.array(z.string()),
   state: z.enum(['new', 'later', 'calling', 'texting', 'done']),
@@ -89,7 +95,7 @@ export function waitingOf(
 }
 
 export function summaryOf(campaign: Campaign): CampaignSummary {
-  const { id, name, state, definition } = campaign;
+  const { id, name, state, definition, sourceId, followUp } = campaign;
   return {
     id,
     tenant: campaign.tenantId,
@@ -98,6 +104,7 @@ export function summaryOf(campaign: Campaign): CampaignSummary {
     state,
     waiting: waitingOf(campaign),
     urgent: definition.urgent,
+    follows: followUp && sourceId ? { id: sourceId, correction: followUp.correction } : null,
     max_channels: campaign.maxChannels,
     dials_per_second: campaign.dialsPerSecond,
     start_at: iso(campaign.startAt),
@@ -115,6 +122,7 @@ export async function reportOf({ db, settings }: Context, id: string): Promise<C
   return {
     ...summaryOf(campaign),
     columns: campaign.columns ?? [],
+    follow_ups: await followUpsOf(db, id),
     totals: { ...counts, short_on_machines: shortOnMachines, cost: formatUsd(cost) },
     // A simulation that runs faster than life makes every call short. In life, a hangup on a machine still would be.
     warnings: surchargeWarnings(
@@ -123,12 +131,12 @@ export async function reportOf({ db, settings }: Context, id: string): Promise<C
   };
 }
 
-export function contactOf(result: ContactResult): CampaignContact {
+export function contactOf(campaign: Campaign, result: ContactResult): CampaignContact {
   const { line, phone, cells, state, outcome, reason, attempts, key, answer, text, reply } = result;
   const sentAt = text?.sentAt ? new Date(text.sentAt) : null;
   const texted = text && { to: text.to, state: text.state, reason: text.reason, sent_at: iso(sentAt) };
   const more = { due_at: iso(result.dueAt), cost: formatUsd(result.cost), call_id: result.callId };
-  return { line, phone, cells, state, outcome, reason, attempts, key, answer, ...more, text: texted, reply };
+  return { line, row_id: rowIdOf(campaign, cells), phone, cells, state, outcome, reason, attempts, key, answer, ...more, text: texted, reply };
 }
 
 export async function campaignOf({ context, key, param }: Call<unknown, unknown>): Promise<Campaign> {

@@ -16,6 +16,9 @@ const DIALS_BY_CONTACT = `
     bool_or(call_id IS NOT NULL OR NOT script ? 'carrierSecondMs') AS exempt
   FROM calls LEFT JOIN call_findings ON call_id = id AND kind = 'stopped' AND leg = 'main' GROUP BY 1, 2`;
 
+/** A row whose words have changed has all of its attempts again, and its earlier answer counts no longer. */
+const WITH_RETELLINGS = `LEFT JOIN (SELECT campaign_id, line, retold_at FROM contacts WHERE retold_at IS NOT NULL) retold USING (campaign_id, line)`;
+
 export const RULES: Rule[] = [
   {
     promise: 1,
@@ -34,8 +37,8 @@ export const RULES: Rule[] = [
     promise: 2,
     name: 'over_attempt_cap',
     sql: `SELECT 'contact ' || id || ':' || line AS row, attempts || ' attempts' AS detail
-          FROM (SELECT campaign_id AS id, line, count(*) AS attempts FROM calls
-                WHERE placed AND line IS NOT NULL GROUP BY 1, 2, campaign_step HAVING count(*) > 1) tried
+          FROM (SELECT campaign_id AS id, line, count(*) AS attempts FROM calls ${WITH_RETELLINGS}
+                WHERE placed AND line IS NOT NULL GROUP BY 1, 2, campaign_step, width_bucket(admitted_at, retold_at) HAVING count(*) > 1) tried
           JOIN campaigns USING (id) WHERE attempts > (definition -> 'retry' ->> 'max_attempts')::integer`,
   },
   {
@@ -56,7 +59,8 @@ export const RULES: Rule[] = [
     promise: 2,
     name: 'texted_twice',
     sql: `SELECT 'contact ' || campaign_id || ':' || line AS row, count(*) || ' texts for step ' || step AS detail
-          FROM outgoing_texts WHERE campaign_id IS NOT NULL AND state <> 'withheld' GROUP BY campaign_id, line, step HAVING count(*) > 1`,
+          FROM outgoing_texts ${WITH_RETELLINGS} WHERE campaign_id IS NOT NULL AND state <> 'withheld'
+          GROUP BY campaign_id, line, step, width_bucket(queued_at, retold_at) HAVING count(*) > 1`,
   },
   {
     promise: 2,
@@ -70,8 +74,10 @@ export const RULES: Rule[] = [
     name: 'contacted_after_answer',
     sql: `SELECT channel || ' ' || a.id AS row, 'sent at ' || dialed_at || ', after the reply of ' || stored_at AS detail
           FROM contact_replies r JOIN messages m ON m.id = message_id JOIN campaigns c ON c.id = r.campaign_id
-          JOIN attempts a USING (campaign_id, line), coalesce(definition -> 'until', '"reached"') AS until
+          JOIN attempts a USING (campaign_id, line) ${WITH_RETELLINGS}, coalesce(definition -> 'until', '"reached"') AS until
           WHERE placed AND dialed_at > stored_at + interval '5 seconds'
+            AND (retold_at IS NULL OR EXISTS (SELECT FROM attempts told WHERE (told.campaign_id, told.line) = (a.campaign_id, a.line)
+              AND told.placed AND told.admitted_at BETWEEN counted_since(retold_at) AND r.received_at))
             AND (until = '"reached"' OR (until = '"answer"' AND r.answer IS NOT NULL) OR until @> jsonb_build_array(r.answer))`,
   },
   {
@@ -173,7 +179,7 @@ export const RULES: Rule[] = [
     sql: `SELECT 'contact ' || campaign_id || ':' || line AS row,
             'it ended as ' || coalesce(outcome, 'nothing') || ', though it was never rung and nobody stopped it' AS detail
           FROM contacts JOIN campaigns ON id = campaign_id LEFT JOIN (${DIALS_BY_CONTACT}) tried USING (campaign_id, line)
-          WHERE contacts.state = 'done' AND campaigns.state <> 'cancelled' AND coalesce(outcome, 'cancelled') IN ('cancelled', 'failed')
+          WHERE contacts.state = 'done' AND campaigns.state <> 'cancelled' AND barred IS NULL AND coalesce(outcome, 'cancelled') IN ('cancelled', 'failed')
             AND CASE WHEN dials IS NULL THEN outcome IS NULL OR (outcome = 'cancelled' AND reason IS NULL) ELSE rung = 0 AND NOT exempt END`,
   },
   {
@@ -184,6 +190,7 @@ export const RULES: Rule[] = [
             'it ended as ' || outcome || ' after ' || dials || ' dials, of which only ' || rung || ' rang' AS detail
           FROM (${DIALS_BY_CONTACT}) tried JOIN contacts USING (campaign_id, line) JOIN campaigns ON id = campaign_id
           WHERE campaigns.state = 'finished' AND end_at IS NULL AND NOT exempt AND NOT corrected AND step = 0 AND NOT concluded
+            AND barred IS NULL AND passes_at IS NULL AND retold_at IS NULL
             AND definition -> 'retry' -> 'after' ? outcome
             AND (definition -> 'retry' ->> 'max_attempts')::integer BETWEEN rung + 1 AND dials AND rung > 0
             AND NOT EXISTS (SELECT FROM do_not_call WHERE do_not_call.phone COLLATE "C" = contacts.phone)`,

@@ -54,13 +54,13 @@ export function planTexts(contacts: DueContact[], terms: TextTerms): TextBatch {
     const known = terms.acquaintances.get(to);
     const from = senderTo(to, known, terms);
     const text = textTo(campaign, step.text, contact.cells, { first: !known?.texted });
-    const key = textKeyOf(campaign.id, line, contact.step, step);
+    const key = textKeyOf(campaign.id, contact, step);
     const draft = { key, line, step: contact.step, from, to, text, parts: partsOf(text) };
     const pace = paces.get(from) as Pace;
 
     const permission = mayContact(terms.mandate, contact, now);
     // The text for the unreached is left out, and its row keeps its call's outcome.
-    if (permission.when === 'never' && !step.after) {
+    if (permission.when === 'never' && !(step.after && permission.outcome === 'suppressed' && !contact.barred)) {
       batch.changes.push(closingOf(contact, permission));
       continue;
     }
