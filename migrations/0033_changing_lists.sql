@@ -16,5 +16,7 @@ $$;
 ALTER TABLE campaigns
   -- Of a follow-up to the campaign `source_id`: whom it is for, and whether it is a correction.
   ADD COLUMN follow_up jsonb,
+  -- The place among `columns` of the user's own id for each row.
+  ADD COLUMN id_index integer,
   DROP COLUMN zone_groups;
 CREATE INDEX campaigns_by_source ON campaigns (source_id) WHERE source_id IS NOT NULL;

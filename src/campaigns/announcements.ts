@@ -2,7 +2,6 @@ import { isSubscribed, notify, type TenantEvent } from '../notifications/notify'
 import type { Tx } from '../platform/db';
 import { randomId } from '../platform/ids';
 import { formatUsd } from '../platform/money';
-import { rowIdOf } from './columns';
 import { type ContactResult, resultsAt } from './results';
 import type { Campaign } from './store';
 import { totalsOf } from './totals';
@@ -25,9 +24,9 @@ export async function announceContacts(tx: Tx, campaign: Campaign, lines: number
 export async function announceAnswers(tx: Tx, campaign: Campaign, lines: number[]): Promise<void> {
   if (lines.length === 0 || !(await isSubscribed(tx, campaign.tenantId, 'contact.answered'))) return;
   const events = (await resultsAt(tx, campaign.id, lines)).flatMap(
-    ({ line, phone, answer, cells }): TenantEvent[] => {
+    ({ line, rowId, phone, answer, cells }): TenantEvent[] => {
       if (!phone || answer === null) return [];
-      const data = { campaign_id: campaign.id, reference: referenceOf(campaign), line, row_id: rowIdOf(campaign, cells), phone, answer };
+      const data = { campaign_id: campaign.id, reference: referenceOf(campaign), line, row_id: rowId, phone, answer };
       return [
         { type: 'contact.answered', key: randomId(), data: { ...data, fields: fieldsOf(campaign, cells) } },
       ];
@@ -40,10 +39,10 @@ const fieldsOf = ({ columns }: Campaign, cells: string[]): Record<string, string
   Object.fromEntries((columns ?? []).map((name, index) => [name, cells[index] ?? '']));
 
 function finishOf(campaign: Campaign, result: ContactResult): TenantEvent[] {
-  const { line, phone, outcome, reason, attempts, key, answer, cost, cells } = result;
+  const { line, rowId, phone, outcome, reason, attempts, key, answer, cost, cells } = result;
   if (!phone || !outcome) return [];
   const fields = fieldsOf(campaign, cells);
-  const data = { line, row_id: rowIdOf(campaign, cells), phone, outcome, reason, attempts, key, answer, cost: formatUsd(cost), fields };
+  const data = { line, row_id: rowId, phone, outcome, reason, attempts, key, answer, cost: formatUsd(cost), fields };
   return [
     {
       type: 'contact.finished',

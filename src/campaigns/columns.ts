@@ -40,7 +40,3 @@ type Listed = { definition: Pick<Definition, 'id_column'>; columns: string[] | n
 export function idIndexOf({ definition: { id_column: name }, columns }: Listed): number {
   return name && columns ? columns.findIndex((column) => looseName(column) === looseName(name)) : -1;
 }
-
-/** The user's own id for a row. */
-export const rowIdOf = (campaign: Listed, cells: string[]): string | null =>
-  cells[idIndexOf(campaign)] || null;

@@ -2,7 +2,6 @@ import type { Outcome } from '../conversation/outcomes';
 import { distinctNames, EXPORT_START } from '../spreadsheets/columns';
 import type { Db } from '../platform/db';
 import { formatUsd } from '../platform/money';
-import { rowIdOf } from './columns';
 import { type AttemptResult, type ContactResult, listAttempts, resultPages } from './results';
 import { sendsTexts } from './steps';
 import type { Campaign } from './store';
@@ -89,10 +88,10 @@ function cellsOf(result: ContactResult | AttemptResult, attempts: number): unkno
 const idNameOf = ({ definition }: Campaign): string[] => (definition.id_column ? ['row_id'] : []);
 
 /** Its id and its cells. Those of a row that has too many go into its last column, so that none is lost. */
-function inputOf({ cells }: { cells: string[] }, campaign: Campaign): unknown[] {
+function inputOf({ rowId, cells }: ContactResult | AttemptResult, campaign: Campaign): unknown[] {
   const columns = campaign.columns ?? [];
   return [
-    ...idNameOf(campaign).map(() => rowIdOf(campaign, cells)),
+    ...idNameOf(campaign).map(() => rowId),
     ...columns.map((_name, index) => (index < columns.length - 1 ? cells[index] : cells.slice(index).join(', '))),
   ];
 }

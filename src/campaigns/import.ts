@@ -8,6 +8,7 @@ import { readSelection, type Selection } from '../lists/selection';
 import { asJson, noteGrowth, rows, storable, transaction, type Tx } from '../platform/db';
 import type { Timing } from '../platform/timing';
 import { type ValidatedRow, openImportChecks } from './import-checks';
+import { idIndexOf } from './columns';
 import { dropContacts, lockDraft } from './drafts';
 import { identityOf } from './identity';
 import { type RowValidator, rowValidatorFor } from './row-validator';
@@ -73,13 +74,14 @@ export async function storeList(tx: Tx, draft: Campaign, list: ContactList, timi
     await suppressMarkedNumbers(tx, draft.id);
   await rows(
     tx,
-    'UPDATE campaigns SET columns = $2, phone_index = $3, identity = $4, file_use = $5 WHERE id = $1',
+    'UPDATE campaigns SET columns = $2, phone_index = $3, identity = $4, file_use = $5, id_index = nullif($6, -1) WHERE id = $1',
     [
       draft.id,
       list.columns.map(storable),
       list.phoneIndex,
       identityOf(draft, validator.fingerprint()),
       asJson(validator.fileUse),
+      idIndexOf({ ...draft, columns: list.columns }),
     ],
   );
   return stored;

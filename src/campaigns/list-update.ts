@@ -2,6 +2,7 @@ import { asJson, oneRow, rows, type Tx } from '../platform/db';
 import { type ColumnChoice, nameIn } from '../spreadsheets/phone-columns';
 import { SAME_AS_LINE } from '../spreadsheets/screen';
 import { announceContacts } from './announcements';
+import { idIndexOf } from './columns';
 import { advanceContacts, lockContacts } from './contact-progress';
 import { LIST_FIELDS } from './definition';
 import { cellsFor, type ListUpdate, placeFor, type RowGroup, withoutNestedLoops } from './list-comparison';
@@ -147,9 +148,9 @@ async function saveLayout(tx: Tx, { campaign, draft }: Lists, { columns }: ListU
   await rows(
     tx,
     `UPDATE campaigns SET columns = $3, phone_index = $4, definition = definition - $5::text[] || $6,
-       file_use = (SELECT file_use FROM campaigns WHERE id = $2)
+       id_index = nullif($7, -1), file_use = (SELECT file_use FROM campaigns WHERE id = $2)
      WHERE id = $1`,
-    [campaign.id, draft.id, columns, placeFor(campaign, draft, draft.phoneIndex), LIST_FIELDS, asJson(options)],
+    [campaign.id, draft.id, columns, placeFor(campaign, draft, draft.phoneIndex), LIST_FIELDS, asJson(options), idIndexOf({ ...draft, columns })],
   );
 }
 

@@ -27,7 +27,7 @@ export async function pauseEveryCampaign(tx: Tx): Promise<number> {
 
 /** Whoever waits for `text_unreached` when a restore has caught up may have had the original's, and so gets none. */
 export async function withholdTextsToUnreached(tx: Tx): Promise<void> {
-  const waiting = await rows<QueuedContact & { retellings: number }>(
+  const waiting = await rows<QueuedContact>(
     tx,
     `SELECT id AS "campaignId", line, step, coalesce(step_phone, phone) AS phone, cells, ${RETELLINGS}
      FROM campaigns JOIN contacts ON campaign_id = id COLLATE "C"
@@ -75,6 +75,7 @@ export async function queuedContactsWith(db: Db, phones: string[]): Promise<Map<
 
 export interface QueuedContact extends ContactId {
   step: number;
+  retellings: number;
   phone: string;
   cells: string[];
 }
@@ -87,9 +88,9 @@ export async function firstStillQueued(
   fits: (step: Step, campaign: Campaign, cells: string[]) => boolean,
 ): Promise<(QueuedContact & { campaign: Campaign; planned: Step }) | undefined> {
   for (const { campaignId, line } of among) {
-    const contact = await firstRow<{ step: number; cells: string[]; phones: string[] }>(
+    const contact = await firstRow<{ step: number; retellings: number; cells: string[]; phones: string[] }>(
       db,
-      `SELECT step, cells, phone || other_phones AS phones FROM contacts
+      `SELECT step, ${RETELLINGS}, cells, phone || other_phones AS phones FROM contacts
        WHERE campaign_id = $1 AND line = $2 AND state || '' IN ('new', 'later')`,
       [campaignId, line],
     );
@@ -98,7 +99,7 @@ export async function firstStillQueued(
     const { cells, phones } = contact;
     for (const [step, planned] of stepsOf(campaign.definition).entries())
       if (step >= contact.step && phones[planned.number] === theirs && fits(planned, campaign, cells))
-        return { campaignId, line, step, phone: theirs, cells, campaign, planned };
+        return { retellings: contact.retellings, campaignId, line, step, phone: theirs, cells, campaign, planned };
   }
   return undefined;
 }

@@ -7,6 +7,8 @@ import { pages } from '../platform/pages';
 /** A row of the contact file, and what has come of it. */
 export interface ContactResult {
   line: number;
+  /** Its value in the campaign's `id_column`. */
+  rowId: string | null;
   phone: string | null;
   cells: string[];
   state: 'new' | 'later' | 'calling' | 'texting' | 'done';
@@ -40,11 +42,13 @@ export interface ResultFilter {
   exceptReason?: string;
 }
 
+const ROW_ID = `nullif(cells ->> (SELECT id_index FROM campaigns WHERE id = $1), '') AS "rowId"`;
+
 const CALL_FIELDS = `id AS "callId", carrier_id AS "carrierId", key, dialed_at AS "dialedAt",
   answered_at AS "answeredAt", ended_at AS "endedAt", talk_secs AS "talkSecs"`;
 
 const resultsOf = (chosen: string): string => `
-  SELECT line, phone, cells, state, CASE WHEN state = 'done' THEN outcome END AS outcome, reason, due_at AS "dueAt",
+  SELECT line, ${ROW_ID}, phone, cells, state, CASE WHEN state = 'done' THEN outcome END AS outcome, reason, due_at AS "dueAt",
     answer, tried.*, telling.*, (
       SELECT json_build_object('to', to_phone, 'state', state, 'reason', reason, 'sentAt', sent_at) FROM outgoing_texts
       WHERE campaign_id = $1 AND line = contact.line AND queued_at > counted_since(retold_at) ORDER BY step DESC LIMIT 1
@@ -112,9 +116,11 @@ export function listAttempts(
     db,
     `SELECT line, phone, outcome, reason, answer, price AS cost, our_number AS "callerId", ${CALL_FIELDS},
        row_number() OVER (PARTITION BY line ORDER BY admitted_at) AS attempt,
-       (SELECT coalesce(earlier_cells -> width_bucket(admitted_at, retold_at), cells) FROM contacts
-        WHERE campaign_id = $1 AND line = attempts.line) AS cells
-     FROM attempts WHERE channel = 'call' AND campaign_id = $1 AND line > $2 AND line <= $3 AND placed ORDER BY line, admitted_at`,
+       cells, ${ROW_ID}
+     FROM attempts, LATERAL (
+       SELECT coalesce(earlier_cells -> width_bucket(admitted_at, retold_at), cells) AS cells FROM contacts
+       WHERE campaign_id = $1 AND line = attempts.line OFFSET 0
+     ) told WHERE channel = 'call' AND campaign_id = $1 AND line > $2 AND line <= $3 AND placed ORDER BY line, admitted_at`,
     [campaignId, afterLine, lastLine],
   );
 }

@@ -51,7 +51,7 @@ export async function missedTextsSince(
     if (!contact) return;
     const { campaign, line, step, planned } = contact;
     const perPart = (await ratesFor(db, campaign.tenantId, [to])).get(to)?.perSms ?? 0;
-    const key = textKeyOf(campaign.id, line, step, planned as TextStep);
+    const key = textKeyOf(campaign.id, contact, planned as TextStep);
     const send = {
       state: 'sending',
       asks: Boolean(campaign.definition.replies),

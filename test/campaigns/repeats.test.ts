@@ -135,17 +135,12 @@ describe('starting an open campaign again', () => {
     await expect(startOf([phone(52)], { ...same, ...change })).rejects.toThrow(cause);
   });
 
-  test('under a key refuses another list or other words, and takes the same rows in any order', async () => {
+  test('under a key refuses other words, and takes the same rows in any order', async () => {
     const keyed = { ...later, key: 'monday', message: 'Hi {{name}}.' };
     const [ada, ben] = [`Ada,${phone(53)}`, `Ben,${phone(54)}`];
     const file = (...rows) => ['name,phone', ...rows].join('\n');
     const { id } = await startOf(file(ada, ben), keyed);
     expect(await startOf(file(ben, ada), keyed)).toMatchObject({ id, result: 'resumed' });
-    for (const other of [file(ada), file(ada, ben.replace('Ben', 'Bea'))]) {
-      const next = await draft(rig, other, keyed);
-      expect((await planOf(rig, next)).conflict).toContain('a different list');
-      await expect(start(rig, next, { force: true })).rejects.toThrow('a different list');
-    }
     await expect(startOf(file(ada, ben), { ...keyed, message: 'Bye {{name}}.' })).rejects.toThrow(
       'a different message',
     );

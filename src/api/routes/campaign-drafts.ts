@@ -10,7 +10,6 @@ import { startCampaign } from '../../campaigns/lifecycle';
 import { type Plan, planOf } from '../../campaigns/plan';
 import { draftRedial } from '../../campaigns/redial';
 import { startSingleCall } from '../../campaigns/single-call';
-import type { Campaign } from '../../campaigns/store';
 import { selection } from '../../lists/selection';
 import { asBulkWork } from '../../platform/bulk-work';
 import { formatUsd } from '../../platform/money';
@@ -95,15 +94,14 @@ const draftStart = campaignStart.extend({ changes, update });
 export type DraftStart = z.infer<typeof draftStart>;
 export type CampaignPlan = z.infer<typeof campaignPlan>;
 
-function showPlan(draft: Campaign, plan: Plan, file: FileUse | null): CampaignPlan {
-  const show = contactOf.bind(null, draft);
+function showPlan(plan: Plan, file: FileUse | null): CampaignPlan {
   return {
     file,
     to_call: plan.toCall,
     not_called: plan.notCalled,
-    refused: plan.refused.map(show),
-    opted_out: plan.optedOut.map(show),
-    held: plan.held.map(show),
+    refused: plan.refused.map(contactOf),
+    opted_out: plan.optedOut.map(contactOf),
+    held: plan.held.map(contactOf),
     already_served: plan.alreadyServed,
     capped: plan.capped ? { rows: plan.capped.rows, until: plan.capped.until.toISOString() } : null,
     samples: plan.samples,
@@ -167,7 +165,6 @@ export const draftRoutes = [
     async handle(call) {
       const draft = await campaignOf(call);
       return showPlan(
- draft,
         await planOf(call.context, draft, call.query.again),
         await storedFileUse(call.context.db, draft.id),
       );

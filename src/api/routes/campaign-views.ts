@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { OUTCOMES } from '../../conversation/outcomes';
-import { rowIdOf } from '../../campaigns/columns';
 import { followUpsOf } from '../../campaigns/follow-up';
 import type { ContactResult } from '../../campaigns/results';
 import { type Campaign, CAMPAIGN_STATES, getCampaign } from '../../campaigns/store';
@@ -131,12 +130,12 @@ export async function reportOf({ db, settings }: Context, id: string): Promise<C
   };
 }
 
-export function contactOf(campaign: Campaign, result: ContactResult): CampaignContact {
+export function contactOf(result: ContactResult): CampaignContact {
   const { line, phone, cells, state, outcome, reason, attempts, key, answer, text, reply } = result;
   const sentAt = text?.sentAt ? new Date(text.sentAt) : null;
   const texted = text && { to: text.to, state: text.state, reason: text.reason, sent_at: iso(sentAt) };
   const more = { due_at: iso(result.dueAt), cost: formatUsd(result.cost), call_id: result.callId };
-  return { line, row_id: rowIdOf(campaign, cells), phone, cells, state, outcome, reason, attempts, key, answer, ...more, text: texted, reply };
+  return { line, row_id: result.rowId, phone, cells, state, outcome, reason, attempts, key, answer, ...more, text: texted, reply };
 }
 
 export async function campaignOf({ context, key, param }: Call<unknown, unknown>): Promise<Campaign> {
