@@ -21,7 +21,13 @@ function fileOf(first: number, count: number, timeOf: (n: number) => string): Re
 export const updates: Benchmark = async (run) => {
   const count = run.quick ? 10_000 : 100_000;
   const { api } = await startRingtrue(await startLab(run), { callees: BRIEF_CALLS });
-  const definition = { ...CAMPAIGN, key: 'visits', id_column: 'visit', message: '{{name}} at {{time}}', start_at: '+1d' };
+  const definition = {
+    ...CAMPAIGN,
+    key: 'visits',
+    id_column: 'visit',
+    message: '{{name}} at {{time}}',
+    start_at: '+1d',
+  };
 
   async function send(measure: string, file: Readable, expected: DraftStart['update']): Promise<Figure> {
     const value = await timed(async () => {
@@ -37,9 +43,25 @@ export const updates: Benchmark = async (run) => {
   const tenth = count / 10;
   const counts = { added: tenth, withdrawn: tenth, changed: (count - tenth) / 10, told_again: 0 };
   return [
-    await send('the first start', fileOf(0, count, () => '9:00'), null),
-    await send('the same list again', fileOf(0, count, () => '9:00'), null),
-    await send('a tenth each added, withdrawn and changed', fileOf(tenth, count, (n) => (n % 10 ? '9:00' : '10:00')), counts),
-    await send('every row changed', fileOf(tenth, count, () => '11:00'), { ...counts, added: 0, withdrawn: 0, changed: count }),
+    await send(
+      'the first start',
+      fileOf(0, count, () => '9:00'),
+      null,
+    ),
+    await send(
+      'the same list again',
+      fileOf(0, count, () => '9:00'),
+      null,
+    ),
+    await send(
+      'a tenth each added, withdrawn and changed',
+      fileOf(tenth, count, (n) => (n % 10 ? '9:00' : '10:00')),
+      counts,
+    ),
+    await send(
+      'every row changed',
+      fileOf(tenth, count, () => '11:00'),
+      { ...counts, added: 0, withdrawn: 0, changed: count },
+    ),
   ];
 };

@@ -26,7 +26,14 @@ export async function announceAnswers(tx: Tx, campaign: Campaign, lines: number[
   const events = (await resultsAt(tx, campaign.id, lines)).flatMap(
     ({ line, rowId, phone, answer, cells }): TenantEvent[] => {
       if (!phone || answer === null) return [];
-      const data = { campaign_id: campaign.id, reference: referenceOf(campaign), line, row_id: rowId, phone, answer };
+      const data = {
+        campaign_id: campaign.id,
+        reference: referenceOf(campaign),
+        line,
+        row_id: rowId,
+        phone,
+        answer,
+      };
       return [
         { type: 'contact.answered', key: randomId(), data: { ...data, fields: fieldsOf(campaign, cells) } },
       ];
@@ -42,7 +49,18 @@ function finishOf(campaign: Campaign, result: ContactResult): TenantEvent[] {
   const { line, rowId, phone, outcome, reason, attempts, key, answer, cost, cells } = result;
   if (!phone || !outcome) return [];
   const fields = fieldsOf(campaign, cells);
-  const data = { line, row_id: rowId, phone, outcome, reason, attempts, key, answer, cost: formatUsd(cost), fields };
+  const data = {
+    line,
+    row_id: rowId,
+    phone,
+    outcome,
+    reason,
+    attempts,
+    key,
+    answer,
+    cost: formatUsd(cost),
+    fields,
+  };
   return [
     {
       type: 'contact.finished',

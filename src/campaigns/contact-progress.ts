@@ -73,7 +73,10 @@ async function dealingsWith(
     // A YES that was written before the new words went out is one to the old.
     const since = retoldAt.get(reply.line);
     const isToNewWords = (sent: (typeof attempts)[number]): boolean =>
-      sent.line === reply.line && sent.placed && sent.admittedAt >= (since as Date) && sent.admittedAt <= reply.at;
+      sent.line === reply.line &&
+      sent.placed &&
+      sent.admittedAt >= (since as Date) &&
+      sent.admittedAt <= reply.at;
     if (!since || reply.optsOut || attempts.some(isToNewWords)) byLine.get(reply.line)?.replies.push(reply);
   }
   return byLine;
@@ -102,7 +105,14 @@ export async function advanceContacts(
   const moves = contacts.map((contact) => {
     const firstOpen = isOver || contact.barred ? steps.length : skipped ? contact.step + 1 : 0;
     const dealt = dealings.get(contact.line) as Dealings;
-    return { contact, next: inTime(contact, (first) => nextStep(steps, definition.until ?? 'reached', dealt, first), firstOpen) };
+    return {
+      contact,
+      next: inTime(
+        contact,
+        (first) => nextStep(steps, definition.until ?? 'reached', dealt, first),
+        firstOpen,
+      ),
+    };
   });
   const changes = moves.flatMap(
     ({ contact, next }) => changeOf(contact, next, steps, campaign, advance) ?? [],
@@ -127,7 +137,11 @@ export async function advanceContacts(
 }
 
 /** No step comes before a contact's own time, and one that would come after its event is left out. */
-function inTime(contact: LockedContact, nextFrom: (firstOpen: number) => Progress, firstOpen: number): Progress {
+function inTime(
+  contact: LockedContact,
+  nextFrom: (firstOpen: number) => Progress,
+  firstOpen: number,
+): Progress {
   const { sendAt, passesAt } = contact;
   const next = nextFrom(firstOpen);
   if (next.state !== 'later') return next;
@@ -152,7 +166,9 @@ function changeOf(
 
   const end = next.outcome
     ? { outcome: next.outcome, reason: (!next.concluded && barred?.reason) || next.reason }
-    : (barred ?? skipped ?? (campaign.finishedAt ? NEVER_SENT : passesAt && campaign.state !== 'cancelled' ? TOO_LATE : CANCELLED));
+    : (barred ??
+      skipped ??
+      (campaign.finishedAt ? NEVER_SENT : passesAt && campaign.state !== 'cancelled' ? TOO_LATE : CANCELLED));
   const known = state === 'done' && outcome === end.outcome && answer === next.answer && !revised;
   return { line, ...next, ...end, known };
 }

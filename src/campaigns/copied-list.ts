@@ -27,16 +27,25 @@ export interface Choice {
 export const IS_LISTED = `barred ->> 'reason' IS DISTINCT FROM '${WITHDRAWN.reason}'`;
 
 /** Some rows of a campaign, as a list for a draft. They keep their lines. */
-export function copiedList(db: Db, source: Campaign, draft: Campaign, { where, values, progress }: Choice): ContactList {
+export function copiedList(
+  db: Db,
+  source: Campaign,
+  draft: Campaign,
+  { where, values, progress }: Choice,
+): ContactList {
   const columns = source.columns ?? [];
   const [choice] = [draft.definition.phone_column].flat();
-  const phoneIndex = choice === undefined ? (source.phoneIndex ?? 0) : chosenColumn({ header: undefined, body: [] }, columns, choice);
+  const phoneIndex =
+    choice === undefined
+      ? (source.phoneIndex ?? 0)
+      : chosenColumn({ header: undefined, body: [] }, columns, choice);
   // The draft may name another country, so a number is copied as it was read.
   const hasItsNumber = phoneIndex === source.phoneIndex && !Array.isArray(source.definition.phone_column);
   const query = `SELECT line, phone, cells, coalesce(barred ->> 'reason', reason) AS reason FROM contacts c
     WHERE campaign_id = $1 AND line > $2 AND ${where} ORDER BY line LIMIT $3`;
   async function* rows(): AsyncGenerator<TableRow> {
-    const read = async (last?: Stored): Promise<Stored[]> => (await db.query<Stored>(query, [source.id, last?.line ?? 0, PAGE, ...values])).rows;
+    const read = async (last?: Stored): Promise<Stored[]> =>
+      (await db.query<Stored>(query, [source.id, last?.line ?? 0, PAGE, ...values])).rows;
     const { contacts } = await totalsOf(db, source.id);
     for await (const page of pages(PAGE, read)) {
       progress?.(Math.min(1, (page[0]?.line ?? contacts) / Math.max(contacts, 1)));

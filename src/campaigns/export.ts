@@ -37,7 +37,10 @@ export async function* exportRows(
   // A campaign that texts only the unreached keeps the columns that its owner's programs know.
   const texts =
     sendsTexts({ ...campaign.definition, text_unreached: undefined }) || campaign.definition.replies;
-  yield distinctNames([...EXPORT_START, ...DETAILS, ...(texts ? TEXT_DETAILS : []), ...idNameOf(campaign)], campaign.columns ?? []);
+  yield distinctNames(
+    [...EXPORT_START, ...DETAILS, ...(texts ? TEXT_DETAILS : []), ...idNameOf(campaign)],
+    campaign.columns ?? [],
+  );
   for await (const page of resultPages(db, campaign.id, outcomes))
     for (const result of page)
       yield [
@@ -92,6 +95,8 @@ function inputOf({ rowId, cells }: ContactResult | AttemptResult, campaign: Camp
   const columns = campaign.columns ?? [];
   return [
     ...idNameOf(campaign).map(() => rowId),
-    ...columns.map((_name, index) => (index < columns.length - 1 ? cells[index] : cells.slice(index).join(', '))),
+    ...columns.map((_name, index) =>
+      index < columns.length - 1 ? cells[index] : cells.slice(index).join(', '),
+    ),
   ];
 }

@@ -14,14 +14,23 @@ import type { ContactList } from '../spreadsheets/list';
 // New words to the people of a campaign.
 
 /** Makes a draft of it. The same words to the same people of one campaign are one follow-up, which a repeat brings up to date. */
-export async function draftFollowUp(context: Context, source: Campaign, own: FollowUpDefinition, followUp: FollowUp, progress: Progress): Promise<string> {
-  if (source.state === 'draft') throw new Refusal('This campaign has not been started, so it has nobody to follow up.', 'conflict');
+export async function draftFollowUp(
+  context: Context,
+  source: Campaign,
+  own: FollowUpDefinition,
+  followUp: FollowUp,
+  progress: Progress,
+): Promise<string> {
+  if (source.state === 'draft')
+    throw new Refusal('This campaign has not been started, so it has nobody to follow up.', 'conflict');
   const definition = completed(source, own, followUp);
   const words = Object.entries(own).filter(([field]) => isHeard(field));
   const key = `follow-up:${hash('sha256', asJson([source.id, followUp, words]))}`;
   const id = await createDraft(context, source.tenantId, definition, { key, sourceId: source.id, followUp });
   await orDiscard(context, id, () =>
-    asBulkWork(source.tenantId, () => fillDraft(context, id, (draft) => audienceOf(context.db, source, draft, progress))),
+    asBulkWork(source.tenantId, () =>
+      fillDraft(context, id, (draft) => audienceOf(context.db, source, draft, progress)),
+    ),
   );
   return id;
 }
@@ -46,7 +55,12 @@ const HEARD = "outcome IN ('delivered', 'voicemail', 'sent')";
 /** A correction is also for whoever may have heard some of the old words. */
 const MAY_HAVE_HEARD = `${HEARD} OR live OR outcome IN ('partial', 'unknown')`;
 
-export async function audienceOf(db: Db, source: Campaign, draft: Campaign, progress?: Progress): Promise<ContactList> {
+export async function audienceOf(
+  db: Db,
+  source: Campaign,
+  draft: Campaign,
+  progress?: Progress,
+): Promise<ContactList> {
   const { to, correction } = draft.followUp as FollowUp;
   const reached = `(${hadAttempt(correction ? MAY_HAVE_HEARD : HEARD)} OR c.outcome = 'delivered')`;
   const answered = `(SELECT lower(answer) FROM contacts same JOIN campaigns ON id = same.campaign_id COLLATE "default"
@@ -56,7 +70,11 @@ export async function audienceOf(db: Db, source: Campaign, draft: Campaign, prog
   const family = await withRedials(db, source.id);
   return typeof to === 'string'
     ? copiedList(db, source, draft, { where: to === 'all' ? all : reached, values: [family], progress })
-    : copiedList(db, source, draft, { where: answered, values: [family, to.answers.map((answer) => answer.toLowerCase())], progress });
+    : copiedList(db, source, draft, {
+        where: answered,
+        values: [family, to.answers.map((answer) => answer.toLowerCase())],
+        progress,
+      });
 }
 
 export interface Link {
@@ -77,4 +95,3 @@ export function followUpsOf(db: Db, campaignId: string): Promise<Link[]> {
 
 export const isCorrected = async (db: Db, campaignId: string): Promise<boolean> =>
   (await followUpsOf(db, campaignId)).some(({ correction }) => correction);
-

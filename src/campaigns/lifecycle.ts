@@ -63,7 +63,9 @@ async function startAgain(
   if (changed.length > 0 || update) await saveRestart(tx, campaign);
   if (update) await updateList(tx, campaign, draft, update);
   await dropDraft(tx, draft.id);
-  return update ? { id, result: 'updated', changed, counts: update.counts } : { ...startedBefore(campaign), changed };
+  return update
+    ? { id, result: 'updated', changed, counts: update.counts }
+    : { ...startedBefore(campaign), changed };
 }
 
 /** Null lifts the campaign's own limit, and undefined leaves it as it is. */

@@ -67,7 +67,20 @@ function marksOf(side: string, list: Campaign, idIndex: number, cells: string): 
     coalesce(other_phones, '{}') AS ${side}_others, ${LISTING} AS ${side}_listing`;
 }
 
-const OLD = ['line', 'id', 'cells', 'words', 'others', 'listing', 'withdrawn', 'barred', 'tried', 'contacted', 'concluded', 'outcome']
+const OLD = [
+  'line',
+  'id',
+  'cells',
+  'words',
+  'others',
+  'listing',
+  'withdrawn',
+  'barred',
+  'tried',
+  'contacted',
+  'concluded',
+  'outcome',
+]
   .map((name) => `old_${name}`)
   .join();
 const NEW = ['line', 'id', 'cells', 'words', 'others', 'listing'].map((name) => `new_${name}`).join();
@@ -91,7 +104,8 @@ function pairingsOf(campaign: Campaign, draft: Campaign): string {
   const oldIdIndex = idIndex < 0 ? -1 : placeFor(campaign, draft, idIndex);
   // If the campaign's rows never had that column, they can be matched only by number and values.
   const byId = oldIdIndex >= 0 && oldIdIndex < (campaign.columns?.length ?? 0);
-  const paired = (name: string): string => `SELECT * FROM ${name} WHERE old_line IS NOT NULL AND new_line IS NOT NULL`;
+  const paired = (name: string): string =>
+    `SELECT * FROM ${name} WHERE old_line IS NOT NULL AND new_line IS NOT NULL`;
   return `
     WITH tried AS (
       SELECT line, max(admitted_at) AS at, max(admitted_at) FILTER (WHERE placed) AS placed_at FROM attempts WHERE campaign_id = $1 GROUP BY 1
@@ -142,9 +156,17 @@ export async function withoutNestedLoops<Result>(tx: Tx, work: () => Promise<Res
 }
 
 /** Matches rows by all their cells, then by id, number and values, and then by id alone. Undefined if nothing differs. */
-export async function compareLists(tx: Tx, campaign: Campaign, draft: Campaign): Promise<ListUpdate | undefined> {
+export async function compareLists(
+  tx: Tx,
+  campaign: Campaign,
+  draft: Campaign,
+): Promise<ListUpdate | undefined> {
   const found = await withoutNestedLoops(tx, () =>
-    tx.query<Omit<RowGroup, keyof RowChange>>(pairingsOf(campaign, draft), [campaign.id, draft.id, WITHDRAWN.reason]),
+    tx.query<Omit<RowGroup, keyof RowChange>>(pairingsOf(campaign, draft), [
+      campaign.id,
+      draft.id,
+      WITHDRAWN.reason,
+    ]),
   );
   const groups = found.rows.flatMap((group) => {
     const change = changeOf(group);
@@ -154,8 +176,13 @@ export async function compareLists(tx: Tx, campaign: Campaign, draft: Campaign):
 
   const counts = { added: 0, withdrawn: 0, changed: 0, told_again: 0 };
   for (const { count, lines } of groups) counts[count] += lines.length;
-  const listed = found.rows.reduce((sum, { before, lines }) => sum + (before && !before.withdrawn ? lines.length : 0), 0);
+  const listed = found.rows.reduce(
+    (sum, { before, lines }) => sum + (before && !before.withdrawn ? lines.length : 0),
+    0,
+  );
   const names = draft.columns ?? [];
-  const columns = placesIn(campaign, draft).map((place, index) => names[place] ?? campaign.columns?.[index] ?? '');
+  const columns = placesIn(campaign, draft).map(
+    (place, index) => names[place] ?? campaign.columns?.[index] ?? '',
+  );
   return { groups, counts, listed, columns, opens: groups.some((group) => opens(group, group)) };
 }

@@ -45,7 +45,9 @@ const taking = (columns: string[]): string => columns.map((name) => `${name} = g
 const REFUSAL = "jsonb_build_object('outcome', given.outcome, 'reason', given.reason)";
 /** A refused row has no zones or times, and keeps those that it had. */
 const AMENDED = VALUES.map((name) =>
-  name === 'cells' ? 'cells = given.cells' : `${name} = CASE given.state WHEN 'done' THEN c.${name} ELSE given.${name} END`,
+  name === 'cells'
+    ? 'cells = given.cells'
+    : `${name} = CASE given.state WHEN 'done' THEN c.${name} ELSE given.${name} END`,
 ).join();
 
 /** An attempt that is under way keeps its row until it is settled. Its row then begins anew, unless it is barred. */
@@ -70,15 +72,26 @@ function statementFor(action: Action, tried: boolean, lists: Lists): string {
   return `UPDATE contacts c SET ${changes[action]} FROM ${givenRows(lists)} WHERE c.campaign_id = $1 AND c.line = given.line`;
 }
 
-async function copyRows(tx: Tx, lists: Lists, { action, before, after, lines, draftLines }: RowGroup): Promise<void> {
-  const values = [lists.campaign.id, lists.draft.id, lines, draftLines, lines.map(() => after === 'duplicate')];
+async function copyRows(
+  tx: Tx,
+  lists: Lists,
+  { action, before, after, lines, draftLines }: RowGroup,
+): Promise<void> {
+  const values = [
+    lists.campaign.id,
+    lists.draft.id,
+    lines,
+    draftLines,
+    lines.map(() => after === 'duplicate'),
+  ];
   await withoutNestedLoops(tx, () => tx.query(statementFor(action, before?.tried ?? false, lists), values));
 }
 
 /** Closes those that have had no attempt, and returns their lines. */
 async function withdraw(tx: Tx, { id }: Campaign, { before, lines }: RowGroup): Promise<number[]> {
   const closes = `(${!before?.tried} AND state IN ('new', 'later'))`;
-  const set = (column: string, value: string): string => `${column} = CASE WHEN ${closes} THEN ${value} ELSE ${column} END`;
+  const set = (column: string, value: string): string =>
+    `${column} = CASE WHEN ${closes} THEN ${value} ELSE ${column} END`;
   await tx.query(
     `UPDATE contacts SET barred = $3, ${set('state', "'done'")}, ${set('due_at', 'NULL')},
        ${set('outcome', "$3::jsonb ->> 'outcome'")}, ${set('reason', "$3::jsonb ->> 'reason'")}
@@ -89,13 +102,20 @@ async function withdraw(tx: Tx, { id }: Campaign, { before, lines }: RowGroup): 
 }
 
 const batchesOf = (lines: number[]): number[][] =>
-  Array.from({ length: Math.ceil(lines.length / BATCH) }, (_none, at) => lines.slice(at * BATCH, (at + 1) * BATCH));
+  Array.from({ length: Math.ceil(lines.length / BATCH) }, (_none, at) =>
+    lines.slice(at * BATCH, (at + 1) * BATCH),
+  );
 
 /**
  * The caller has locked the campaign, so nothing is admitted meanwhile. Calls and texts go on being settled: the rows
  * that those need are locked last, and at once.
  */
-export async function updateList(tx: Tx, campaign: Campaign, draft: Campaign, update: ListUpdate): Promise<void> {
+export async function updateList(
+  tx: Tx,
+  campaign: Campaign,
+  draft: Campaign,
+  update: ListUpdate,
+): Promise<void> {
   const lists = { campaign, draft };
   const groups = await withLines(tx, campaign, update.groups);
   await saveLayout(tx, lists, update);
@@ -103,7 +123,12 @@ export async function updateList(tx: Tx, campaign: Campaign, draft: Campaign, up
 
   for (const tried of [false, true]) {
     const some = groups.filter(({ before }) => Boolean(before?.tried) === tried);
-    if (tried) await lockInOrder(tx, campaign.id, some.flatMap(({ lines }) => lines));
+    if (tried)
+      await lockInOrder(
+        tx,
+        campaign.id,
+        some.flatMap(({ lines }) => lines),
+      );
     for (const group of some) {
       const { action, before, lines } = group;
       if (action !== 'withdraw') await copyRows(tx, lists, group);
@@ -112,7 +137,8 @@ export async function updateList(tx: Tx, campaign: Campaign, draft: Campaign, up
 
       const stops = (action === 'withdraw' || action === 'bar') && before?.listing === 'open';
       if (tried && (stops || action === 'unbar'))
-        for (const batch of batchesOf(lines)) await advanceContacts(tx, updated, await lockContacts(tx, campaign.id, batch));
+        for (const batch of batchesOf(lines))
+          await advanceContacts(tx, updated, await lockContacts(tx, campaign.id, batch));
     }
   }
   if (groups.some(({ after }) => after === 'duplicate')) await pointDuplicates(tx, updated);
@@ -126,10 +152,14 @@ const closedBy = ({ action, before, after, lines }: RowGroup): number[] =>
 async function withLines(tx: Tx, { id }: Campaign, groups: RowGroup[]): Promise<RowGroup[]> {
   const query = 'SELECT coalesce(max(line), 0) AS last FROM contacts WHERE campaign_id = $1';
   const { last } = await oneRow<{ last: number }>(tx, query, [id]);
-  const joining = Int32Array.from(groups.flatMap(({ action, draftLines }) => (action === 'join' ? draftLines : []))).sort();
+  const joining = Int32Array.from(
+    groups.flatMap(({ action, draftLines }) => (action === 'join' ? draftLines : [])),
+  ).sort();
   const lineOf = new Map(Array.from(joining, (draftLine, index) => [draftLine, last + 1 + index]));
   return groups.map((group) =>
-    group.action === 'join' ? { ...group, lines: group.draftLines.map((line) => lineOf.get(line) as number) } : group,
+    group.action === 'join'
+      ? { ...group, lines: group.draftLines.map((line) => lineOf.get(line) as number) }
+      : group,
   );
 }
 
@@ -140,9 +170,12 @@ async function lockInOrder(tx: Tx, campaignId: string, lines: number[]): Promise
 
 /** The campaign now reads its list as the draft did. */
 async function saveLayout(tx: Tx, { campaign, draft }: Lists, { columns }: ListUpdate): Promise<void> {
-  const options = Object.fromEntries(Object.entries(draft.definition).filter(([field]) => LIST_FIELDS.includes(field)));
+  const options = Object.fromEntries(
+    Object.entries(draft.definition).filter(([field]) => LIST_FIELDS.includes(field)),
+  );
   // A phone column that is given by its position may have another among the campaign's columns.
-  const moved = (choice: ColumnChoice): ColumnChoice => nameIn(choice) ?? placeFor(campaign, draft, Number(choice) - 1) + 1;
+  const moved = (choice: ColumnChoice): ColumnChoice =>
+    nameIn(choice) ?? placeFor(campaign, draft, Number(choice) - 1) + 1;
   const { phone_column: phones } = draft.definition;
   if (phones !== undefined) options.phone_column = Array.isArray(phones) ? phones.map(moved) : moved(phones);
   await rows(
@@ -150,7 +183,15 @@ async function saveLayout(tx: Tx, { campaign, draft }: Lists, { columns }: ListU
     `UPDATE campaigns SET columns = $3, phone_index = $4, definition = definition - $5::text[] || $6,
        id_index = nullif($7, -1), file_use = (SELECT file_use FROM campaigns WHERE id = $2)
      WHERE id = $1`,
-    [campaign.id, draft.id, columns, placeFor(campaign, draft, draft.phoneIndex), LIST_FIELDS, asJson(options), idIndexOf({ ...draft, columns })],
+    [
+      campaign.id,
+      draft.id,
+      columns,
+      placeFor(campaign, draft, draft.phoneIndex),
+      LIST_FIELDS,
+      asJson(options),
+      idIndexOf({ ...draft, columns }),
+    ],
   );
 }
 
@@ -171,5 +212,6 @@ async function pointDuplicates(tx: Tx, campaign: Campaign): Promise<void> {
     ),
   );
   const told = new Set(pointed.rows.flatMap(({ first, done }) => (done ? first : [])));
-  for (const batch of batchesOf([...told])) await announceContacts(tx, campaign, await shareResults(tx, campaign, batch));
+  for (const batch of batchesOf([...told]))
+    await announceContacts(tx, campaign, await shareResults(tx, campaign, batch));
 }

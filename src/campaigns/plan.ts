@@ -46,7 +46,9 @@ export async function planOf({ db, settings }: Context, draft: Campaign, again =
   const { id, definition } = draft;
   const earlier = await findStarted(db, draft.identity);
   const restart =
-    earlier && !startsAnew(earlier, again) ? await transaction(db, (tx) => restartFor(tx, earlier, draft)) : undefined;
+    earlier && !startsAnew(earlier, again)
+      ? await transaction(db, (tx) => restartFor(tx, earlier, draft))
+      : undefined;
   const resumed = restart && !isOver(restart.campaign) ? restart.campaign : undefined;
   const campaign = { ...draft, ...scheduleOf(definition, Date.now()) };
   const duplicates = earlier || again ? undefined : await duplicatesIn(db, draft);
@@ -73,7 +75,7 @@ export async function planOf({ db, settings }: Context, draft: Campaign, again =
     mostCost,
     obstacle:
       (restart && obstacleToUpdate(restart)) ??
- (restart && !movesFinish(restart.changed) ? undefined : obstacleTo(resumed ?? campaign, forecast)),
+      (restart && !movesFinish(restart.changed) ? undefined : obstacleTo(resumed ?? campaign, forecast)),
     warnings: [
       ...wordingWarnings(definition, draft.columns ?? []),
       ...(await fundsWarnings(
@@ -103,8 +105,13 @@ async function withOwnTimes(db: Db, id: string, forecast: Forecast): Promise<For
     "SELECT min(send_at) AS first, max(send_at) AS last FROM contacts WHERE campaign_id = $1 AND state = 'new'",
     [id],
   );
-  const later = (one: Date | null, other: Date | null): Date | null => (one && (!other || one > other) ? one : other);
-  return { ...forecast, firstDialAt: later(first, forecast.firstDialAt), finishAt: later(last, forecast.finishAt) };
+  const later = (one: Date | null, other: Date | null): Date | null =>
+    one && (!other || one > other) ? one : other;
+  return {
+    ...forecast,
+    firstDialAt: later(first, forecast.firstDialAt),
+    finishAt: later(last, forecast.finishAt),
+  };
 }
 
 function withDailyCap(

@@ -23,11 +23,20 @@ export async function draftRedial(
       'conflict',
     );
   if (!other && (await isCorrected(context.db, source.id)))
-    throw new Refusal('This campaign has been corrected, so its words are out of date. Redial the correction instead.', 'conflict');
+    throw new Refusal(
+      'This campaign has been corrected, so its words are out of date. Redial the correction instead.',
+      'conflict',
+    );
   const id = await createDraft(context, source.tenantId, other ?? sameAgain(source), { sourceId: source.id });
-  const choice = { where: `state = 'done' AND outcome = ANY ($4) AND ${IS_LISTED}`, values: [outcomes], progress };
+  const choice = {
+    where: `state = 'done' AND outcome = ANY ($4) AND ${IS_LISTED}`,
+    values: [outcomes],
+    progress,
+  };
   await orDiscard(context, id, () =>
-    asBulkWork(source.tenantId, () => fillDraft(context, id, async (draft) => copiedList(context.db, source, draft, choice))),
+    asBulkWork(source.tenantId, () =>
+      fillDraft(context, id, async (draft) => copiedList(context.db, source, draft, choice)),
+    ),
   );
   return id;
 }

@@ -89,8 +89,7 @@ export async function restartFor(tx: Tx, earlier: Campaign, draft: Campaign): Pr
   const update = await compareLists(tx, earlier, draft);
   if (!update) return restartOf(earlier, draft);
   if (earlier.single) return other('is a single call or text');
-  if (await isCorrected(tx, earlier.id))
-    return other('has been corrected, so its list can no longer change');
+  if (await isCorrected(tx, earlier.id)) return other('has been corrected, so its list can no longer change');
   if (earlier.state === 'cancelled') return other('was cancelled, so its list can no longer change');
 
   const reopens = update.opens && isOver(earlier);
@@ -98,7 +97,9 @@ export async function restartFor(tx: Tx, earlier: Campaign, draft: Campaign): Pr
   if (restart.conflict) return refused(restart.conflict);
   const { endAt } = restart.campaign;
   if (update.opens && endAt && endAt.getTime() <= Date.now())
-    return refused(`Campaign ${earlier.id} cannot take these rows: its end_at (${endAt.toISOString()}) has passed. Move it.`);
+    return refused(
+      `Campaign ${earlier.id} cannot take these rows: its end_at (${endAt.toISOString()}) has passed. Move it.`,
+    );
   return { ...restart, update };
 }
 

@@ -99,7 +99,16 @@ export async function firstStillQueued(
     const { cells, phones } = contact;
     for (const [step, planned] of stepsOf(campaign.definition).entries())
       if (step >= contact.step && phones[planned.number] === theirs && fits(planned, campaign, cells))
-        return { retellings: contact.retellings, campaignId, line, step, phone: theirs, cells, campaign, planned };
+        return {
+          retellings: contact.retellings,
+          campaignId,
+          line,
+          step,
+          phone: theirs,
+          cells,
+          campaign,
+          planned,
+        };
   }
   return undefined;
 }

@@ -52,7 +52,9 @@ export function changeOf(pairing: Pairing): RowChange | undefined {
   if (!before) return { action: 'join', count: 'added' };
   if (!after) return before.withdrawn ? undefined : { action: 'withdraw', count: 'withdrawn' };
 
-  const action = before.tried ? actionOnTried(before, after, pairing) : actionOnUntried(before, after, pairing);
+  const action = before.tried
+    ? actionOnTried(before, after, pairing)
+    : actionOnUntried(before, after, pairing);
   if (!action) return undefined;
   if (action === 'renew' && before.contacted && after === 'open') return { action, count: 'told_again' };
   return { action, count: before.withdrawn ? 'added' : 'changed' };
@@ -61,7 +63,11 @@ export function changeOf(pairing: Pairing): RowChange | undefined {
 /** These can change with no change to the row's own cells, since they depend on the other rows. */
 const isRelative = (listing: Listing): boolean => listing === 'duplicate' || listing === 'withheld';
 
-function actionOnUntried(before: Before, after: Listing, { sameCells, sameWords }: Pairing): Action | undefined {
+function actionOnUntried(
+  before: Before,
+  after: Listing,
+  { sameCells, sameWords }: Pairing,
+): Action | undefined {
   if (before.withdrawn || !sameWords) return 'renew';
   // It was in time when it came, and waits for its turn.
   if (after === 'expired' && before.listing === 'open') return sameCells ? undefined : 'amend';

@@ -79,7 +79,12 @@ function zonesCalled(name: string, ownZones: string, clock: number): string | un
   return own.join(' ') || (zoneNamed(name) ?? everydayZones(name, ownZones));
 }
 
-function timesOf({ first, last }: Span, { send_before, hours, late }: SendRule, zones: string, now: number): Timed {
+function timesOf(
+  { first, last }: Span,
+  { send_before, hours, late }: SendRule,
+  zones: string,
+  now: number,
+): Timed {
   if (last > now + FARTHEST_MS)
     return { outcome: 'suppressed', reason: 'its send_at is more than five years away' };
   const isDay = last - first >= DAY_MS;

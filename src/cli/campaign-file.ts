@@ -19,6 +19,8 @@ export interface CampaignFile {
 
 const contacts = z.union([z.string().min(1), selection], "must be a file's name, or like {list: NAME}");
 
+export const campaignFileSchema = definitionSchema.extend({ contacts });
+
 const MAX_FILE_BYTES = 1024 * 1024;
 const MOST_MISTAKES = 20;
 const SPOKEN =
@@ -28,7 +30,7 @@ const SWITCHES = /^(urgent|voicemail|opt_out|repeat|detection)$/;
 const QUOTING = ' Put quotes around a text that begins with {{ or holds ": ", and around the key "*".';
 
 export function readCampaignFile(path: string): CampaignFile {
-  const { data, refusalOf, folder } = readYaml(path, definitionSchema.extend({ contacts }));
+  const { data, refusalOf, folder } = readYaml(path, campaignFileSchema);
   const { contacts: named, ...definition } = data as Definition & Pick<CampaignFile, 'contacts'>;
   const found = typeof named === 'string' ? resolve(folder, named) : named;
   const mistakes = mistakesIn(definition);

@@ -31,7 +31,9 @@ export function describeCampaign(campaign: CampaignReport): string {
 function linksOf({ follows, follow_ups }: CampaignReport): string[] {
   return [
     ...(follows ? [`${follows.correction ? 'Corrects' : 'Follows'} campaign ${follows.id}.`] : []),
-    ...follow_ups.map(({ id, name, correction }) => `${correction ? 'Corrected' : 'Followed'} by ${plain(name)} (${id}).`),
+    ...follow_ups.map(
+      ({ id, name, correction }) => `${correction ? 'Corrected' : 'Followed'} by ${plain(name)} (${id}).`,
+    ),
   ];
 }
 

@@ -48,7 +48,9 @@ const notCalledIn = (plan: CampaignPlan): number => plan.not_called.reduce((sum,
 
 export function describeRefused(plan: CampaignPlan): string[] {
   const notCalled = notCalledIn(plan);
-  const named = [...plan.refused.slice(0, REFUSED_SHOWN), ...plan.opted_out, ...plan.held].sort((a, b) => a.line - b.line);
+  const named = [...plan.refused.slice(0, REFUSED_SHOWN), ...plan.opted_out, ...plan.held].sort(
+    (a, b) => a.line - b.line,
+  );
   return [
     ...(named.length > 0 ? ['Rows that are not called:', ...indented(named.map(refusedLine))] : []),
     ...(notCalled > named.length

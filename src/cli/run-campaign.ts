@@ -32,7 +32,13 @@ export interface RunOptions extends StackOptions, LaunchOptions {
 const SIMULATED_TIME_SCALE = 6;
 
 /** A rehearsal should not take days. */
-function withoutWaits({ start_at: _start, end_at: _end, send_at: _at, send_before: _before, ...definition }: Definition): Definition {
+function withoutWaits({
+  start_at: _start,
+  end_at: _end,
+  send_at: _at,
+  send_before: _before,
+  ...definition
+}: Definition): Definition {
   say('This is a rehearsal: calling hours, start, end and send times, and retry waits are skipped.');
   const after = Object.fromEntries(Object.keys(definition.retry.after).map((outcome) => [outcome, '0s']));
   // Just long enough for the simulated people to reply.

@@ -110,9 +110,15 @@ export async function testCall(path: string, { to, tenant, json }: TestOptions):
 }
 
 /** What the first contact who would be called has in the columns that are spoken. */
-async function firstValues(api: ApiClient, { definition, contacts }: CampaignFile, tenant: string | undefined): Promise<Record<string, string>> {
+async function firstValues(
+  api: ApiClient,
+  { definition, contacts }: CampaignFile,
+  tenant: string | undefined,
+): Promise<Record<string, string>> {
   const isFile = typeof contacts === 'string';
-  const file = isFile ? createReadStream(contacts) : await api.download(`${listPath(contacts.list)}/export`, { tenant });
+  const file = isFile
+    ? createReadStream(contacts)
+    : await api.download(`${listPath(contacts.list)}/export`, { tenant });
   try {
     const whole = await readList(file, isFile ? definition : { ...definition, encoding: undefined });
     const list = isFile ? whole : filtered(whole, contacts);

@@ -93,7 +93,9 @@ export const WEBHOOK_PAYLOADS = {
       dials: z.int(),
       cost: usd,
     })
-    .describe('Every contact of a campaign is closed, and its last call has ended. Sent again if an update reopens it.'),
+    .describe(
+      'Every contact of a campaign is closed, and its last call has ended. Sent again if an update reopens it.',
+    ),
   'message.received': z
     .object({
       id: z.string(),

@@ -10,7 +10,12 @@ export async function startListRig(env = {}) {
   const rig = await startRig({
     timeScale: 40,
     timing: { probeMs: 200 },
-    env: { RINGTRUE_MAX_CHANNELS: '40', RINGTRUE_DAILY_CALLS_PER_NUMBER: '20', RINGTRUE_ALLOW_PRIVATE_WEBHOOKS: 'true', ...env },
+    env: {
+      RINGTRUE_MAX_CHANNELS: '40',
+      RINGTRUE_DAILY_CALLS_PER_NUMBER: '20',
+      RINGTRUE_ALLOW_PRIVATE_WEBHOOKS: 'true',
+      ...env,
+    },
     behaviour: { everyCallee: LISTENER, callee: (to, attempt) => parts.get(to)?.(attempt) },
   });
   let used = 0;

@@ -132,12 +132,18 @@ export const draftRoutes = [
     summary: 'Create a draft campaign',
     access: 'tenant',
     long: true,
-    body: definitionSchema.extend({ ...owned, contacts: selection.optional().describe('A saved list, instead of an upload') }),
+    body: definitionSchema.extend({
+      ...owned,
+      contacts: selection.optional().describe('A saved list, instead of an upload'),
+    }),
     reply: campaignReport,
     async handle({ context, key: apiKey, body: { tenant, key, contacts, ...definition } }) {
       const tenantId = actingTenant(apiKey, tenant);
       const id = await createDraft(context, tenantId, definition as Definition, { key });
-      if (contacts) await orDiscard(context, id, () => asBulkWork(tenantId, () => importSavedList(context, id, contacts)));
+      if (contacts)
+        await orDiscard(context, id, () =>
+          asBulkWork(tenantId, () => importSavedList(context, id, contacts)),
+        );
       return reportOf(context, id);
     },
   }),
@@ -178,7 +184,10 @@ export const draftRoutes = [
     long: true,
     body: z.strictObject({
       again: z.boolean().default(false).describe(AGAIN),
-      force: z.boolean().default(false).describe('Even if it cannot finish by `end_at`, or withdraws most of a list'),
+      force: z
+        .boolean()
+        .default(false)
+        .describe('Even if it cannot finish by `end_at`, or withdraws most of a list'),
     }),
     reply: draftStart,
     async handle(call) {
@@ -231,14 +240,22 @@ export const draftRoutes = [
     long: true,
     body: z.strictObject({
       campaign: followUpSchema,
-      to: audience.default('all').describe('Everyone, those who were reached, or those who gave one of some answers'),
+      to: audience
+        .default('all')
+        .describe('Everyone, those who were reached, or those who gave one of some answers'),
       correction: z.boolean().default(false).describe('Starting it also stops the old words at once'),
     }),
     reply: campaignReport,
     async handle(call) {
       const { campaign, ...followUp } = call.body;
       const source = await campaignOf(call);
-      const id = await draftFollowUp(call.context, source, campaign as FollowUpDefinition, followUp, call.progress);
+      const id = await draftFollowUp(
+        call.context,
+        source,
+        campaign as FollowUpDefinition,
+        followUp,
+        call.progress,
+      );
       return reportOf(call.context, id);
     },
   }),

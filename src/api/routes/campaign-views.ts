@@ -21,7 +21,10 @@ export const campaignSummary = z.object({
   state: z.enum(CAMPAIGN_STATES),
   waiting: z.object({ for: z.string(), why: z.string(), until: time.nullable() }).nullable(),
   urgent: z.boolean(),
-  follows: z.object({ id: z.string(), correction: z.boolean() }).nullable().describe('The campaign that it is a follow-up to'),
+  follows: z
+    .object({ id: z.string(), correction: z.boolean() })
+    .nullable()
+    .describe('The campaign that it is a follow-up to'),
   max_channels: z.int().nullable(),
   dials_per_second: z.number().nullable(),
   start_at: time.nullable(),
@@ -135,7 +138,21 @@ export function contactOf(result: ContactResult): CampaignContact {
   const sentAt = text?.sentAt ? new Date(text.sentAt) : null;
   const texted = text && { to: text.to, state: text.state, reason: text.reason, sent_at: iso(sentAt) };
   const more = { due_at: iso(result.dueAt), cost: formatUsd(result.cost), call_id: result.callId };
-  return { line, row_id: result.rowId, phone, cells, state, outcome, reason, attempts, key, answer, ...more, text: texted, reply };
+  return {
+    line,
+    row_id: result.rowId,
+    phone,
+    cells,
+    state,
+    outcome,
+    reason,
+    attempts,
+    key,
+    answer,
+    ...more,
+    text: texted,
+    reply,
+  };
 }
 
 export async function campaignOf({ context, key, param }: Call<unknown, unknown>): Promise<Campaign> {

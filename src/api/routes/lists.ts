@@ -1,6 +1,14 @@
 import { z } from 'zod';
 import { listOptions } from '../../campaigns/definition';
-import { deleteList, getList, listLists, listName, type SavedList, savedRows, saveList } from '../../lists/store';
+import {
+  deleteList,
+  getList,
+  listLists,
+  listName,
+  type SavedList,
+  savedRows,
+  saveList,
+} from '../../lists/store';
 import { getTenant } from '../../tenants/tenants';
 import { tenantField, time } from '../fields';
 import { pageOf, pageQuery, toPage } from '../paging';
@@ -31,7 +39,8 @@ type ListCall = Call<z.infer<typeof whose>, unknown>;
 const tenantOf = async ({ context, key, query }: ListCall): Promise<string> =>
   (await getTenant(context.db, actingTenant(key, query.tenant))).id;
 
-const listOf = async (call: ListCall): Promise<SavedList> => getList(call.context.db, await tenantOf(call), call.param('name'));
+const listOf = async (call: ListCall): Promise<SavedList> =>
+  getList(call.context.db, await tenantOf(call), call.param('name'));
 
 async function* cellsOf({ context }: ListCall, list: SavedList): AsyncGenerator<string[]> {
   for await (const page of savedRows(context.db, list)) for (const { cells } of page) yield cells;

@@ -65,10 +65,21 @@ function addStarting(campaign: Command): void {
     .description('send new words to the people of a campaign, running or over')
     .argument('<id>', 'the campaign')
     .argument('<file>', 'a campaign file with the new words; it needs no contacts')
-    .addOption(new Option('--to <whom>', 'everyone, or those who were reached (default: all)').choices(['all', 'reached']))
-    .addOption(new Option('--answer <answers>', 'only those who gave one of these, separated by commas').conflicts('to'))
+    .addOption(
+      new Option('--to <whom>', 'everyone, or those who were reached (default: all)').choices([
+        'all',
+        'reached',
+      ]),
+    )
+    .addOption(
+      new Option('--answer <answers>', 'only those who gave one of these, separated by commas').conflicts(
+        'to',
+      ),
+    )
     .option('--correction', 'also stop the old words at once, for everyone')
-    .action(async (id: string, file: string, options: FollowUpOptions) => (await starts()).followUp(pathOf(id), file, options));
+    .action(async (id: string, file: string, options: FollowUpOptions) =>
+      (await starts()).followUp(pathOf(id), file, options),
+    );
 }
 
 function addReading(campaign: Command): void {

@@ -39,7 +39,11 @@ export function addListCommands(program: Command): void {
   listing<ListReport>(command('list', 'list the saved lists'), '/lists', {
     none: 'There are no saved lists.',
     shows: 'first',
-    columns: { name: ({ name }) => name, rows: ({ rows }) => rows, saved: ({ saved_at }) => moment(saved_at) },
+    columns: {
+      name: ({ name }) => name,
+      rows: ({ rows }) => rows,
+      saved: ({ saved_at }) => moment(saved_at),
+    },
   });
 
   command('show <name>', "show a list's size and columns")

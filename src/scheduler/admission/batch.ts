@@ -92,7 +92,10 @@ function verdictOn(
     dueAt: new Date(at),
   });
 
-  if (permission.when === 'never' && (permission.outcome === 'suppressed' || contact.barred || contact.passesAt))
+  if (
+    permission.when === 'never' &&
+    (permission.outcome === 'suppressed' || contact.barred || contact.passesAt)
+  )
     return closingOf(contact, permission);
   if (contact.unread) return later(now + settings.timing.watchMs);
   if (onACall || batch.calls.some((call) => call.phone === phone))

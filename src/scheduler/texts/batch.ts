@@ -60,7 +60,10 @@ export function planTexts(contacts: DueContact[], terms: TextTerms): TextBatch {
 
     const permission = mayContact(terms.mandate, contact, now);
     // The text for the unreached is left out, and its row keeps its call's outcome.
-    if (permission.when === 'never' && !(step.after && permission.outcome === 'suppressed' && !contact.barred)) {
+    if (
+      permission.when === 'never' &&
+      !(step.after && permission.outcome === 'suppressed' && !contact.barred)
+    ) {
       batch.changes.push(closingOf(contact, permission));
       continue;
     }
