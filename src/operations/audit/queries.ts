@@ -168,10 +168,10 @@ export const RULES: Rule[] = [
           FROM contacts LEFT JOIN (
             SELECT campaign_id, line, bool_or(live) AS live, array_agg(outcome) AS outcomes FROM attempts GROUP BY 1, 2
           ) tried USING (campaign_id, line)
-          WHERE (state IN ('calling', 'texting')) <> coalesce(live, false) OR (state = 'done' AND NOT outcome = ANY (coalesce(outcomes, '{}'))
+          WHERE NOT erased AND ((state IN ('calling', 'texting')) <> coalesce(live, false) OR (state = 'done' AND NOT outcome = ANY (coalesce(outcomes, '{}'))
             AND outcome NOT IN ('suppressed', 'duplicate', 'expired', 'cancelled', 'invalid_number', 'opted_out')
             AND coalesce(reason, '') NOT LIKE '${SAME_AS_LINE} %'
-            AND NOT EXISTS (SELECT FROM contact_replies r WHERE (r.campaign_id, r.line) = (contacts.campaign_id, contacts.line)))`,
+            AND NOT EXISTS (SELECT FROM contact_replies r WHERE (r.campaign_id, r.line) = (contacts.campaign_id, contacts.line))))`,
   },
   {
     promise: 8,
@@ -179,7 +179,7 @@ export const RULES: Rule[] = [
     sql: `SELECT 'contact ' || campaign_id || ':' || line AS row,
             'it ended as ' || coalesce(outcome, 'nothing') || ', though it was never rung and nobody stopped it' AS detail
           FROM contacts JOIN campaigns ON id = campaign_id LEFT JOIN (${DIALS_BY_CONTACT}) tried USING (campaign_id, line)
-          WHERE contacts.state = 'done' AND campaigns.state <> 'cancelled' AND barred IS NULL AND coalesce(outcome, 'cancelled') IN ('cancelled', 'failed')
+          WHERE contacts.state = 'done' AND NOT erased AND campaigns.state <> 'cancelled' AND barred IS NULL AND coalesce(outcome, 'cancelled') IN ('cancelled', 'failed')
             AND CASE WHEN dials IS NULL THEN outcome IS NULL OR (outcome = 'cancelled' AND reason IS NULL) ELSE rung = 0 AND NOT exempt END`,
   },
   {
@@ -189,7 +189,7 @@ export const RULES: Rule[] = [
     sql: `SELECT 'contact ' || campaign_id || ':' || line AS row,
             'it ended as ' || outcome || ' after ' || dials || ' dials, of which only ' || rung || ' rang' AS detail
           FROM (${DIALS_BY_CONTACT}) tried JOIN contacts USING (campaign_id, line) JOIN campaigns ON id = campaign_id
-          WHERE campaigns.state = 'finished' AND end_at IS NULL AND NOT exempt AND NOT corrected AND step = 0 AND NOT concluded
+          WHERE campaigns.state = 'finished' AND end_at IS NULL AND NOT erased AND NOT exempt AND NOT corrected AND step = 0 AND NOT concluded
             AND barred IS NULL AND passes_at IS NULL AND retold_at IS NULL
             AND definition -> 'retry' -> 'after' ? outcome
             AND (definition -> 'retry' ->> 'max_attempts')::integer BETWEEN rung + 1 AND dials AND rung > 0
