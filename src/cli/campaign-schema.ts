@@ -1,10 +1,8 @@
 import { z } from 'zod';
-import { definitionSchema } from '../campaigns/definition';
+import { campaignFileSchema } from './campaign-file';
 import { FIELD_HELP } from './field-help';
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
-
-const campaignFileSchema = definitionSchema.extend({ contacts: z.string().min(1) });
 
 /** Some fields tidy a value before they check it, which JSON Schema cannot say. These show what else such a field takes. */
 const SPELLINGS: [samples: unknown[], form: JsonSchema][] = [
