@@ -10,6 +10,7 @@ import { flood, messages } from './benchmarks/messages';
 import { phantoms } from './benchmarks/phantoms';
 import { soak } from './benchmarks/soak';
 import { spread } from './benchmarks/spread';
+import { backlog, texts } from './benchmarks/texts';
 import { up } from './benchmarks/up';
 import { updates } from './benchmarks/updates';
 import { acknowledgement, webhooks } from './benchmarks/webhooks';
@@ -35,6 +36,8 @@ const USUAL = {
   live,
   messages,
   flood,
+  texts,
+  backlog,
   up,
   spread,
   updates,

@@ -7,6 +7,7 @@ import { admitTexts } from '../../src/scheduler/texts/admit';
 import { CALLER_ID } from '../../test/support/phones';
 import { startBaseline } from '../baseline/start';
 import { alternate, type Benchmark, median } from '../figures';
+import { startCpuClock } from '../rig/cpu';
 import { type Dialer, type Lab, startLab } from '../rig/lab';
 import { waitFor } from '../rig/processes';
 import { type Ringtrue, type Setup, startRingtrue } from '../rig/ringtrue';
@@ -59,10 +60,16 @@ export const texts: Benchmark = async (run) => {
   };
   const baseline: Texter = { ...usual, charges: 'SELECT posted_at AS at FROM baseline_charges' };
   for (const side of [ours, baseline]) await textRate(lab, side, run.quick ? 10 : 1000);
-  const medianOf = await alternate(run.quick ? 1 : 3, { ours, baseline }, (side) =>
-    textRate(lab, side, run.quick ? 300 : 4000),
-  );
-  return [{ measure: 'Texts sent, reported and charged', unit: '/s', ...medianOf('rate'), atLeast: 1000 }];
+  const parts = { worker: ringtrue.pids('worker'), relay: ringtrue.pids('relay'), simulator: [ringtrue.carrier.pid] };
+  const count = run.quick ? 300 : 5000;
+  const medianOf = await alternate<Texter, string>(run.quick ? 1 : 3, { ours, baseline }, async (side) => {
+    const cpuSince = await startCpuClock(lab, parts);
+    return { ...(await textRate(lab, side, count)), ...(await cpuSince(count)) };
+  });
+  return [
+    { measure: 'Texts sent, reported and charged', unit: '/s', ...medianOf('rate'), atLeast: 1000 },
+    ...[...Object.keys(parts), 'Postgres'].map((part) => ({ measure: `CPU per text, ${part}`, unit: 'ms', value: medianOf(part).value })),
+  ];
 };
 
 const TEXTS_PER_PASS = 20;
@@ -96,6 +103,8 @@ export const backlog: Benchmark = async (run) => {
     return median(times);
   }
   const many = run.quick ? 20_000 : 1_000_000;
+  // The first passes also pay for warming up.
+  await passMs(1000);
   const [short, long] = [await passMs(1000), await passMs(many)];
   const measure = (waiting: number): string =>
     `A review and a pass of ${TEXTS_PER_PASS} texts, ${waiting} rows waiting`;

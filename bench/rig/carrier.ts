@@ -7,6 +7,7 @@ import { compiled, startNode } from './processes';
 /** The simulated Telnyx, in a process of its own. */
 export interface Carrier {
   env: Record<string, string>;
+  pid: number;
   signer: Signer;
   /** One question at a time. */
   ask<Name extends keyof CarrierControls>(
@@ -25,7 +26,7 @@ export async function startCarrier({ home, keep }: Lab, owner: string, plan: Car
     return (reply as { answer: never }).answer;
   };
   const env = await ask('env');
-  return { env, ask, signer: signerFrom(env.TELNYX_API_KEY ?? '') };
+  return { env, pid: child.pid, ask, signer: signerFrom(env.TELNYX_API_KEY ?? '') };
 }
 
 /** A message that takes the simulator this long to speak. */

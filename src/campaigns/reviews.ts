@@ -35,6 +35,16 @@ export async function requestReviewsOfHeld(db: Db, cause: Wait['for']): Promise<
   );
 }
 
+/** For a sending number that may text again. A sequence may be waiting for it while it reports another wait. */
+export async function requestReviewsOfSender(db: Db, phone: string): Promise<void> {
+  await rows(
+    db,
+    `INSERT INTO campaign_reviews SELECT id, tenant_id, now() FROM campaigns
+     WHERE state IN ('running', 'waiting') AND NOT ready_to_text AND definition -> 'from' ? $1`,
+    [phone],
+  );
+}
+
 export interface Agenda {
   /** A few campaigns of each tenant, so that one tenant's thousands hold up no other. */
   due: string[];

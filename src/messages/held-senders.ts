@@ -99,16 +99,16 @@ function showsMended(held: HeldSender, text: OutgoingText): boolean {
   return text.state === 'sent' && text.returnedAs.length === 0 && !senderFaultOf(held)?.showsLate;
 }
 
-/** Holds and frees a tenant's sending numbers by what has just become of these texts. Returns whether it freed one. */
-export async function learnFrom(tx: Tx, tenantId: string, texts: OutgoingText[]): Promise<boolean> {
+/** Holds and frees a tenant's sending numbers by what has just become of these texts. Returns those freed. */
+export async function learnFrom(tx: Tx, tenantId: string, texts: OutgoingText[]): Promise<string[]> {
   const turnedAway = texts.filter(senderFaultOf);
-  if (turnedAway.length === 0 && (await heldSendersOf(tx, tenantId)).length === 0) return false;
+  if (turnedAway.length === 0 && (await heldSendersOf(tx, tenantId)).length === 0) return [];
   const mended = (await lockHeldSenders(tx, tenantId)).filter((held) =>
     texts.some((text) => showsMended(held, text)),
   );
   for (const held of mended) await freeSender(tx, held);
   for (const text of turnedAway) await holdSender(tx, text as OutgoingText & Explanation);
-  return mended.length > 0;
+  return mended.map(({ phone }) => phone);
 }
 
 const alertOf = ({ tenantId, phone, country }: Pick<HeldSender, 'tenantId' | 'phone' | 'country'>) => ({

@@ -26,6 +26,8 @@ const VIEWS = {
 export interface MessageFilter {
   tenantId: string | null;
   from?: string | undefined;
+  /** Keep to replies to these. */
+  campaigns?: string[] | undefined;
   only?: (typeof MESSAGE_VIEWS)[number] | undefined;
 }
 
@@ -33,6 +35,8 @@ export const OVERRIDES = ['start', 'operator'] as const;
 
 export interface AnsweredMessage extends Message {
   reply: Pick<OutgoingText, 'text' | 'state' | 'reason'> | null;
+  /** The row of a campaign that it replies to. */
+  row: { campaignId: string; line: number; answer: string | null } | null;
   /** For an opt-out that no longer holds, what lifted it. */
   overriddenBy: (typeof OVERRIDES)[number] | null;
 }
@@ -41,6 +45,8 @@ const ANSWERED = `${MESSAGE}, (
   SELECT json_build_object('text', reply.text, 'state', state, 'reason', reason)
   FROM outgoing_texts reply WHERE key = 'reply:' || messages.id
 ) AS reply, (
+  SELECT json_build_object('campaignId', campaign_id, 'line', line, 'answer', answer) FROM contact_replies WHERE message_id = messages.id
+) AS row, (
   SELECT CASE WHEN EXISTS (
     SELECT FROM messages later
     WHERE later.from_phone = messages.from_phone AND later.intent = 'start' AND later.received_at = d.changed_at
@@ -52,7 +58,7 @@ const ANSWERED = `${MESSAGE}, (
 
 export function listMessages(
   db: Db,
-  { tenantId, from, only }: MessageFilter,
+  { tenantId, from, only, campaigns }: MessageFilter,
   { limit, after }: Slice,
 ): Promise<AnsweredMessage[]> {
   return search(
@@ -60,8 +66,9 @@ export function listMessages(
     `SELECT ${ANSWERED} FROM messages
      WHERE ${OF_TENANT} AND ($2::text IS NULL OR from_phone = $2)
        AND ($3::bigint IS NULL OR seq < $3) AND ${only ? VIEWS[only] : 'true'}
+       AND ($5::text[] IS NULL OR id = ANY (ARRAY(SELECT message_id FROM contact_replies WHERE campaign_id = ANY ($5))))
      ORDER BY ${BY_TENANT}, seq DESC LIMIT $4`,
-    [tenantId, from, after, limit],
+    [tenantId, from, after, limit, campaigns],
   );
 }
 

@@ -18,15 +18,15 @@ export function lockTexts(tx: Tx, ids: number[]): Promise<OutgoingText[]> {
 }
 
 /**
- * Writes back one tenant's locked texts, and brings the ledger and the held numbers into line. Returns whether that
- * has freed a number.
+ * Writes back one tenant's locked texts, and brings the ledger and the held numbers into line. Returns the numbers
+ * that this has freed.
  */
 export async function bookTexts(
   tx: Tx,
   tenantId: string,
   before: OutgoingText[],
   after: OutgoingText[],
-): Promise<boolean> {
+): Promise<string[]> {
   const freed = await learnFrom(tx, tenantId, after);
   const settled = await settleTexts(tx, tenantId, after);
   await saveTexts(

@@ -1,7 +1,7 @@
 import { stopCall } from '../calls/workflow-control';
 import { changeCampaign } from '../campaigns/lifecycle';
 import { listResults } from '../campaigns/results';
-import { type Campaign, getCampaign } from '../campaigns/store';
+import { type Campaign, getCampaign, isSingleText } from '../campaigns/store';
 import { WAITS } from '../campaigns/waits';
 import type { Context } from '../context';
 import { CALL_OUTCOMES } from '../conversation/outcomes';
@@ -21,7 +21,8 @@ export interface SingleCallView extends CallView {
 
 export async function findSingleCall(db: Db, id: string): Promise<Campaign | undefined> {
   const found = await firstRow(db, 'SELECT FROM campaigns WHERE id = $1 AND single', [id]);
-  return found ? getCampaign(db, id) : undefined;
+  const campaign = found ? await getCampaign(db, id) : undefined;
+  return campaign && !isSingleText(campaign) ? campaign : undefined;
 }
 
 async function attemptsOf(db: Db, id: string): Promise<string[]> {

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { SegmentedMessage } from 'sms-segments-calculator';
 import type Telnyx from 'telnyx';
+import { memoized } from '../platform/memoized';
 import { chanceFrom, weighted } from './chance';
 import { demand } from './errors';
 import { replyOf } from './repliers';
@@ -19,6 +20,7 @@ import type { Webhooks } from './webhooks';
 import type { World } from './world';
 
 const MAX_PARTS = 10;
+const partsOf = memoized((text: string) => new SegmentedMessage(text).segmentsCount);
 
 interface Send {
   text: TextRecord;
@@ -209,5 +211,5 @@ function recordOf({
   text: string;
   at?: number;
 }): TextRecord {
-  return { id: randomUUID(), from, to, text, at, parts: new SegmentedMessage(text).segmentsCount };
+  return { id: randomUUID(), from, to, text, at, parts: partsOf(text) };
 }

@@ -52,6 +52,7 @@ export async function furnish(rig, id, firstPhone) {
     call: (await first('/calls', { tenant: id })).id,
     message: (await first('/messages', { tenant: id })).id,
     event: (await first(`/webhooks/${webhook}/deliveries`)).id,
+    text: (await post('/messages', { tenant: id, to: called, from: number, text: 'Later.', start_at: '2999-01-01T00:00:00Z' })).id,
     oldKey: (await post('/keys', { name: `${id} old`, tenant: id })).id,
   };
   const { secret } = await post('/keys', { name: id, tenant: id });
@@ -130,6 +131,9 @@ export const FOR_TENANTS = {
   'GET /messages/repeats': plain,
   'GET /messages/repeats/export': plain,
   'GET /messages/outgoing': plain,
+  'POST /messages': ({ number }) => ({ body: { to: phone(95), from: number, text: 'Hi.' } }),
+  'GET /messages/sent/:id': of('text'),
+  'GET /messages/conversation': ({ called }) => ({ query: { phone: called } }),
   'GET /messages/:id': of('message'),
   'POST /messages/:id/review': of('message', { opt_out: false }),
   'GET /keywords': plain,
@@ -159,6 +163,9 @@ export const FOR_THE_OPERATOR = {
   'POST /tenants/:id/adjustments': of('id', { amount: '-1', reference: 'less', reason: 'A fee' }),
   'PUT /tenants/:id/rates': of('id', RATES),
   'GET /tenants/:id/usage': ofTenant,
+
+  'GET /sending-numbers/:phone': of('number'),
+  'PATCH /sending-numbers/:phone': of('number', { daily_cap: 500 }),
 
   'POST /keys': () => ({ body: { name: 'another' } }),
   'GET /alerts': plain,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { campaignsWith } from '../../campaigns/store';
 import { attachment } from '../../notifications/payloads';
 import {
   type AnsweredMessage,
@@ -12,7 +13,7 @@ import { reviewMessage } from '../../messages/review';
 import { DECISIONS } from '../../messages/store';
 import { numbersFor } from '../../operations/phone-search';
 import { formatUsd } from '../../platform/money';
-import { iso, tenantField, time, usd } from '../fields';
+import { iso, referenceFilter, tenantField, time, usd } from '../fields';
 import { numberedPageQuery, pageOf } from '../paging';
 import { type Call, listedTenant, route, visibleTo } from '../route';
 import { exportFrom, type Listing, pageFrom, phoneFilter } from './message-lists';
@@ -35,6 +36,9 @@ const inboundMessage = z.object({
     .string()
     .nullable()
     .describe('The keyword that it matched; STOP and START stand for their relatives'),
+  campaign_id: z.string().nullable().describe('The campaign or single text that it replies to'),
+  line: z.int().nullable(),
+  answer: z.string().nullable().describe("Which of that campaign's `replies` it fits"),
   needs_review: z
     .boolean()
     .describe('It may be an opt-out, and nobody has decided yet. Its sender is held meanwhile.'),
@@ -67,6 +71,9 @@ function show(message: AnsweredMessage): InboundMessage {
     handled_at: iso(message.handledAt),
     twin_of: message.duplicateOf,
     keyword,
+    campaign_id: message.row?.campaignId ?? null,
+    line: message.row?.line ?? null,
+    answer: message.row?.answer ?? null,
     needs_review: message.intent === 'unclear' && !message.reviewedAt,
     opt_out: message.intent === 'stop' || message.decision === 'opt_out',
     decision: message.decision,
@@ -81,6 +88,7 @@ function show(message: AnsweredMessage): InboundMessage {
 const filter = z.object({
   tenant: tenantField,
   from: phoneFilter.describe('Keep to one sender, in any usual spelling or by its last digits'),
+  reference: referenceFilter,
   only: z
     .enum(MESSAGE_VIEWS)
     .optional()
@@ -93,9 +101,10 @@ async function listing(
   call: Call<z.infer<typeof filter>, unknown>,
 ): Promise<Listing<AnsweredMessage, InboundMessage>> {
   const tenantId = await listedTenant(call);
+  const campaigns = await campaignsWith(call.context.db, tenantId, call.query.reference);
   return {
     phones: await numbersFor(call.context.db, { among: 'messages', tenantId, typed: call.query.from }),
-    read: (slice, from) => listMessages(call.context.db, { ...call.query, tenantId, from }, slice),
+    read: (slice, from) => listMessages(call.context.db, { ...call.query, tenantId, from, campaigns }, slice),
     cursorOf: ({ seq }) => seq,
     show,
   };

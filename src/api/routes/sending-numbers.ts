@@ -59,7 +59,7 @@ export const sendingNumberRoutes = [
     async handle({ context, param, body }) {
       const phone = phoneOf(param('phone'));
       await setLimits(context.db, phone, { partsPerSecond: body.parts_per_second, dailyCap: body.daily_cap });
-      await wakeTexting(context);
+      await wakeTexting(context, phone);
       return show(context, phone);
     },
   }),

@@ -30,6 +30,7 @@ function notesOn(message: InboundMessage): string {
     unowned && 'unowned',
     twin_of && 'twin',
     keyword,
+    message.answer && `answer ${message.answer}`,
     needs_review && 'review',
     message.decision && DECIDED[message.decision],
     message.overridden_by && OVERRIDDEN[message.overridden_by],

@@ -1,5 +1,5 @@
 import { advanceContacts, type ContactId, lockByCampaign } from '../../campaigns/contact-progress';
-import { requestReviewsOfHeld } from '../../campaigns/reviews';
+import { requestReviewsOfSender } from '../../campaigns/reviews';
 import { pauseIfBlockedAsSpam } from '../../campaigns/self-pause';
 import type { Context } from '../../context';
 import { matchReports } from '../../messages/delivery';
@@ -40,7 +40,7 @@ async function revise(tx: Tx, tenantId: string, ids: number[], change: Change, t
       (before[index]?.awaited === true || text.state !== before[index]?.state),
   );
   const locked = await lockByCampaign(tx, told);
-  if (await bookTexts(tx, tenantId, before, after)) await requestReviewsOfHeld(tx, 'texts_held');
+  for (const freed of await bookTexts(tx, tenantId, before, after)) await requestReviewsOfSender(tx, freed);
   for (const { campaign, contacts } of locked) await advanceContacts(tx, campaign, contacts);
   return told;
 }
