@@ -60,7 +60,11 @@ export const texts: Benchmark = async (run) => {
   };
   const baseline: Texter = { ...usual, charges: 'SELECT posted_at AS at FROM baseline_charges' };
   for (const side of [ours, baseline]) await textRate(lab, side, run.quick ? 10 : 1000);
-  const parts = { worker: ringtrue.pids('worker'), relay: ringtrue.pids('relay'), simulator: [ringtrue.carrier.pid] };
+  const parts = {
+    worker: ringtrue.pids('worker'),
+    relay: ringtrue.pids('relay'),
+    simulator: [ringtrue.carrier.pid],
+  };
   const count = run.quick ? 300 : 5000;
   const medianOf = await alternate<Texter, string>(run.quick ? 1 : 3, { ours, baseline }, async (side) => {
     const cpuSince = await startCpuClock(lab, parts);
@@ -68,7 +72,11 @@ export const texts: Benchmark = async (run) => {
   });
   return [
     { measure: 'Texts sent, reported and charged', unit: '/s', ...medianOf('rate'), atLeast: 1000 },
-    ...[...Object.keys(parts), 'Postgres'].map((part) => ({ measure: `CPU per text, ${part}`, unit: 'ms', value: medianOf(part).value })),
+    ...[...Object.keys(parts), 'Postgres'].map((part) => ({
+      measure: `CPU per text, ${part}`,
+      unit: 'ms',
+      value: medianOf(part).value,
+    })),
   ];
 };
 

@@ -83,7 +83,7 @@ export async function matchMissedReplies({ db }: Context, since: Date): Promise<
   for (let after = 0; ;) {
     const messages = await rows<Message>(
       db,
-      `SELECT ${MESSAGE} FROM messages WHERE seq > $2 AND stored_at >= $1 AND handled_at IS NOT NULL
+      `SELECT ${MESSAGE} FROM messages WHERE seq > $2 AND stored_at >= $1
          AND NOT EXISTS (SELECT FROM contact_replies WHERE message_id = id) ORDER BY seq LIMIT ${REPLIES_AT_ONCE}`,
       [since, after],
     );

@@ -122,7 +122,7 @@ test("to a tenant's key, another tenant and its things do not exist", () => {
     const [{ path, query, body }, theirs] = [routeOf(name), sample(south)];
     return [
       path.includes(':id') && theirs,
-      fieldsOf(query).includes('tenant') && { ...theirs, query: { tenant: south.id } },
+      fieldsOf(query).includes('tenant') && { ...theirs, query: { ...theirs.query, tenant: south.id } },
       fieldsOf(body).includes('tenant') && { ...theirs, body: { ...theirs.body, tenant: south.id } },
     ]
       .filter(Boolean)

@@ -52,7 +52,15 @@ export async function furnish(rig, id, firstPhone) {
     call: (await first('/calls', { tenant: id })).id,
     message: (await first('/messages', { tenant: id })).id,
     event: (await first(`/webhooks/${webhook}/deliveries`)).id,
-    text: (await post('/messages', { tenant: id, to: called, from: number, text: 'Later.', start_at: '2999-01-01T00:00:00Z' })).id,
+    text: (
+      await post('/messages', {
+        tenant: id,
+        to: called,
+        from: number,
+        text: 'Later.',
+        start_at: '2999-01-01T00:00:00Z',
+      })
+    ).id,
     oldKey: (await post('/keys', { name: `${id} old`, tenant: id })).id,
   };
   const { secret } = await post('/keys', { name: id, tenant: id });
