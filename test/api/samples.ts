@@ -109,6 +109,8 @@ export const FOR_TENANTS = {
   'GET /campaigns/:id': of('finished'),
   'GET /campaigns/:id/script': of('finished'),
   'GET /campaigns/:id/contacts': of('finished'),
+  'GET /campaigns/:id/contacts/:line': ({ finished }) => ({ ids: [finished, '2'] }),
+  'POST /campaigns/:id/update': of('finished', `phone\n${phone(89)}\n`),
   'GET /campaigns/:id/progress': of('finished'),
   'GET /campaigns/:id/export': of('finished'),
 
@@ -148,6 +150,7 @@ export const FOR_TENANTS = {
   'PUT /keywords/:keyword': () => ({ ids: ['hours'], body: { reply: 'At ten.' } }),
   'DELETE /keywords/:keyword': () => ({ ids: ['hours'] }),
   'GET /do-not-call': plain,
+  'GET /do-not-call/numbers': plain,
   'GET /do-not-call/export': plain,
   'POST /do-not-call': () => ({ body: { phones: [phone(93)] } }),
   'POST /do-not-call/import': () => ({ body: `phone\n${phone(94)}\n` }),

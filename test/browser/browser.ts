@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import axe from 'axe-core';
 import type { Browser, BrowserContext, Locator } from 'playwright-core';
 import { launchChromium } from '../support/chromium';
 import { until } from '../support/wait';
@@ -63,3 +65,43 @@ export async function confirm(page, name, confirmation = name) {
 }
 
 export const csvFile = (text) => ({ name: 'list.csv', mimeType: 'text/csv', buffer: Buffer.from(text) });
+
+export const dialog = (page) => page.getByRole('dialog');
+export const link = (within, name) => within.getByRole('link', { name, exact: true });
+export const toast = (page) => page.getByRole('status', { name: 'Done' });
+export const goTo = (page, name) => link(page.getByRole('banner'), name).click();
+
+/** Opens a dialog, fills its fields by their labels, checks it with axe, and confirms it. */
+export async function submit(page, opener, fields, confirmation) {
+  await (typeof opener === 'string' ? button(page, opener) : opener).click();
+  for (const [label, value] of Object.entries(fields)) {
+    const field = dialog(page).getByLabel(label, { exact: true });
+    if (typeof value === 'boolean') await field.setChecked(value);
+    else if (typeof value === 'object') await field.setInputFiles(value);
+    else if ((await field.evaluate(({ tagName }) => tagName)) === 'SELECT') await field.selectOption(value);
+    else await field.fill(value);
+  }
+  await accessible(page, 'dialog');
+  await button(dialog(page), confirmation).click();
+}
+
+export const closed = (page) => dialog(page).waitFor({ state: 'detached' });
+
+/** The text of the file that doing this saves. */
+export async function saved(page, action) {
+  const [download] = await Promise.all([page.waitForEvent('download'), action()]);
+  return readFileSync(await download.path(), 'utf8');
+}
+
+/** Fails on anything that axe finds in the page, or in a part of it. */
+export async function accessible(page, within = 'html') {
+  if (!(await page.evaluate(`'axe' in window`))) await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(`axe.run('${within}', { resultTypes: ['violations'] })`);
+  expect(
+    violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${page.url()} ${id} ${html}`)),
+  ).toEqual([]);
+}
+
+/** The next request to such a path is carried out, but its reply never comes. */
+export const loseReply = (page, path) =>
+  page.route(path, (route) => route.fetch().then(() => route.abort()), { times: 1 });

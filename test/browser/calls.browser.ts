@@ -11,7 +11,7 @@ test('a live call is on the overview, is found by its number, and is hung up', (
     await shows(part(page, 'Channels'), /2 of 5 in use .*\+1 202 555 0102 Flood warning Ringing \d+ s/);
 
     await page.getByRole('link', { name: 'Calls', exact: true }).click();
-    await page.getByRole('searchbox').fill('(202) 555-0102');
+    await page.getByRole('searchbox').fill('555-0102');
     await page.keyboard.press('Enter');
     await page.getByRole('link', { name: '+1 202 555 0101' }).waitFor({ state: 'detached' });
     await page.getByRole('link', { name: '+1 202 555 0102' }).click();

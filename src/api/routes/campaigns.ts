@@ -8,6 +8,7 @@ import { listedTenant, route } from '../route';
 import { draftRoutes } from './campaign-drafts';
 import { resultRoutes } from './campaign-results';
 import { scriptRoutes } from './campaign-script';
+import { updateRoute } from './campaign-update';
 import { campaignOf, campaignReport, campaignSummary, reportOf, summaryOf } from './campaign-views';
 import { wakeCampaign } from '../../campaigns/workflow-control';
 
@@ -17,6 +18,7 @@ export type { CampaignContact, CampaignReport, CampaignStart, CampaignSummary } 
 
 export const campaignRoutes = [
   ...draftRoutes,
+  updateRoute,
   ...(['pause', 'resume', 'cancel'] as const).map((change) =>
     route({
       method: 'post',

@@ -1,4 +1,5 @@
 import type { Problem } from '../../api/problems';
+import type { JobReport } from '../../api/routes/jobs';
 import { authorization, currentKey, signOut } from './session';
 
 const READ_TIMEOUT_MS = 15_000;
@@ -81,6 +82,21 @@ export async function sendOnce<Reply>(path: string, body: object): Promise<Reply
   unanswered.delete(asked);
   return reply;
 }
+
+const JOB_POLL_MS = 300;
+
+/** For work that may outlast a request. It is carried out as a job, and this waits for its end. */
+export async function sendLong<Reply>(method: string, path: string, body: object = {}): Promise<Reply> {
+  let job = await send<JobReport>(method, path, body, { Prefer: 'respond-async' });
+  while (!job.ended_at) {
+    await pause(JOB_POLL_MS);
+    job = await get<JobReport>(`/jobs/${job.id}`);
+  }
+  if (job.problem) throw failureOf(job.problem.detail, job.problem.status, job.problem.errors);
+  return job.result as Reply;
+}
+
+export const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
 export const getFile = async (path: string): Promise<Blob> => (await request(path)).blob();
 

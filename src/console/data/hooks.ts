@@ -46,7 +46,7 @@ export interface Paged<Item> {
 }
 
 /** One page of a list at a time. A change of filter starts again at the first. */
-export function usePaged<Item>(path: string, query: Query = {}, limit = 25): Paged<Item> {
+export function usePaged<Item>(path: string, query: Query = {}, limit = 25, everyMs = CALM_MS): Paged<Item> {
   const list = withQuery(path, query);
   const [trail, setTrail] = useState({ list, cursors: [] as string[] });
   const cursors = trail.list === list ? trail.cursors : [];
@@ -54,7 +54,7 @@ export function usePaged<Item>(path: string, query: Query = {}, limit = 25): Pag
   const result = useQuery({
     queryKey: [page],
     queryFn: () => get<Page<Item>>(page),
-    refetchInterval: ({ state }) => !isRefusal(state.error) && CALM_MS,
+    refetchInterval: ({ state }) => !isRefusal(state.error) && everyMs,
     placeholderData: keepPreviousData,
   });
   // When the last row of a later page goes, the list is not empty.

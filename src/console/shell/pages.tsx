@@ -8,6 +8,7 @@ import { PersonPage } from '../pages/campaign/person';
 import { CampaignsPage } from '../pages/campaigns';
 import { ComposePage } from '../pages/compose/page';
 import { DoNotCallPage } from '../pages/do-not-call/page';
+import { ConversationsPage } from '../pages/inbox/conversations';
 import { KeywordsPage } from '../pages/inbox/keywords';
 import { ReviewsPage } from '../pages/inbox/reviews';
 import { TextsPage } from '../pages/inbox/texts';
@@ -33,7 +34,7 @@ export function Pages({ onChange }: { onChange: () => void }) {
       <Route path="/campaigns/:id/rows/:line" component={PersonPage} />
       <Route path="/calls" component={CallsPage} />
       <Route path="/calls/:id" component={CallPage} />
-      <Route path="/inbox" component={TextsPage} />
+      <Route path="/inbox" component={ConversationsPage} />
       <Route path="/inbox/reviews" component={ReviewsPage} />
       <Route path="/inbox/keywords" component={KeywordsPage} />
       <Route path="/inbox/texts" component={TextsPage} />

@@ -55,29 +55,29 @@ interface PagedTableProps<Row> extends Omit<TableProps<Row>, 'rows'> {
   oldestOnTop?: boolean;
 }
 
-export function PagedTable<Row>({
-  list: { result, back, forward },
-  empty,
-  oldestOnTop,
-  ...table
-}: PagedTableProps<Row>) {
+export function PagedTable<Row>({ list, empty, oldestOnTop, ...table }: PagedTableProps<Row>) {
   return (
     <>
-      <Loaded result={result}>
+      <Loaded result={list.result}>
         {({ data }) =>
           data.length > 0 ? <Table {...table} rows={oldestOnTop ? data.toReversed() : data} /> : empty
         }
       </Loaded>
-      {(back ?? forward) && (
-        <footer>
-          <button disabled={!back} onClick={back}>
-            <ChevronLeft /> Previous
-          </button>
-          <button disabled={!forward} onClick={forward}>
-            Next <ChevronRight />
-          </button>
-        </footer>
-      )}
+      <Pager list={list} />
     </>
   );
+}
+
+/** A button that leads nowhere is not disabled, so that it keeps the keyboard's focus. */
+export function Pager({ list: { back, forward } }: { list: Pick<Paged<unknown>, 'back' | 'forward'> }) {
+  return (back ?? forward) ? (
+    <footer>
+      <button aria-disabled={!back} onClick={back}>
+        <ChevronLeft /> Previous
+      </button>
+      <button aria-disabled={!forward} onClick={forward}>
+        Next <ChevronRight />
+      </button>
+    </footer>
+  ) : null;
 }

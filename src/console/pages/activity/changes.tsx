@@ -29,8 +29,10 @@ export const CHANGE_COLUMNS: Column<ActionReport>[] = [
 
 function Change({ action }: { action: ActionReport }) {
   const { key, summary, details } = action;
-  // What follows a semicolon is a note for programmers.
-  const asked = summary.replace(/[;.].*/, '').replace(/^./, (first) => first.toLowerCase());
+  // What follows a summary's first clause is a note for programmers.
+  const asked = summary
+    .replace(/, or [^,]*,|([;.]|, (or|as|once|for|and|under|chosen) ).*/g, '')
+    .replace(/^./, (first) => first.toLowerCase());
   const notes = Object.entries(details).flatMap(([name, value]) =>
     value === action.subject_name ? [] : (DETAILS[name] ?? String)(String(value)) || [],
   );

@@ -3,7 +3,7 @@ import { ChartColumn } from 'lucide-preact';
 import type { CampaignProgress, CampaignReport } from '../../../api/routes/campaigns';
 import type { Outcome } from '../../../conversation/outcomes';
 import { BarChart } from '../../ui/chart';
-import { count, dayAndTime, percent, span } from '../../ui/format';
+import { count, dayAndTime, percent, span, words } from '../../ui/format';
 import { inOrder, OutcomeLabel } from '../../ui/outcomes';
 import { Card } from '../../ui/page';
 import { ProgressBar } from '../../ui/progress-bar';
@@ -48,6 +48,32 @@ export function OutcomesOverTime({ result }: { result: UseQueryResult<CampaignPr
         }
       </Loaded>
     </Card>
+  );
+}
+
+export const onlyTexts = ({ totals }: CampaignReport): boolean =>
+  totals.dials === 0 && Object.keys(totals.texts).length > 0;
+
+export function Texts({ totals: { texts } }: Pick<CampaignReport, 'totals'>) {
+  return (
+    <Card title="Texts" about="What has become of each">
+      <div class="body fill">
+        <Tally counts={Object.entries(texts).map(([state, rows]) => [words(state), rows])} />
+      </div>
+    </Card>
+  );
+}
+
+/** One lying bar for each name. */
+export function Tally({ counts }: { counts: [string, number][] }) {
+  const all = counts.reduce((sum, [, rows]) => sum + rows, 0);
+  return (
+    <BarChart
+      lying
+      labels={counts.map(([name, rows]) => `${name}  ${count(rows)} (${percent(rows, all)})`)}
+      series={[{ name: 'Rows', colour: 'var(--delivered)', values: counts.map(([, rows]) => rows) }]}
+      summary={counts.map(([name, rows]) => `${name}: ${count(rows)}`).join(', ')}
+    />
   );
 }
 

@@ -2,13 +2,14 @@ import { RotateCw } from 'lucide-preact';
 import { useLocation } from 'preact-iso/router';
 import type { CampaignProgress, CampaignReport } from '../../../api/routes/campaigns';
 import type { Outcome } from '../../../conversation/outcomes';
-import { get, send, sendOnce } from '../../data/client';
+import { get, pause, send, sendLong } from '../../data/client';
 import { LIVE_MS } from '../../data/hooks';
 import { DialogButton } from '../../ui/dialog';
-import { count, counted, dayAndTime } from '../../ui/format';
+import { count, counted, dayAndTime, sentence } from '../../ui/format';
 import { Choices, TextField } from '../../ui/forms/fields';
 import { inOrder } from '../../ui/outcomes';
 import { Notice } from '../../ui/states';
+import { onlyTexts } from './outcomes';
 
 const UNREACHED: Outcome[] = [
   'machine',
@@ -30,7 +31,9 @@ interface RedialProps {
 }
 
 /** It is offered once everyone has been tried: when the campaign is over, or only retries are left. */
-export function Redial({ campaign: { id, totals, end_at, finished_at }, retrying }: RedialProps) {
+export function Redial({ campaign, retrying }: RedialProps) {
+  const { id, totals, end_at, finished_at } = campaign;
+  const verb = onlyTexts(campaign) ? 'text' : 'call';
   const { route } = useLocation();
   const waiting = Object.values(retrying).reduce((sum, rows) => sum + rows, 0);
   const rowsOf = (outcome: Outcome): number => (totals.outcomes[outcome] ?? 0) + (retrying[outcome] ?? 0);
@@ -41,22 +44,21 @@ export function Redial({ campaign: { id, totals, end_at, finished_at }, retrying
   if (choices.length === 0 || (!finished_at && (waiting === 0 || waiting + totals.live < totals.remaining)))
     return null;
 
-  async function redial({ outcomes, end }: { outcomes: Outcome[]; end: string }): Promise<void> {
+  async function redial({ outcomes, end_at: end }: { outcomes: Outcome[]; end_at: string }): Promise<void> {
     if (!finished_at) await finish(id);
     const body = {
       outcomes,
-      end_at: end ? new Date(end).toISOString() : end_at && !endIsAhead ? null : undefined,
+      end_at: endOf(end) ?? (end_at && !endIsAhead ? null : undefined),
     };
-    route(`/campaigns/${(await sendOnce<CampaignReport>(`/campaigns/${id}/redial`, body)).id}`);
+    route(`/campaigns/${(await sendLong<CampaignReport>('POST', `/campaigns/${id}/redial`, body)).id}`);
   }
   return (
     <DialogButton
-      label="Call again"
+      label={`${sentence(verb)} again`}
       icon={RotateCw}
-      title="Whom to call again?"
+      title={`Whom to ${verb} again?`}
       confirm={finished_at ? 'Review' : 'Stop the retries and review'}
-      values={{ outcomes: UNREACHED.filter(rowsOf), end: '' }}
-      fieldFor={(name) => name.replace('end_at', 'end')}
+      values={{ outcomes: UNREACHED.filter(rowsOf), end_at: '' }}
       act={redial}
     >
       {!finished_at && (
@@ -74,15 +76,31 @@ export function Redial({ campaign: { id, totals, end_at, finished_at }, retrying
         several
         required
       />
-      <TextField
-        type="datetime-local"
-        name="end"
-        label="New end"
-        hint={`In your time zone, ${zone}. ${endIsAhead ? `Empty keeps the end at ${dayAndTime(end_at)}.` : `${end_at ? 'The old end has passed. ' : ''}Empty means when everyone is done.`}`}
-        rules={{ validate: (end) => !end || Date.parse(end) > Date.now() || 'This time has passed.' }}
+      <NewEndField
+        note={
+          endIsAhead
+            ? `Empty keeps the end at ${dayAndTime(end_at)}.`
+            : `${end_at ? 'The old end has passed. ' : ''}Empty means when everyone is done.`
+        }
       />
       <small>This makes a draft with the same message. Nobody is rung until you launch it.</small>
     </DialogButton>
+  );
+}
+
+export const endOf = (typed: string): string | undefined =>
+  typed ? new Date(typed).toISOString() : undefined;
+
+export function NewEndField({ note, required }: { note: string; required?: boolean }) {
+  return (
+    <TextField
+      type="datetime-local"
+      name="end_at"
+      label="New end"
+      hint={`In your time zone, ${zone}. ${note}`}
+      rules={{ validate: (end) => !end || Date.parse(end) > Date.now() || 'This time has passed.' }}
+      required={required}
+    />
   );
 }
 
@@ -94,7 +112,7 @@ async function finish(id: string): Promise<void> {
   for (let looks = 0; !campaign.finished_at; looks++) {
     if (looks === MOST_LOOKS)
       throw new Error('The campaign is cancelled, but its last calls are not over. Try again shortly.');
-    await new Promise((resolve) => setTimeout(resolve, LIVE_MS));
+    await pause(LIVE_MS);
     campaign = await get<CampaignReport>(`/campaigns/${id}`);
   }
 }

@@ -9,9 +9,11 @@ import { Notice } from '../../ui/states';
 import { CampaignBadge, waitText } from '../../ui/status';
 import { Controls, paceOf } from './controls';
 import { Figures } from './figures';
-import { Outcomes, OutcomesOverTime } from './outcomes';
+import { FollowUp, Relatives } from './follow-up';
+import { onlyTexts, Outcomes, OutcomesOverTime, Texts } from './outcomes';
 import { Redial } from './redial';
 import { Rows } from './rows';
+import { UpdateList } from './update-list';
 
 export function StartedPage({ campaign }: { campaign: CampaignReport }) {
   const { id, name, state, tenant, warnings, started_at, end_at, finished_at } = campaign;
@@ -35,7 +37,11 @@ export function StartedPage({ campaign }: { campaign: CampaignReport }) {
       <div class="row">
         <DownloadButton from={`/campaigns/${id}/export`} fileName={`${name}.csv`} />
         <Redial campaign={campaign} retrying={retrying} />
+        {state !== 'cancelled' && <UpdateList campaign={campaign} />}
+        <FollowUp campaign={campaign} answers={[]} />
+        <FollowUp campaign={campaign} answers={[]} correction />
       </div>
+      <Relatives campaign={campaign} />
       {trouble ? (
         <Notice tone="bad" title="Nothing can go out.">
           {trouble}
@@ -53,7 +59,7 @@ export function StartedPage({ campaign }: { campaign: CampaignReport }) {
       ))}
       <Figures campaign={campaign} progress={trouble ? undefined : progress.data} />
       <div class="split even">
-        <OutcomesOverTime result={progress} />
+        {onlyTexts(campaign) ? <Texts totals={campaign.totals} /> : <OutcomesOverTime result={progress} />}
         <Outcomes totals={campaign.totals} retrying={retrying} />
       </div>
       <Rows campaign={campaign} retrying={retrying} />

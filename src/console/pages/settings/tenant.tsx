@@ -1,11 +1,11 @@
 import { Pencil } from 'lucide-preact';
-import { useRoute } from 'preact-iso/router';
+import { useLocation, useRoute } from 'preact-iso/router';
 import type { TenantReport } from '../../../api/routes/tenant-accounts';
-import { send } from '../../data/client';
+import { send, sendLong } from '../../data/client';
 import { useGet } from '../../data/hooks';
 import { useIsOperator } from '../../data/me';
 import { DialogButton } from '../../ui/dialog';
-import { bareNumber, phoneNumber, usd } from '../../ui/format';
+import { bareNumber, counted, phoneNumber, usd } from '../../ui/format';
 import { NumberField, TextField } from '../../ui/forms/fields';
 import { Card, Facts, Page } from '../../ui/page';
 import { Loaded } from '../../ui/states';
@@ -45,6 +45,9 @@ export function TenantPage() {
                     : 'Nobody',
                   'Alert when the balance is below': level(tenant.low_balance),
                   'Alert when a month costs more than': level(tenant.monthly_alert),
+                  'Personal data is erased': tenant.retention_days
+                    ? `After ${counted(tenant.retention_days, 'day')}`
+                    : 'Only when you ask',
                 }}
               />
             </Card>
@@ -67,10 +70,25 @@ export function TenantPage() {
 const level = (amount: string | null): string => (amount === null ? "The installation's level" : usd(amount));
 
 function Actions({ tenant: { id, state, prepaid } }: { tenant: TenantReport }) {
+  const { route } = useLocation();
   const suspended = state === 'suspended';
   const verb = suspended ? 'Resume' : 'Suspend';
   return (
     <>
+      {prepaid && (
+        <DialogButton
+          label="Delete"
+          title={`Delete ${id}?`}
+          confirm="Delete"
+          danger
+          act={() => sendLong('DELETE', `/tenants/${id}`).then(() => route('/tenants', true))}
+        >
+          <p>
+            This cannot be undone. It works only for a tenant with no campaigns, no saved lists and a balance
+            of 0.
+          </p>
+        </DialogButton>
+      )}
       <DialogButton
         label={verb}
         title={`${verb} ${id}?`}
@@ -98,6 +116,7 @@ function EditSettings({ tenant }: { tenant: TenantReport }) {
       confirm="Save"
       values={{
         max_channels: tenant.max_channels,
+        retention_days: tenant.retention_days,
         callback_number: tenant.callback_number ?? '',
         low_balance: tenant.low_balance ?? '',
         monthly_alert: tenant.monthly_alert ?? '',
@@ -133,6 +152,12 @@ function EditSettings({ tenant }: { tenant: TenantReport }) {
           hint="In US dollars."
         />
       </div>
+      <NumberField
+        name="retention_days"
+        label="Days to keep personal data"
+        hint="Older numbers, texts and answers are erased for good. Empty keeps them."
+        min={1}
+      />
     </DialogButton>
   );
 }

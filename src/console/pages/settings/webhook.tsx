@@ -8,7 +8,7 @@ import { Badge, type Tone } from '../../ui/badge';
 import { ActionButton } from '../../ui/buttons';
 import { DialogButton } from '../../ui/dialog';
 import { Filter, optionsOf, useFilter } from '../../ui/filters';
-import { counted, dayAndTime, when, words } from '../../ui/format';
+import { counted, dayAndTime, sentence, when, words } from '../../ui/format';
 import { Checkbox } from '../../ui/forms/fields';
 import { Card, Page } from '../../ui/page';
 import { Secret } from '../../ui/secret';
@@ -36,7 +36,7 @@ export function WebhookPage() {
           )}
           {endpoint.failing_since && (
             <Notice tone="bad" title={`It has been failing since ${dayAndTime(endpoint.failing_since)}.`}>
-              {endpoint.last_error}
+              {endpoint.last_error && `The last try: ${endpoint.last_error}.`}
             </Notice>
           )}
           <Deliveries path={path} />
@@ -126,7 +126,7 @@ function Deliveries({ path }: { path: string }) {
             cell: ({ state, last_error, next_attempt_at }) => (
               <>
                 <Badge tone={TONES[state]}>{words(state)}</Badge>
-                {state !== 'delivered' && <small>{last_error}</small>}
+                {state !== 'delivered' && last_error && <small>{sentence(last_error)}</small>}
                 {next_attempt_at && <small>Next try at {when(next_attempt_at)}</small>}
               </>
             ),

@@ -1,0 +1,159 @@
+import { listen } from '../../src/platform/http';
+import { CALLER_ID, phone } from '../support/phones';
+import { LISTENER, startRig } from '../support/rig';
+import { until } from '../support/wait';
+import {
+  button,
+  closed,
+  confirm,
+  csvFile,
+  dialog,
+  goTo,
+  link,
+  loseReply,
+  openConsole,
+  part,
+  saved,
+  shows,
+  submit,
+  toast,
+} from './browser';
+
+let rig;
+beforeAll(async () => {
+  rig = await startRig({
+    env: { RINGTRUE_ALLOW_PRIVATE_WEBHOOKS: 'true' },
+    behaviour: { everyCallee: LISTENER },
+  });
+});
+afterAll(() => rig.stop());
+
+test('on first use a checklist leads through the set-up and a number, whose health then shows', async () => {
+  const page = await openConsole(rig.endpoint);
+  await link(part(page, 'Get started'), 'Check the set-up').click();
+  await shows(part(page, 'Checked'), /Postgres It answers.* Telnyx key/);
+  await page.goBack();
+  await link(page, 'Add your numbers').click();
+  await submit(page, 'Add numbers', { Numbers: '+1 (202) 555-0100' }, 'Add');
+  await shows(page.getByRole('table'), '+1 202 555 0100 default No recent calls');
+
+  await rig.run([phone(0)], { from: [CALLER_ID] });
+  await page.reload();
+  await shows(page.getByRole('table'), '+1 202 555 0100 default No warning 1 100% 0%');
+  await Promise.all([page.waitForResponse(/\/v1\/campaigns\?/), goTo(page, 'Overview')]);
+  await part(page, 'Channels').waitFor();
+  expect(await part(page, 'Get started').count()).toBe(0);
+});
+
+test('a tenant is made, set up, given rates, suspended, resumed and deleted', async () => {
+  const page = await openConsole(rig.endpoint, '/tenants');
+  await submit(page, 'New tenant', { Name: 'Elm Clinic' }, 'Create');
+  await shows(dialog(page).getByRole('alert'), /^This must be up to 63 lower-case letters/);
+  await page.getByLabel('Name').fill('elm');
+  await page.keyboard.press('Enter');
+  await shows(page.getByRole('main'), /elm Not active yet/);
+
+  await submit(
+    page,
+    'Edit',
+    { 'Most calls at once': '3', 'Low balance alert': '5', 'Days to keep personal data': '90' },
+    'Save',
+  );
+  await shows(part(page, 'Settings'), /Most calls at once 3 .* \$5\.00 .* After 90 days/);
+
+  await link(part(page, 'Its pages'), 'Rates').click();
+  await submit(
+    page,
+    'Import rates',
+    { File: csvFile('prefix,per_minute\n44,0.10\n'), 'Markup in %': '20' },
+    'Import',
+  );
+  await shows(dialog(page), 'Added 1');
+  await button(page, 'Done').click();
+  await shows(page.getByRole('table'), 'Beginning +44 $0.12');
+
+  await page.goBack();
+  await confirm(page, 'Suspend');
+  await shows(page.getByRole('main'), 'This account is suspended');
+  await closed(page);
+  await confirm(page, 'Resume');
+  await closed(page);
+  await confirm(page, 'Delete');
+  await shows(page.locator('tbody'), /^default Active [^a-z]*Postpaid [^a-z]*$/);
+});
+
+test('a top-up is credited once and shown as a success, after a double click or a lost reply', async () => {
+  await rig.api.send('POST', '/tenants', { id: 'acme' });
+  const page = await openConsole(rig.endpoint, '/balance?tenant=acme');
+  await submit(page, 'Top up', { 'Amount in US dollars': 'lots', Reference: 'INV-1' }, 'Top up');
+  await shows(dialog(page).getByRole('alert'), /^This must be dollars/);
+  await page.getByLabel('Amount').fill('25');
+  await button(dialog(page), 'Top up').dblclick();
+  await shows(toast(page), 'Done. The balance is $25.00.');
+  await closed(page);
+
+  await loseReply(page, '**/topups');
+  await submit(page, 'Top up', { 'Amount in US dollars': '10', Reference: 'INV-2' }, 'Top up');
+  await shows(dialog(page).getByRole('alert'), 'does not answer');
+  await button(dialog(page), 'Top up').click();
+  await shows(toast(page), /^Done.* The balance is \$35\.00\./);
+  await closed(page);
+
+  await submit(
+    page,
+    'Adjust',
+    { 'Amount in US dollars': '-1', Reason: 'A fee', Reference: 'FEE-1' },
+    'Adjust',
+  );
+  await shows(
+    part(page, 'Statement'),
+    /Adjustment FEE-1 A fee -\$1\.00 .* Top-up INV-2 \+\$10\.00 .* Top-up INV-1 \+\$25\.00$/,
+  );
+  expect(await saved(page, () => confirm(page, 'Download', 'Download CSV'))).toContain('INV-1');
+});
+
+test('a key is shown once, works, and stops working when it is revoked', async () => {
+  const page = await openConsole(rig.endpoint, '/keys');
+  await submit(page, 'New key', { Name: 'Front desk', 'It may only read': true }, 'Create');
+  const secret = await page.getByRole('group', { name: 'Key' }).locator('code').innerText();
+  const ask = () => fetch(`${rig.endpoint.url}/v1/me`, { headers: { authorization: `Bearer ${secret}` } });
+  expect(await (await ask()).json()).toMatchObject({ tenant: 'default', key: { read_only: true } });
+  await button(page, 'Done').click();
+  await submit(page, button(page.getByRole('row', { name: 'Front desk' }), 'Revoke'), {}, 'Revoke');
+  await closed(page);
+  expect((await ask()).status).toBe(401);
+});
+
+test("an endpoint's failed delivery is seen, and sent again", async () => {
+  let status = 500;
+  const receiver = await listen((_request, response) => response.writeHead(status).end(), {
+    host: '127.0.0.1',
+    port: 0,
+    setting: '',
+  });
+  try {
+    const page = await openConsole(rig.endpoint, '/webhooks');
+    await submit(
+      page,
+      'Add an endpoint',
+      { Address: receiver.url, 'Send every kind of event': false, 'A call has ended': true },
+      'Add',
+    );
+    await shows(page.getByRole('group', { name: 'Signing secret' }), /whsec_/);
+    await button(page, 'Done').click();
+    expect(await rig.api.list('/webhooks')).toMatchObject([{ events: ['call.ended'] }]);
+    await link(page, `${receiver.url}/`).click();
+    await button(page, 'Send a test').click();
+    await shows(part(page, 'Deliveries'), /webhook\.test Pending .*500/);
+    status = 200;
+    await button(page, 'Send again').click();
+    await shows(part(page, 'Deliveries'), 'webhook.test Delivered');
+    await submit(page, 'Edit', { 'Switched on': false }, 'Save');
+    await shows(page.getByRole('main'), 'It is switched off');
+    await closed(page);
+    await confirm(page, 'Remove');
+    await until(async () => (await rig.api.list('/webhooks')).length === 0, 'its removal');
+  } finally {
+    await receiver.stop();
+  }
+});
