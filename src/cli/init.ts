@@ -49,17 +49,19 @@ export function init(folder: string, example: string | undefined): void {
     if (!kept) writeFileSync(path, content, { flag: 'wx', mode });
     say(kept ? `Kept ${path}, which was already there.` : `Wrote ${path}.`);
   }
-  say(`\nNext${folder === '.' ? '' : `, in ${folder}`}:\n${nextSteps(own)}`);
+  say(`\nNext${folder === '.' ? '' : `, in ${folder}`}:\n${nextSteps(own, example)}`);
 }
 
-function nextSteps(files: File[]): string {
-  const campaign = files.find(isCampaign);
-  // A saved list lives in a running Ringtrue, and `run` starts with none.
-  const [command, purpose] = /^contacts: *\{/m.test(String(campaign?.content))
-    ? ['ringtrue up --simulate', `then save the list that ${campaign?.name} names, with "ringtrue list save"`]
-    : [`ringtrue run ${campaign?.name} --simulate`, 'rehearse the campaign; nobody is called or texted'];
-  return [
-    `  ${command}    ${purpose}`,
-    `  ${'ringtrue doctor'.padEnd(command.length)}    check the Telnyx settings, once .env has them`,
-  ].join('\n');
+function guideTo(example: string): string | undefined {
+  return readdirSync(packagePath('docs', 'guides'))
+    .map((name) => packagePath('docs', 'guides', name))
+    .find((path) => readFileSync(path, 'utf8').includes(`examples/${example})`));
+}
+
+function nextSteps(files: File[], example: string | undefined): string {
+  // Such an example may need a step before its start, like saving a list.
+  const guide = example && guideTo(example);
+  if (guide) return `  follow the guide in ${guide}`;
+  return `  ringtrue run ${files.find(isCampaign)?.name} --simulate    rehearse the campaign; nobody is called or texted
+  ringtrue doctor                          check the Telnyx settings, once .env has them`;
 }

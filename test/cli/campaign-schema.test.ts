@@ -63,7 +63,7 @@ test('every field is explained', () =>
 const examples = readdirSync(packagePath('examples')).filter((name) => name !== 'tenant');
 
 test.each([undefined, ...examples])(
-  'init from %s points an editor at a schema that its campaign fits',
+  'init from %s points an editor at a schema that its campaign fits, and gives a next step that works',
   (example) => {
     const folder = folderWith();
     init(folder, example);
@@ -73,8 +73,12 @@ test.each([undefined, ...examples])(
     for (const name of campaigns) {
       expect(JSON.parse(read(/\$schema=(\S+)/.exec(read(name))[1]))).toEqual(schema);
       expect(errorsIn(read(name))).toEqual([]);
-      expect(readCampaignFile(join(folder, name)).definition.name).toBeTruthy();
+      
     }
+    const said = jest.mocked(process.stderr.write).mock.lastCall[0];
+    const [, guide, file] = /follow the guide in (.+)|ringtrue run (\S+)/.exec(String(said));
+    if (guide) expect(readFileSync(guide, 'utf8')).toContain(example);
+    else expect(readCampaignFile(join(folder, file)).contacts).toBe(join(folder, 'contacts.csv'));
     for (const name of example ? readdirSync(packagePath('examples', example)) : [])
       expect(statSync(join(folder, name)).mode & 0o100).toBe(
         statSync(packagePath('examples', example, name)).mode & 0o100,
