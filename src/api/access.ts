@@ -17,7 +17,7 @@ export async function authenticate({ db }: Context, request: Request): Promise<A
 
 export function checkAccess(route: Route, key: ApiKey): void {
   if (route.access === 'operator' && key.tenantId)
-    throw new Refusal("This needs the operator's key.", 'forbidden');
+    throw new Refusal("This needs the operator's API key.", 'forbidden');
   if (key.readOnly && !onlyReads(route))
     throw new Refusal('This API key is read-only. Use one that may change things.', 'forbidden', {
       code: 'read_only_key',

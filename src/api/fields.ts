@@ -6,7 +6,10 @@ import { z } from 'zod';
 export const time = z.iso.datetime();
 export const usd = z.string().describe('US dollars, as a decimal string');
 export const flag = z.stringbool('must be true or false');
-export const tenantField = z.string().optional().describe("Keep to one tenant; a tenant's key always does");
+export const tenantField = z
+  .string()
+  .optional()
+  .describe("Keep to one tenant; a tenant's API key always does");
 export const referenceFilter = z
   .string()
   .max(200)

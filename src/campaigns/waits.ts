@@ -11,7 +11,7 @@ const OWN_WAITS = {
   calling_hours: 'Calling hours are closed for everyone who is left.',
   retry:
     'Everyone who is left is waiting for a retry or a later step, or has had the most calls allowed in 24 hours.',
-  unread: 'A text that has just come has yet to be read.',
+  unread: 'A text has just come in, and is being read first in case it is an opt-out.',
   send_at: 'Everyone who is left is waiting for their own time, or for another try.',
   numbers_refused:
     'Telnyx refuses to dial the numbers that are left. They are tried again now and then; see the alert.',
@@ -19,12 +19,12 @@ const OWN_WAITS = {
   texts_held: 'Its sending number is held until the Telnyx account is mended. See the alert.',
   daily_texts: 'Its sending number has sent as many texts as it may today.',
   channels: 'Every channel that it may use is taken.',
-  pace: 'It is at its dial rate.',
+  pace: 'It is dialing as fast as it may.',
   funds: "The tenant's balance does not cover another call or text. Top it up.",
   holds: "What is left of the tenant's balance is held by calls that are up and texts on their way.",
   tenant: 'The tenant is suspended, or has not been topped up enough to become active.',
   calls: 'Its last calls or texts are still under way.',
-  late_events: 'Its calls have ended, and some of their events have yet to come.',
+  late_events: 'Its calls have ended, and Telnyx has yet to report some of what happened on them.',
 };
 
 export interface Wait {

@@ -33,12 +33,17 @@ function webhooksLine(webhooks: WebhookReport, now: number): string {
   return `Webhooks: ${state}; ${last ? `the last came ${fromNow(last, now)}` : 'none has come yet'}${window}`;
 }
 
-function reconciliationLine(
-  { last_run_at, last_success_at: success, overdue }: ReconciliationReport,
+export function reconciliationLines(
+  { last_run_at, last_success_at: success, overdue, report }: ReconciliationReport,
   now: number,
 ): string {
   if (!last_run_at) return 'Reconciliation: has not run yet';
-  return `Reconciliation: ${overdue ? 'OVERDUE; ' : ''}${success ? `last succeeded ${fromNow(success, now)}` : 'has never succeeded'}`;
+  return [
+    `Reconciliation: ${overdue ? 'OVERDUE; ' : ''}${success ? `last succeeded ${fromNow(success, now)}` : 'has never succeeded'}`,
+    ...Object.entries(report ?? {}).flatMap(([check, result]) =>
+      'error' in result ? `- Its check "${check}" failed: ${plain(result.error)}` : [],
+    ),
+  ].join('\n');
 }
 
 export function describeStatus(status: Status): string {
@@ -66,7 +71,7 @@ export function describeStatus(status: Status): string {
     [status.caller_ids.length > 0 && tableOf(status.caller_ids, CALLER_IDS.columns)],
     [
       webhooks && webhooksLine(webhooks, now),
-      reconciliation && reconciliationLine(reconciliation, now),
+      reconciliation && reconciliationLines(reconciliation, now),
       status.temporal_ui_url && `Temporal UI: ${status.temporal_ui_url}`,
     ],
     alerts.map(({ id, message, raised_at }) => `Alert ${id}, ${fromNow(raised_at, now)}: ${plain(message)}`),

@@ -20,7 +20,7 @@ export async function diagnose(env: Environment): Promise<Finding[]> {
       failed(
         'Ringtrue',
         errorMessage(error),
-        "Check that it is up, RINGTRUE_URL, and that the key is the operator's.",
+        "Check that it is up, RINGTRUE_URL, and that the API key is the operator's.",
       ),
     );
   });

@@ -71,7 +71,7 @@ export interface SenderFault {
 }
 
 export const SENDER_FAULTS: Partial<Record<TextCause, SenderFault>> = {
-  bad_key: { mend: 'Set TELNYX_API_KEY to a working key, and restart.' },
+  bad_key: { mend: 'Set TELNYX_API_KEY to a working Telnyx API key, and restart.' },
   account_empty: { mend: 'Add funds in the Telnyx portal.' },
   account_level: { mend: "Raise the account's level in the Telnyx portal." },
   messaging_disabled: { mend: 'Ask Telnyx support to switch it on.' },

@@ -24,7 +24,7 @@ const THIS_KEY = `owner = coalesce($1, '') AND key = $2`;
 
 export const differentRequest = (): Refusal =>
   new Refusal(
-    'This Idempotency-Key was used for a different request. Use a new key for each request.',
+    'This Idempotency-Key was used for a different request. Use a new one for each request.',
     'invalid',
     { code: 'idempotency_key_reused' },
   );
@@ -55,7 +55,7 @@ export async function claimKey(db: Db, { tenantId, key, sha256 }: KeyedRequest):
     if (first?.state === 'failed' || first?.overdue) {
       const fate = first.state === 'failed' ? 'failed partway' : 'is still running, or was interrupted';
       throw new Refusal(
-        `The first request with this Idempotency-Key ${fate}. See whether it took effect before using a new key.`,
+        `The first request with this Idempotency-Key ${fate}. See whether it took effect before using a new one.`,
         'conflict',
         { code: 'idempotency_key_spent' },
       );

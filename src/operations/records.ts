@@ -2,6 +2,7 @@ import { clearAlertById } from '../platform/alerts';
 import { type Db, firstRow, oneRow } from '../platform/db';
 import { Refusal } from '../platform/errors';
 import { search, type Slice } from '../platform/search';
+import type { Report } from '../reconcile/checks';
 
 // What the installation has noted about itself. Every list is newest first.
 
@@ -86,7 +87,7 @@ export function listUnmatchedEvents(db: Db, { limit, after }: Slice): Promise<Un
 export interface LastReconciliation {
   lastRunAt: Date | null;
   lastSuccessAt: Date | null;
-  report: Record<string, unknown> | null;
+  report: Report | null;
 }
 
 export function lastReconciliation(db: Db): Promise<LastReconciliation> {

@@ -64,7 +64,7 @@ const STORED_KEY = `${API_KEY}, created_at AS "createdAt", expires_at AS "expire
 
 export async function getApiKey(db: Db, id: string): Promise<StoredKey> {
   const key = await firstRow<StoredKey>(db, `SELECT ${STORED_KEY} FROM api_keys WHERE id = $1`, [id]);
-  if (!key) throw new Refusal(`There is no key ${id}.`, 'not_found');
+  if (!key) throw new Refusal(`There is no API key ${id}.`, 'not_found');
   return key;
 }
 

@@ -73,7 +73,6 @@ test.each([undefined, ...examples])(
     for (const name of campaigns) {
       expect(JSON.parse(read(/\$schema=(\S+)/.exec(read(name))[1]))).toEqual(schema);
       expect(errorsIn(read(name))).toEqual([]);
-      
     }
     const said = jest.mocked(process.stderr.write).mock.lastCall[0];
     const [, guide, file] = /follow the guide in (.+)|ringtrue run (\S+)/.exec(String(said));

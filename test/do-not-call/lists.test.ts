@@ -79,10 +79,10 @@ test("the installation's list binds every tenant, and only the operator keeps it
   expect(await tenant.optedOut()).toEqual([ours]);
   expect(await tenant.api.list('/do-not-call', { phone: everywhere })).toMatchObject([{ tenant: null }]);
   expect(await tenant.api.list('/do-not-call', { phone: theirs })).toEqual([]);
-  await expect(tenant.api.list('/do-not-call', { everywhere: true })).rejects.toThrow("operator's key");
+  await expect(tenant.api.list('/do-not-call', { everywhere: true })).rejects.toThrow("operator's API key");
   await expect(
     tenant.api.send('DELETE', `/do-not-call/${everywhere}`, undefined, { everywhere: true }),
-  ).rejects.toThrow("operator's key");
+  ).rejects.toThrow("operator's API key");
 });
 
 test('an import counts every row, keeps the good ones, and fails if someone was left off', async () => {

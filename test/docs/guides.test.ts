@@ -17,7 +17,12 @@ test('the first campaign', async () => {
   expect(guide.left).toEqual([]);
   const [ada, ben, cleo, dev] = guide.csv('results.csv');
   for (const called of [ada, ben, cleo]) expect(Number(called.attempts)).toBeGreaterThan(0);
-  expect(dev).toMatchObject({ name: 'Dev', outcome: 'invalid_number', answer: '', reason: 'not a valid phone number' });
+  expect(dev).toMatchObject({
+    name: 'Dev',
+    outcome: 'invalid_number',
+    answer: '',
+    reason: 'not a valid phone number',
+  });
 });
 
 test('a stuck call', () =>
@@ -33,7 +38,10 @@ test('a stuck call', () =>
       } finally {
         await first.stop();
       }
-      const stuck = await until(async () => (await rig.api.list('/calls', { stuck: true }))[0], 'a stuck call');
+      const stuck = await until(
+        async () => (await rig.api.list('/calls', { stuck: true }))[0],
+        'a stuck call',
+      );
       guide.values.CALL_ID = stuck.id;
       await guide.next(4);
 

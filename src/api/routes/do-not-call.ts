@@ -75,7 +75,7 @@ const target = whose.extend({
 
 function listOf(key: ApiKey, { tenant, everywhere, country }: z.infer<typeof target>): List {
   if (!everywhere) return { tenantId: actingTenant(key, tenant), country };
-  if (key.tenantId) throw new Refusal("The installation's list needs the operator's key.", 'forbidden');
+  if (key.tenantId) throw new Refusal("The installation's list needs the operator's API key.", 'forbidden');
   if (tenant) throw new Refusal('Give either a tenant or everywhere, not both.');
   return { tenantId: null, country };
 }

@@ -16,7 +16,7 @@ import type { Db } from '../../platform/db';
 const keyReport = z.object({
   id: z.string(),
   name: z.string(),
-  tenant: z.string().nullable().describe("Null for the operator's keys"),
+  tenant: z.string().nullable().describe("Null for the operator's API keys"),
   read_only: z.boolean(),
   requests_per_minute: z.int(),
   created_at: time,
@@ -27,14 +27,14 @@ const newKey = keyReport.extend({ secret: z.string().describe('Shown only this o
 
 const me = z.object({
   key: keyReport,
-  tenant: z.string().nullable().describe("Null for the operator's keys"),
+  tenant: z.string().nullable().describe("Null for the operator's API keys"),
   simulated: z.boolean().describe('Telnyx is simulated, and nobody is rung'),
-  temporal_ui_url: z.string().nullable().describe("Null for a tenant's key"),
+  temporal_ui_url: z.string().nullable().describe("Null for a tenant's API key"),
 });
 
 export const keyRequest = z.strictObject({
   name: z.string().trim().min(1).max(100).describe('Who or what will use it'),
-  tenant: z.string().optional().describe("Without it, the key is the operator's and can do everything"),
+  tenant: z.string().optional().describe("Without it, the API key is the operator's and can do everything"),
   expires_at: z.iso
     .datetime({ offset: true, error: 'must be a time like 2030-01-31T12:00:00Z' })
     .refine((text) => !(Date.parse(text) <= Date.now()), 'must be in the future')
@@ -96,7 +96,7 @@ export const keyRoutes = [
   route({
     method: 'get',
     path: '/me',
-    summary: 'Show the key that was sent, and whom it acts for',
+    summary: 'Show the API key that was sent, and whom it acts for',
     access: 'tenant',
     reply: me,
     handle: async ({ context: { db, settings }, key }) => ({

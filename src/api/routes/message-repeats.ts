@@ -6,7 +6,7 @@ import { type Call, listedTenant, route } from '../route';
 import { exportFrom, type Listing, pageFrom } from './message-lists';
 
 const messageRepeat = z.object({
-  key: z.string().describe('The key that it was dropped under'),
+  key: z.string().describe('The id by which it was known to be a repeat'),
   message_id: z.string(),
   event_id: z.string().describe('Of the dropped webhook'),
   tenant: z.string(),

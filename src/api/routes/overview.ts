@@ -31,7 +31,7 @@ const reconciliationReport = z.object({
   last_success_at: time.nullable(),
   overdue: z.boolean(),
   report: z
-    .record(z.string(), z.unknown())
+    .record(z.string(), z.union([z.object({ repairs: z.int() }), z.object({ error: z.string() })]))
     .nullable()
     .describe("Each check's count of repairs, or its error"),
 });
@@ -48,15 +48,15 @@ const overview = z.object({
   campaigns: z
     .array(campaignSummary.pick({ id: true, tenant: true, name: true, state: true, waiting: true }))
     .describe('Up to 100 campaigns that have been started and are not over'),
-  webhooks: webhookReport.nullable().describe("Null for a tenant's key"),
-  reconciliation: reconciliationReport.nullable().describe("Null for a tenant's key"),
-  alerts: z.array(alertReport).describe("The newest 100 open alerts; none for a tenant's key"),
+  webhooks: webhookReport.nullable().describe("Null for a tenant's API key"),
+  reconciliation: reconciliationReport.nullable().describe("Null for a tenant's API key"),
+  alerts: z.array(alertReport).describe("The newest 100 open alerts; none for a tenant's API key"),
 });
 
 const status = overview.extend({
   stuck_calls: z.int(),
   caller_ids: z.array(callerIdReport).describe('The five that do worst'),
-  temporal_ui_url: z.string().nullable().describe("Null for a tenant's key"),
+  temporal_ui_url: z.string().nullable().describe("Null for a tenant's API key"),
   obstacles: z
     .array(
       z.object({

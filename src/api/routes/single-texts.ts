@@ -71,7 +71,12 @@ const newText = definitionSchema
   })
   .extend({
     tenant: z.string().optional(),
-    key: z.string().min(1).max(200).optional().describe('With a key, asking again texts nobody'),
+    key: z
+      .string()
+      .min(1)
+      .max(200)
+      .optional()
+      .describe('A name of your own for this text. Asking again with the same name sends nothing'),
     to: z.string().max(100).optional(),
     from: e164.optional(),
     reply_to: z

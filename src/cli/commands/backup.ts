@@ -62,8 +62,8 @@ function describeRestore(restored: Restored): string {
     `New installation id         ${restored.installation}`,
     `May lack everything since   ${restored.unknown_since.toISOString()}`,
     `Campaigns paused            ${restored.paused_campaigns}`,
-    `Live calls let go of        ${restored.ended_calls}`,
-    `Queued texts withheld       ${restored.withheld_texts}`,
+    `Live calls marked as ended  ${restored.ended_calls}`,
+    `Queued texts dropped        ${restored.withheld_texts}`,
     `Webhook endpoints disabled  ${restored.disabled_endpoints}`,
   ].join('\n');
 }

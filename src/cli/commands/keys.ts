@@ -17,7 +17,7 @@ interface CreateOptions {
 }
 
 const KEYS: Layout<KeyReport> = {
-  none: 'There are no keys.',
+  none: 'There are no API keys.',
   columns: {
     id: ({ id }) => id,
     name: ({ name }) => name,
@@ -34,7 +34,7 @@ export function addKeyCommands(program: Command): void {
   const keys = program.command('keys').description('create, list and revoke API keys');
   keys
     .command('create')
-    .description("create a key and print its secret, once; without --tenant it is the operator's")
+    .description("create an API key and print its secret, once; without --tenant it is the operator's")
     .argument('[name]', 'who or what will use it', 'unnamed')
     .addOption(tenantOption())
     .option('--expires <time>', 'when it stops working, like 2030-01-31T12:00:00Z')
@@ -42,7 +42,7 @@ export function addKeyCommands(program: Command): void {
     .option('--requests-per-minute <number>', 'its rate limit', wholeNumber)
     .option(
       '--direct',
-      'write it straight to DATABASE_URL, which needs no key; the default if no Ringtrue is found',
+      'write it straight to DATABASE_URL, which needs no API key; the default if no Ringtrue is found',
     )
     .addOption(jsonOption())
     .action(create);
@@ -50,7 +50,7 @@ export function addKeyCommands(program: Command): void {
   listing(
     keys
       .command('list', { isDefault: true })
-      .description('list keys, newest first')
+      .description('list API keys, newest first')
       .option('--all', 'also those that were revoked or have expired')
       .addOption(tenantOption()),
     '/keys',
@@ -59,11 +59,11 @@ export function addKeyCommands(program: Command): void {
 
   keys
     .command('revoke <id>')
-    .description('make a key stop working, at once and for good')
+    .description('make an API key stop working, at once and for good')
     .addOption(jsonOption())
     .action(async (id: string, options: { json?: boolean }) => {
       const key = await (await connect()).send<KeyReport>('DELETE', `/keys/${encodeURIComponent(id)}`);
-      report(key, options, ({ name }) => `Key ${id} (${plain(name)}) is revoked.`);
+      report(key, options, ({ name }) => `API key ${id} (${plain(name)}) is revoked.`);
     });
 }
 
@@ -80,7 +80,7 @@ async function create(name: string, options: CreateOptions): Promise<void> {
     ? await api.send<NewKey>('POST', '/keys', request)
     : await (await import('../first-key.js')).createKeyDirectly(process.env, request);
   say(
-    `Created key ${key.id} for ${key.tenant ? `tenant ${key.tenant}` : 'the operator'}. Its secret is shown only now.`,
+    `Created API key ${key.id} for ${key.tenant ? `tenant ${key.tenant}` : 'the operator'}. Its secret is shown only now.`,
   );
   report(key, options, ({ secret }) => secret);
 }

@@ -69,7 +69,7 @@ const withFilters = (command: Command): Command =>
     .addOption(
       new Option(
         '--only <kind>',
-        'those that may be opt-outs, suspected twins, or those to unowned numbers',
+        'those that may be opt-outs, suspected duplicates (twins), or those to unowned numbers',
       ).choices(['review', 'twins', 'unowned']),
     );
 

@@ -50,7 +50,7 @@ const ACTIONS: Layout<ActionReport> = {
   none: 'No action matches.',
   columns: {
     at: ({ at }) => moment(at),
-    key: ({ key }) => key.name,
+    'API key': ({ key }) => key.name,
     result: ({ result }) => result,
     request: ({ request }) => request,
     details: ({ details }) => pairs(details),

@@ -29,8 +29,8 @@ export function SignIn({ trouble }: { trouble: string | undefined }) {
           />
           <SubmitButton>Sign in</SubmitButton>
           <small>
-            Paste the operator's key or a tenant's, or open the link that <code>ringtrue up</code> prints. The
-            key stays in this browser until you sign out.
+            Paste the operator's API key or a tenant's, or open the link that <code>ringtrue up</code> prints.
+            The key stays in this browser until you sign out.
           </small>
         </Form>
       </div>

@@ -43,7 +43,7 @@ export function checkPublicKey({ TELNYX_PUBLIC_KEY: key }: Settings): Finding {
 export async function checkAccount(settings: Settings, needs: Needs | undefined): Promise<Finding[]> {
   const { TELNYX_API_KEY: key, TELNYX_CONNECTION_ID: connectionId = '' } = settings;
   const keyMend = 'Create an API key in the Telnyx portal, and set TELNYX_API_KEY to it in .env.';
-  const notRead = skipped('Account', 'It cannot be read without a key that works.');
+  const notRead = skipped('Account', 'It cannot be read without a Telnyx API key that works.');
   if (!key) return [failed('Telnyx key', 'TELNYX_API_KEY is not set.', keyMend), notRead];
 
   const { account } = connectTelnyx({ ...settings, TELNYX_CONNECTION_ID: connectionId }, '');

@@ -56,8 +56,7 @@ function verdictOn({ last_run_at, last_success_at, overdue }: ReconciliationRepo
   return last_success_at && last_success_at >= last_run_at ? ['good', 'Up to date'] : ['warn', 'Incomplete'];
 }
 
-function checkResult(result: unknown): string {
-  const checked = result as NonNullable<Report[Check]>;
+function checkResult(checked: NonNullable<Report[Check]>): string {
   if ('error' in checked) return checked.error;
   return checked.repairs > 0 ? counted(checked.repairs, 'repair') : 'In order';
 }
