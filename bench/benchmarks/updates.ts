@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import { isDeepStrictEqual } from 'node:util';
 import type { DraftStart } from '../../src/api/routes/campaign-drafts';
 import type { Benchmark, Figure } from '../figures';
-import { startLab } from '../rig/lab';
+import { type Lab, startLab } from '../rig/lab';
 import { CAMPAIGN, nthPhone, startRingtrue } from '../rig/ringtrue';
 import { timed } from '../wide/timing';
 import { BRIEF_CALLS } from './dials';
@@ -20,7 +20,8 @@ function fileOf(first: number, count: number, timeOf: (n: number) => string): Re
 /** From the upload of a changed list to the end of its start, with the plan between them, as the CLI does it. */
 export const updates: Benchmark = async (run) => {
   const count = run.quick ? 10_000 : 100_000;
-  const { api } = await startRingtrue(await startLab(run), { callees: BRIEF_CALLS });
+  const lab = await startLab(run);
+  const { api } = await startRingtrue(lab, { callees: BRIEF_CALLS });
   const definition = {
     ...CAMPAIGN,
     key: 'visits',
@@ -42,7 +43,7 @@ export const updates: Benchmark = async (run) => {
 
   const tenth = count / 10;
   const counts = { added: tenth, withdrawn: tenth, changed: (count - tenth) / 10, told_again: 0 };
-  return [
+  const untold = [
     await send(
       'the first start',
       fileOf(0, count, () => '9:00'),
@@ -64,4 +65,25 @@ export const updates: Benchmark = async (run) => {
       { ...counts, added: 0, withdrawn: 0, changed: count },
     ),
   ];
+  await markAsTold(lab);
+  const toldAgain = { added: 0, withdrawn: 0, changed: 0, told_again: count };
+  return [
+    ...untold,
+    await send(
+      'every row told again',
+      fileOf(tenth, count, () => '12:00'),
+      toldAgain,
+    ),
+  ];
 };
+
+/** Gives every waiting row a text that was delivered, without the hours of sending them. */
+async function markAsTold({ db }: Lab): Promise<void> {
+  await db.query(
+    `WITH told AS (
+       UPDATE contacts SET state = 'done', outcome = 'delivered', concluded = true WHERE state = 'new' RETURNING campaign_id, line, phone
+     )
+     INSERT INTO outgoing_texts (key, tenant_id, kind, from_phone, to_phone, text, state, sent_at, campaign_id, line, step)
+     SELECT 'told:' || line, 'default', 'campaign', phone, phone, 'Told', 'delivered', now(), campaign_id, line, 0 FROM told`,
+  );
+}

@@ -114,7 +114,7 @@ function pairingsOf(campaign: Campaign, draft: Campaign): string {
         SELECT ${marksOf('old', campaign, byId ? oldIdIndex : -1, 'c.cells')}, coalesce(barred ->> 'reason' = $3, false) AS old_withdrawn,
           barred IS NOT NULL AS old_barred, coalesce(at > counted_since(retold_at), false) AS old_tried,
           coalesce(placed_at > counted_since(retold_at), false) AS old_contacted, concluded AS old_concluded, outcome AS old_outcome
-        FROM contacts c LEFT JOIN tried USING (line) WHERE campaign_id = $1
+        FROM contacts c LEFT JOIN tried USING (line) WHERE campaign_id = $1 AND NOT erased
       ) olds FULL JOIN (
         SELECT ${marksOf('new', draft, byId ? idIndex : -1, cellsFor(campaign, draft, 'c'))} FROM contacts c WHERE campaign_id = $2
       ) news ON false

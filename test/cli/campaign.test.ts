@@ -38,11 +38,11 @@ test('a campaign is waited for, exported and redialed with another file', async 
   });
 });
 
-test('a campaign under a key refuses other rows, is resumed, paced, and says that it is paused', async () => {
+test('a campaign under a key refuses a wholly other list, is resumed, paced, and says that it is paused', async () => {
   const { id } = await jsonOf(start([phone(2)], LATER, '--key', 'monday', '--json'));
   for (const flags of [[], ['--dry-run']]) {
     const { code, stdout, stderr } = await start([phone(3)], LATER, '--key', 'monday', ...flags);
-    expect([code, stdout + stderr]).toEqual([1, expect.stringContaining('a different list')]);
+    expect([code, stdout + stderr]).toEqual([1, expect.stringContaining('would withdraw 1 of the 1 rows')]);
   }
   expect(await jsonOf(start([phone(2)], LATER, '--key', 'monday', '--json'))).toMatchObject({
     id,

@@ -233,6 +233,32 @@ test.concurrent(
   },
 );
 
+test.concurrent(
+  'a further number is tried only for someone who was not reached, and a new sibling shares the result',
+  async () => {
+    const [a, b, c, d] = rig.fresh(4);
+    rig.parts.set(a, BUSY);
+    const definition = visits('numbers', { phone_column: ['mobile', 'home'] });
+    const head = 'visit,mobile,home,time';
+    const { id } = await rig.send(csv(head, ['A', a, '', 9], ['B', b, '', 9]), definition);
+    await rig.finished(id);
+    const next = csv(head, ['C', b, d, 9], ['A', a, c, 9], ['B', b, d, 9]);
+    expect((await rig.send(next, definition)).update).toEqual(
+      counts({ added: 1, changed: 1, told_again: 1 }),
+    );
+    await rig.finished(id);
+    expect([b, c, d].map((phone) => rig.legsTo(phone).length)).toEqual([1, 1, 0]);
+    expect((await rig.rows(id)).map(({ outcome }) => outcome)).toEqual(Array(3).fill('delivered'));
+    expect((await rig.send(next, definition)).result).toBe('already_finished');
+
+    const moved = csv(head, ['C', b, d, 9], ['A', a, c, 9], ['B', b, d, 10]);
+    expect((await rig.send(moved, definition)).update).toEqual(counts({ told_again: 1 }));
+    await rig.finished(id);
+    expect((await rig.send(moved, definition)).result).toBe('already_finished');
+    expect(rig.heard(b)).toEqual(['Come at 9.', 'Come at 10.']);
+  },
+);
+
 test.concurrent('a campaign that was cancelled, or whose end has passed, takes no new rows', async () => {
   const [a, b, c] = rig.fresh(3);
   const { id } = await rig.send(csv(HEAD, ['A', a, 9, 1]), visits('stopped', LATER));
