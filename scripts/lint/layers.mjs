@@ -12,7 +12,7 @@ export const LAYERS = {
   ledger: ['ledger_*', 'wallets', 'rates', 'alert_levels', 'usage_tallies', 'stale_usage'],
   lists: ['lists', 'list_rows'],
   permission: ['do_not_call'],
-  calls: ['calls', 'call_commands', 'call_findings', 'dial_gate'],
+  calls: ['calls', 'call_commands', 'call_findings', 'call_answers', 'recordings', 'dial_gate'],
   messages: ['messages', 'outgoing_texts', 'keywords', 'held_senders', 'sending_numbers'],
   campaigns: [
     'campaigns',
@@ -22,6 +22,7 @@ export const LAYERS = {
     'contact_tallies',
     'call_tallies',
     'text_tallies',
+    'answer_tallies',
     'contact_replies',
     'stale_tallies',
   ],

@@ -2,6 +2,7 @@ import { isSubscribed, notify } from '../notifications/notify';
 import type { WebhookData } from '../notifications/payloads';
 import { oneRow, type Tx } from '../platform/db';
 import { formatUsd, type Micros } from '../platform/money';
+import { answersOfCall } from './answers';
 
 type Announced = Omit<WebhookData<'call.ended'>, 'answered_at' | 'ended_at' | 'cost'> & {
   answered_at: Date | null;
@@ -20,7 +21,8 @@ export async function announceCall(
     tx,
     `SELECT id, revision, campaign_id,
        (SELECT definition ->> 'reference' FROM campaigns WHERE campaigns.id = campaign_id COLLATE "default") AS reference,
-       line, direction, phone, caller_id, placed, outcome, reason, key, answer, answered_at, ended_at, talk_secs, price AS cost
+       line, direction, phone, caller_id, placed, outcome, reason, key, answer, ${answersOfCall('calls.id')} AS answers, last_step,
+       answered_at, ended_at, talk_secs, price AS cost
      FROM calls WHERE id = $1`,
     [id],
   );

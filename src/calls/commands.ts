@@ -3,7 +3,7 @@ import type { Reply } from '../telnyx/commands';
 import type { LegIds } from '../telnyx/events';
 import { mayHaveRun } from '../conversation/facts';
 import type { Command } from '../conversation/log';
-import type { Step } from '../conversation/script';
+import type { Step } from '../conversation/step-names';
 import { type Call, isLive } from './store';
 
 // The rows of our commands. Each function also updates the loaded call, which saves reading its log again.
@@ -21,7 +21,9 @@ export interface Send {
  */
 export async function claimSend(db: Db, call: Call, step: Step): Promise<Send | undefined> {
   const before = call.log.commands.find((command) => command.step === step);
-  const [number, now] = [(before?.sends ?? 0) + 1, Date.now()];
+  const number = (before?.sends ?? 0) + 1;
+  // The order of a call's commands is its path, so it must hold even if two workers' clocks differ.
+  const now = Math.max(Date.now(), ...call.log.commands.map(({ firstSentAt }) => firstSentAt + 1));
   const refusedSends = (mayHaveRun(before) ? before.refusedSends : number - 1) ?? 0;
   const claimed = await firstRow(
     db,

@@ -1,6 +1,9 @@
+import type { Node } from '../conversation/graph';
+import { optOutKeysOf } from '../conversation/responses';
 import type { Script } from '../conversation/script';
 import { type Db, rows, type Tx } from '../platform/db';
 import { ERASED, hashOf, type Person, type RowId, rowIds, withoutNumbers } from '../platform/erasure';
+import { forgetAnswers } from './answers';
 
 export interface FoundCall {
   id: string;
@@ -12,7 +15,8 @@ const FOUND = 'id, settled_at IS NULL AS live, caller_id AS "ourNumber"';
 const NOT_ERASED = `phone NOT LIKE '${ERASED}%'`;
 /** For this long, an opt-out key may still arrive late, and needs the number's hash to block it. */
 const LATE = `settled_at > now() - interval '1 day'`;
-const NO_KEYS = `'{"keys": {}}'::jsonb`;
+const NO_KEYS = `'{"keys": {}, "flow": null}'::jsonb`;
+const SILENCE = { text: '' };
 
 /** A SQL condition. */
 export const isErasedCall = (id: string): string =>
@@ -37,13 +41,17 @@ export function findOldCalls(db: Db, tenantId: string, before: Date, most: numbe
   );
 }
 
-/** What the audit reads of a script, and the keys that opt out. Which step a late key was pressed in is no longer known. */
+/** What the audit reads of a script, and the keys that opt out. */
 function wordless(script: Script): object {
   const { ringSecs, timeLimitSecs, carrierSecondMs, detection, forward } = script;
-  const optOutKeys = Object.keys(script.keys).filter((digit) => script.keys[digit]?.optOut);
-  const keys = Object.fromEntries(optOutKeys.map((digit) => [digit, { optOut: true }]));
-  const silent = { message: { text: '' }, voicemail: null, forward: forward && '' };
-  return { ringSecs, timeLimitSecs, carrierSecondMs, detection, keys, ...silent };
+  const optingOut = (nodes?: Node[]): object =>
+    Object.fromEntries(optOutKeysOf(script, nodes).map((digit) => [digit, { optOut: true, next: null }]));
+  const asking = script.flow?.nodes.flatMap((node) =>
+    node.do === 'ask' ? { ...node, words: SILENCE, reprompt: undefined, keys: optingOut([node]) } : [],
+  );
+  const keys = asking ? { flow: { entry: null, nodes: asking } } : { keys: optingOut() };
+  const silent = { message: SILENCE, voicemail: null, forward: forward && '' };
+  return { ringSecs, timeLimitSecs, carrierSecondMs, detection, ...keys, ...silent };
 }
 
 /** For settled calls. Their times, outcomes and prices stay, and are never worked out again. */
@@ -53,6 +61,7 @@ export async function eraseCalls(tx: Tx, ids: string[]): Promise<void> {
     `SELECT id, script FROM calls WHERE id = ANY ($1) AND ${NOT_ERASED} ORDER BY id FOR UPDATE`,
     [ids],
   );
+  await forgetAnswers(tx, ids);
   await rows(
     tx,
     `WITH commands AS (UPDATE call_commands SET error = ${withoutNumbers('error')} WHERE call_id = ANY ($1) AND error IS NOT NULL),

@@ -1,12 +1,11 @@
+import type { Script } from '../conversation/script';
 import { type Db, rows } from '../platform/db';
 
 /** What decides which events a live call needs to hear of. */
 export interface Listener {
-  detects: boolean;
   /** Its log has a detection verdict. */
   decided: boolean;
-  /** Its message asks for a key. */
-  asks: boolean;
+  script: Script;
   /** The steps whose gather has ended. */
   gathered: (string | null)[];
 }
@@ -18,7 +17,7 @@ export function readListeners(
 ): Promise<(Listener & { id: string; live: boolean })[]> {
   return rows(
     db,
-    `SELECT id, settled_at IS NULL AS live, script ->> 'detection' <> 'none' AS detects, script -> 'keys' <> '{}' AS asks,
+    `SELECT id, settled_at IS NULL AS live, script,
        (SELECT count(*) > 0 FROM events WHERE call_id = calls.id AND meaning ->> 'kind' IN ('verdict', 'greeting_ended')) AS decided,
        ARRAY(SELECT meaning ->> 'step' FROM events WHERE call_id = calls.id AND meaning ->> 'kind' = 'gather_ended') AS gathered
      FROM calls WHERE id = ANY ($1) FOR KEY SHARE`,

@@ -1,3 +1,7 @@
+import { factsOf } from '../conversation/facts';
+import { optOutKeysOf, optOutOf } from '../conversation/responses';
+import type { Script } from '../conversation/script';
+import { loadCall } from './store';
 import { type Db, firstRow } from '../platform/db';
 import { recordOptOut } from '../permission/do-not-call';
 
@@ -15,12 +19,17 @@ export async function honourOptOutKey(db: Db, { callId, digit, at }: Press): Pro
     id: string;
     campaignId: string | null;
     reference: string | null;
+    script: Script;
   }>(
     db,
-    `SELECT tenant_id AS "tenantId", phone, id, campaign_id AS "campaignId",
+    `SELECT tenant_id AS "tenantId", phone, id, script, campaign_id AS "campaignId",
        (SELECT definition ->> 'reference' FROM campaigns WHERE campaigns.id = campaign_id COLLATE "default") AS reference
-     FROM calls WHERE id = $1 AND script -> 'keys' -> $2::text ->> 'optOut' = 'true'`,
-    [callId, digit],
+     FROM calls WHERE id = $1`,
+    [callId],
   );
-  if (call) await recordOptOut(db, { ...call, source: 'key', at, call });
+  if (!call || !optOutKeysOf(call.script).includes(digit)) return;
+  const { script, ...caller } = call;
+  // In a flow it depends on the step, which only the whole log is sure of.
+  if (script.flow && !optOutOf(factsOf((await loadCall(db, callId)).log), script)) return;
+  await recordOptOut(db, { ...caller, source: 'key', at, call: caller });
 }

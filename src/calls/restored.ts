@@ -1,4 +1,3 @@
-import { SPEECH_STEPS } from '../conversation/script';
 import { asJson, type Db, oneRow, rows, type Tx } from '../platform/db';
 import type { NewCall } from './admitted';
 
@@ -42,9 +41,9 @@ export async function inferCommands(db: Db, callId: string): Promise<void> {
     db,
     `INSERT INTO call_commands (call_id, step, sends, first_sent_at, last_sent_at, result)
      SELECT call_id, meaning ->> 'step', 1, min(occurred_at), min(occurred_at), 'accepted'
-     FROM events WHERE call_id = $1 AND meaning ->> 'step' = ANY ($2) GROUP BY 1, 2
+     FROM events WHERE call_id = $1 AND meaning ->> 'step' IS NOT NULL GROUP BY 1, 2
      ON CONFLICT DO NOTHING`,
-    [callId, ['dial', 'transfer', ...SPEECH_STEPS]],
+    [callId],
   );
 }
 

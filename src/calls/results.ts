@@ -32,7 +32,7 @@ export async function writeResult(
     tx,
     `UPDATE calls SET settled_at = $2, doubt_until = $3, revision = $4, placed = $5, outcome = $6, reason = $7, key = $8,
        answer = $9, talk_secs = $10, price = $11, answered_at = $12, ended_at = $13, carrier_cost = $14,
-       control_id = coalesce(control_id, $15), sip_code = $16, blocked = $17
+       control_id = coalesce(control_id, $15), sip_code = $16, blocked = $17, last_step = $18
      WHERE id = $1`,
     [
       ...[call.id, time(stamp.settledAt), time(stamp.provisionalUntil), stamp.revision],
@@ -52,6 +52,7 @@ export async function writeResult(
         main.controlId,
         result.sipCode,
         result.blocked,
+        result.lastStep,
       ],
     ],
   );

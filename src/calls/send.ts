@@ -5,7 +5,8 @@ import type { Action } from '../telnyx/commands';
 import { claimSend, recordReply, type Send } from './commands';
 import { factsOf } from '../conversation/facts';
 import { PASSING_REFUSALS } from '../conversation/moves';
-import type { Step } from '../conversation/script';
+import type { Step } from '../conversation/step-names';
+import { expectRecordings } from './recordings';
 import { type Call, loadCalls } from './store';
 
 /** No send before this one can have been carried out. */
@@ -32,6 +33,7 @@ export async function sendCommand(
   const mark = { installation, callId: call.id, leg, step, serial } as const;
   const reply = await telnyx.act(controlId, action, mark, deadline);
   await recordReply(db, call, send, reply);
+  if (action.do === 'stop' && action.recording) await expectRecordings(db, call);
   if (reply.result !== 'accepted' && reply.result !== 'ended') {
     context.log.warn({ callId: call.id, step, ...reply }, 'a command was not accepted');
     if (

@@ -6,6 +6,8 @@ import type { Timing } from '../platform/timing';
 import { factsOf } from '../conversation/facts';
 import type { CallLog, Finding } from '../conversation/log';
 import type { Situation } from '../conversation/moves';
+import type { Answer } from '../conversation/graph';
+import { answerListOf } from './answers';
 import type { Result } from '../conversation/result';
 import type { Script } from '../conversation/script';
 
@@ -21,7 +23,14 @@ export interface Call {
   probe: boolean;
   sealed: boolean;
   /** Null while the call is live. The price is what was charged. */
-  settled: (Result & { at: number; revision: number; carrierCost: Micros | null }) | null;
+  settled:
+    | (Omit<Result, 'answers'> & {
+        answers: Answer[];
+        at: number;
+        revision: number;
+        carrierCost: Micros | null;
+      })
+    | null;
   log: CallLog;
 }
 
@@ -32,6 +41,7 @@ const SELECT_CALLS = `
     script, tariff, probe, sealed,
     CASE WHEN settled_at IS NOT NULL THEN json_build_object('at', ${ms('settled_at')}, 'revision', revision,
       'placed', placed, 'outcome', outcome, 'reason', reason, 'key', key, 'answer', answer, 'talkSecs', talk_secs,
+      'answers', ${answerListOf('calls.id')}, 'lastStep', last_step,
       'price', price, 'carrierCost', carrier_cost, 'provisional', doubt_until IS NOT NULL) END AS settled,
     json_build_object(
       'controlId', control_id,

@@ -58,6 +58,8 @@ function finishOf(campaign: Campaign, result: ContactResult): TenantEvent[] {
     attempts,
     key,
     answer,
+    answers: result.answers,
+    last_step: result.lastStep,
     cost: formatUsd(cost),
     fields,
   };

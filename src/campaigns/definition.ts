@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { isEncoding } from '../spreadsheets/csv';
 import { zoneNamed } from '../spreadsheets/zones';
 import { callDefinition } from '../conversation/call-definition';
+import { flowMistakes } from '../conversation/flow-mistakes';
 import { languageMistakes } from '../conversation/speech';
 import { duration } from '../conversation/sequence-definition';
 import { placeholdersIn, templateProblem } from '../conversation/template';
@@ -123,7 +124,13 @@ export function mistakesIn(definition: Definition): Mistake[] {
     definition.send_before && !definition.send_at
       ? [{ path: ['send_before'], message: 'needs `send_at`' }]
       : [];
-  return [...sequenceMistakes(definition), ...unzoned, ...untimed, ...languageMistakes(definition)];
+  return [
+    ...sequenceMistakes(definition),
+    ...flowMistakes(definition),
+    ...unzoned,
+    ...untimed,
+    ...languageMistakes(definition),
+  ];
 }
 
 export const hoursOf = ({ urgent, calling_hours }: Definition): WeeklyHours | 'any' =>

@@ -1,4 +1,3 @@
-import { transferTargets } from '../conversation/script';
 import type { Context } from '../context';
 import { ratesFor } from '../ledger/rates';
 import { asJson, type Db, lock, rows, storable, transaction, type Tx } from '../platform/db';
@@ -6,7 +5,7 @@ import { Refusal } from '../platform/errors';
 import { randomId } from '../platform/ids';
 import type { Settings } from '../platform/settings';
 import { getTenant } from '../tenants/tenants';
-import { reservedChannels } from '../conversation/call-definition';
+import { reservedChannels, transferNumbers } from '../conversation/call-definition';
 import { type Definition, mistakesIn } from './definition';
 import { checkOwnNumbers } from './numbers';
 import { scheduleOf } from './schedule';
@@ -53,9 +52,9 @@ export async function createDraft(
 export async function transferRates(
   db: Db,
   tenantId: string,
-  { keys }: Definition,
+  definition: Definition,
 ): ReturnType<typeof ratesFor> {
-  const targets = transferTargets({ keys });
+  const targets = transferNumbers(definition);
   const rates = await ratesFor(db, tenantId, targets);
   const unrated = targets.find((to) => !rates.has(to));
   if (unrated)

@@ -158,7 +158,8 @@ export async function dropCampaign(tx: Tx, id: string): Promise<void> {
   await dropDraft(tx, id);
   await rows(
     tx,
-    `WITH of_calls AS (DELETE FROM call_tallies WHERE campaign_id = $1), of_texts AS (DELETE FROM text_tallies WHERE campaign_id = $1)
+    `WITH of_calls AS (DELETE FROM call_tallies WHERE campaign_id = $1), of_texts AS (DELETE FROM text_tallies WHERE campaign_id = $1),
+       of_answers AS (DELETE FROM answer_tallies WHERE campaign_id = $1)
      DELETE FROM campaign_reviews WHERE campaign_id = $1`,
     [id],
   );

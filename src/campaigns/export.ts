@@ -1,3 +1,4 @@
+import { questionsOf } from '../conversation/flow-definition';
 import type { Outcome } from '../conversation/outcomes';
 import { distinctNames, EXPORT_START } from '../spreadsheets/columns';
 import type { Db } from '../platform/db';
@@ -38,7 +39,13 @@ export async function* exportRows(
   const texts =
     sendsTexts({ ...campaign.definition, text_unreached: undefined }) || campaign.definition.replies;
   yield distinctNames(
-    [...EXPORT_START, ...DETAILS, ...(texts ? TEXT_DETAILS : []), ...idNameOf(campaign)],
+    [
+      ...EXPORT_START,
+      ...DETAILS,
+      ...(texts ? TEXT_DETAILS : []),
+      ...flowNamesOf(campaign),
+      ...idNameOf(campaign),
+    ],
     campaign.columns ?? [],
   );
   for await (const page of resultPages(db, campaign.id, outcomes))
@@ -46,6 +53,7 @@ export async function* exportRows(
       yield [
         ...cellsOf(result, result.attempts),
         ...(texts ? textCellsOf(result) : []),
+        ...flowCellsOf(result, campaign),
         ...inputOf(result, campaign),
       ];
 }
@@ -57,13 +65,21 @@ export async function* exportAttempts(
   outcomes?: Outcome[],
 ): AsyncGenerator<unknown[]> {
   const start = EXPORT_START.map((name) => (name === 'attempts' ? 'attempt' : name));
-  yield distinctNames([...start, ...DETAILS, 'caller_id', ...idNameOf(campaign)], campaign.columns ?? []);
+  yield distinctNames(
+    [...start, ...DETAILS, 'caller_id', ...flowNamesOf(campaign), ...idNameOf(campaign)],
+    campaign.columns ?? [],
+  );
   let afterLine = 0;
   for await (const page of resultPages(db, campaign.id)) {
     const lastLine = page.at(-1)?.line ?? afterLine;
     for (const call of await listAttempts(db, campaign.id, afterLine, lastLine)) {
       if (outcomes && !outcomes.some((outcome) => outcome === call.outcome)) continue;
-      yield [...cellsOf(call, call.attempt), call.callerId, ...inputOf(call, campaign)];
+      yield [
+        ...cellsOf(call, call.attempt),
+        call.callerId,
+        ...flowCellsOf(call, campaign),
+        ...inputOf(call, campaign),
+      ];
     }
     afterLine = lastLine;
   }
@@ -87,6 +103,22 @@ function cellsOf(result: ContactResult | AttemptResult, attempts: number): unkno
     carrierId,
   ];
 }
+
+const flowNamesOf = ({ definition }: Campaign): string[] =>
+  definition.flow ? ['last_step', ...questionsOf(definition).map((question) => `answer_${question}`)] : [];
+
+const flowCellsOf = (
+  { lastStep, answers }: ContactResult | AttemptResult,
+  { definition }: Campaign,
+): unknown[] =>
+  definition.flow
+    ? [
+        lastStep,
+        ...questionsOf(definition).map((question) =>
+          Object.hasOwn(answers, question) ? answers[question] : null,
+        ),
+      ]
+    : [];
 
 const idNameOf = ({ definition }: Campaign): string[] => (definition.id_column ? ['row_id'] : []);
 

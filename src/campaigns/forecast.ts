@@ -5,6 +5,7 @@ import { reservedChannels } from '../conversation/call-definition';
 import { hoursOf } from './definition';
 import { channelsOf } from './drafts';
 import { fewestChannels, type Group, groupsFor, lastDialAt } from './estimate';
+import { secsOfLongestPath } from '../conversation/time-limits';
 import { scriptFor } from '../conversation/scripting';
 import { ACCOUNT, type Pace, readPaces } from '../messages/pace';
 import { partsOf } from '../messages/parts';
@@ -130,8 +131,9 @@ async function usualCallMs(
   { id, definition, columns }: Campaign,
   { timing }: Settings,
 ): Promise<number> {
-  const { message } = scriptFor(definition, columns ?? [], await firstCellsOf(db, id), timing);
-  return (RING_SECS + speechSecs(message) * USUAL_SPEECH_SHARE) * timing.carrierSecondMs;
+  const script = scriptFor(definition, columns ?? [], await firstCellsOf(db, id), timing);
+  const secs = script.flow ? secsOfLongestPath(script.flow, 'once') : speechSecs(script.message);
+  return (RING_SECS + secs * USUAL_SPEECH_SHARE) * timing.carrierSecondMs;
 }
 
 /** Why a campaign is not started unless forced. */

@@ -9,7 +9,9 @@ import { ON_DO_NOT_CALL, onDoNotCall } from '../permission/do-not-call';
 import { transferRates } from './drafts';
 import type { Verdict } from './row-validator';
 import { memoized } from '../platform/memoized';
-import { scriptFor } from '../conversation/scripting';
+import { recordingLimits } from '../conversation/script';
+import { choosingColumns, scriptFor } from '../conversation/scripting';
+import { columnKey } from '../conversation/template';
 import type { Words } from '../conversation/sequence-definition';
 import { stepsOf } from './steps';
 import type { Campaign } from './store';
@@ -35,22 +37,29 @@ export async function openImportChecks(
 ): Promise<(batch: ValidatedRow[]) => Promise<void>> {
   const transfers = Object.fromEntries(await transferRates(tx, tenantId, definition));
   const findRates = await rateFinder(tx, tenantId);
-  // A time limit depends only on how many characters and digits each value has.
-  const limitSecs = memoized(
-    (_sizes: string, cells: string[]) => scriptFor(definition, columns, cells, timing).timeLimitSecs,
-  );
-  const sizesOf = (cells: string[]): string =>
-    spoken.map((index) => `${cells[index]?.length}:${cells[index]?.replace(/\D/g, '').length}`).join();
+  // A script's length depends only on which words are chosen, and on how many characters and digits each value has.
+  const limitsOf = memoized((_shape: string, cells: string[]) => {
+    const script = scriptFor(definition, columns, cells, timing);
+    return { secs: script.timeLimitSecs, recordings: recordingLimits(script) };
+  });
+  const choosing = choosingColumns(definition);
+  const chooses = columns.map((name) => choosing.includes(columnKey(name)));
+  const shapeOf = (cells: string[]): string =>
+    spoken
+      .map((index) =>
+        chooses[index] ? cells[index] : `${cells[index]?.length}:${cells[index]?.replace(/\D/g, '').length}`,
+      )
+      .join();
   const steps = stepsOf(definition);
   function worstPriceOf(rates: Rate[], cells: string[]): Micros {
     const parts = new Map<Words, number>();
     return steps.reduce((sum, step) => {
       const main = rates[step.number];
       if (!main) return sum;
-      if (step.do === 'call')
-        return (
-          sum + worstCase({ main, transfers }, limitSecs(sizesOf(cells), cells)) * step.retry.max_attempts
-        );
+      if (step.do === 'call') {
+        const { secs, recordings } = limitsOf(shapeOf(cells), cells);
+        return sum + worstCase({ main, transfers, recordings }, secs) * step.retry.max_attempts;
+      }
       if (!parts.has(step.text))
         parts.set(step.text, partsOf(textTo({ definition, columns }, step.text, cells, { first: true })));
       return sum + main.perSms * (parts.get(step.text) ?? 0);

@@ -1,4 +1,5 @@
 import { type CountryCode, isValidPhoneNumber } from 'libphonenumber-js/max';
+import { transfersIn } from '../conversation/call-definition';
 import { checkOnwardNumber } from '../permission/dialable';
 import type { Db } from '../platform/db';
 import { Refusal } from '../platform/errors';
@@ -21,6 +22,6 @@ export async function checkOwnNumbers(db: Db, tenantId: string, definition: Defi
     throw new Refusal(`from: ${invalid} is not a valid phone number. Check its digits and its country code.`);
   await checkCallerIds(db, tenantId, definition.from);
   const allowed = countriesOf(definition);
-  for (const [digit, { transfer: phone }] of Object.entries(definition.keys))
-    if (phone) await checkOnwardNumber(db, tenantId, { field: `keys.${digit}.transfer`, phone, allowed });
+  for (const [field, phone] of transfersIn(definition))
+    await checkOnwardNumber(db, tenantId, { field, phone, allowed });
 }

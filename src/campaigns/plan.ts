@@ -1,4 +1,5 @@
 import type { Context } from '../context';
+import { type FlowOutline, outlineOf } from '../conversation/flow-paths';
 import { readFunds } from '../ledger/postings';
 import { type Db, oneRow, transaction } from '../platform/db';
 import { Refusal } from '../platform/errors';
@@ -6,6 +7,7 @@ import { formatUsd, type Micros } from '../platform/money';
 import { getTenant } from '../tenants/tenants';
 import { duplicatesIn } from './duplicates';
 import { type Forecast, forecastOf, obstacleTo } from './forecast';
+import { type LanguageCount, languagesIn } from './languages';
 import { type NotCalled, notCalledIn } from './not-called';
 import { movesFinish, obstacleToUpdate, type Restart, restartFor, startsAnew } from './restart';
 import { resultsAt } from './results';
@@ -25,6 +27,8 @@ export interface Plan extends Forecast, NotCalled {
   /** Those to call who must first wait for the daily cap. */
   capped: { rows: number; until: Date } | undefined;
   samples: Sample[];
+  languages: LanguageCount[];
+  flow: FlowOutline | undefined;
   endAt: Date | null;
   /** If every attempt ran to its time limit, and everyone got every text too. */
   mostCost: Micros;
@@ -71,6 +75,8 @@ export async function planOf({ db, settings }: Context, draft: Campaign, again =
       'rows',
     ),
     samples: (await resultsAt(db, id, firstLines)).map((row) => sampleOf(draft, row, settings.timing)),
+    languages: await languagesIn(db, draft),
+    flow: outlineOf(definition),
     endAt: (resumed ?? campaign).endAt,
     mostCost,
     obstacle:

@@ -1,19 +1,72 @@
-import type { Outcome } from '../conversation/outcomes';
+import { z } from 'zod';
+import { answersOfRow } from '../calls/answers';
+import { questionsOf } from '../conversation/flow-definition';
+import { OUTCOMES } from '../conversation/outcomes';
 import type { Context } from '../context';
 import { asBulkWork } from '../platform/bulk-work';
 import { Refusal } from '../platform/errors';
-import { copiedList, IS_LISTED, type Progress } from './copied-list';
+import { type Choice, copiedList, IS_LISTED, type Progress } from './copied-list';
 import type { Definition } from './definition';
 import { createDraft, orDiscard } from './drafts';
 import { isCorrected } from './follow-up';
 import { fillDraft } from './import';
 import type { Campaign } from './store';
 
-/** Makes a draft of the rows of a campaign that ended in these outcomes. They keep their line numbers. */
+/** A row must fit all that is given. */
+export const redialChoice = z.object({
+  outcomes: z.array(z.enum(OUTCOMES)).min(1).optional(),
+  answers: z
+    .array(z.string().min(1).max(100))
+    .min(1)
+    .max(100)
+    .optional()
+    .describe('Rows that gave one of these'),
+  unanswered: z.boolean().optional().describe('Rows that gave no answer'),
+  question: z
+    .string()
+    .max(200)
+    .optional()
+    .describe('The step of a flow that `answers` or `unanswered` is about'),
+  all: z.boolean().optional().describe('Every row'),
+});
+
+type RedialChoice = z.output<typeof redialChoice>;
+
+function conditionOf(
+  { definition }: Campaign,
+  { outcomes, answers, unanswered, question, all }: RedialChoice,
+): Choice {
+  const byAnswer = Boolean(answers ?? unanswered);
+  const questions = questionsOf(definition);
+  if (Boolean(all) === Boolean(outcomes ?? byAnswer) || (answers && unanswered))
+    throw new Refusal(
+      'Choose the rows in one of these ways: by outcome, by answer, those with no answer, or all. Only the outcome can go with another.',
+    );
+  if (question !== undefined && !(byAnswer && questions.includes(question)))
+    throw new Refusal(
+      byAnswer
+        ? `It has no question "${question}". Its questions are: ${questions.join(', ') || 'none'}.`
+        : 'Say which answers to that question are meant, or ask for those with none.',
+    );
+  // To pass an identity check is not to answer.
+  const asked = question
+    ? [question]
+    : (definition.flow ?? []).flatMap(({ id, ask, expect }) => (ask && !expect && id) || []);
+  const given = `ARRAY(SELECT value FROM jsonb_each_text(${answersOfRow('c')}) WHERE key = ANY ($6))`;
+  const own = question ? "'{}'::text[]" : 'array_remove(ARRAY[answer], NULL)';
+  const wanted = answers && !question ? own : `(${given} || ${own})`;
+  return {
+    where: `state = 'done' AND ${IS_LISTED} AND ($4::text[] IS NULL OR outcome = ANY ($4)) AND ($5::text[] IS NULL OR ${wanted} && $5)
+      AND ($7::boolean IS NOT TRUE OR (${given} || ${own}) = '{}')`,
+    values: [outcomes, answers, asked, unanswered],
+  };
+}
+
+/** Makes a draft of some rows of a campaign that is over. They keep their line numbers. */
 export async function draftRedial(
   context: Context,
   source: Campaign,
-  outcomes: Outcome[],
+  chosen: RedialChoice,
   other?: Definition,
   progress?: Progress,
 ): Promise<string> {
@@ -27,12 +80,8 @@ export async function draftRedial(
       'This campaign has been corrected, so its words are out of date. Redial the correction instead.',
       'conflict',
     );
+  const choice = { ...conditionOf(source, chosen), progress };
   const id = await createDraft(context, source.tenantId, other ?? sameAgain(source), { sourceId: source.id });
-  const choice = {
-    where: `state = 'done' AND outcome = ANY ($4) AND ${IS_LISTED}`,
-    values: [outcomes],
-    progress,
-  };
   await orDiscard(context, id, () =>
     asBulkWork(source.tenantId, () =>
       fillDraft(context, id, async (draft) => copiedList(context.db, source, draft, choice)),

@@ -1,3 +1,4 @@
+import { answersOfCall, answersOfRow, lastStepOfCall, lastStepOfRow } from '../calls/answers';
 import type { CallOutcome, Outcome } from '../conversation/outcomes';
 import type { TextState } from '../messages/outgoing';
 import { type Db, rows } from '../platform/db';
@@ -21,6 +22,9 @@ export interface ContactResult {
   cost: Micros;
   /** The latest, by key or by reply. */
   answer: string | null;
+  /** Of a flow: its answers by question, and the step that it last came to. */
+  answers: Record<string, string>;
+  lastStep: string | null;
   /** The latest text that was sent to it, or that its number could not take. */
   text: { to: string; state: TextState; reason: string | null; sentAt: string | null } | null;
   /** The latest that it wrote back, whether or not that fitted. */
@@ -49,7 +53,7 @@ const CALL_FIELDS = `id AS "callId", carrier_id AS "carrierId", key, dialed_at A
 
 const resultsOf = (chosen: string): string => `
   SELECT line, ${ROW_ID}, phone, cells, state, CASE WHEN state = 'done' THEN outcome END AS outcome, reason, due_at AS "dueAt",
-    answer, tried.*, telling.*, (
+    answer, ${answersOfRow('contact')} AS answers, ${lastStepOfRow('contact')} AS "lastStep", tried.*, telling.*, (
       SELECT json_build_object('to', to_phone, 'state', state, 'reason', reason, 'sentAt', sent_at) FROM outgoing_texts
       WHERE campaign_id = $1 AND line = contact.line AND queued_at > counted_since(retold_at) ORDER BY step DESC LIMIT 1
     ) AS text, (
@@ -114,7 +118,8 @@ export function listAttempts(
 ): Promise<AttemptResult[]> {
   return rows(
     db,
-    `SELECT line, phone, outcome, reason, answer, price AS cost, our_number AS "callerId", ${CALL_FIELDS},
+    `SELECT line, phone, outcome, reason, answer, ${answersOfCall('attempts.id')} AS answers,
+       ${lastStepOfCall('attempts.id')} AS "lastStep", price AS cost, our_number AS "callerId", ${CALL_FIELDS},
        row_number() OVER (PARTITION BY line ORDER BY admitted_at) AS attempt,
        cells, ${ROW_ID}
      FROM attempts, LATERAL (

@@ -1,9 +1,10 @@
 import { callbackScript } from '../conversation/callback-script';
+import { filled, type Graph, type Said } from '../conversation/graph';
+import type { OneStep } from '../conversation/one-step';
 import { scriptFor } from '../conversation/scripting';
 import { textsIn } from '../conversation/sequence-definition';
 import { partsOf } from '../messages/parts';
 import type { Timing } from '../platform/timing';
-import type { Speech } from '../telnyx/commands';
 import type { ContactResult } from './results';
 import { makesCalls } from './sequence-mistakes';
 import { stepsOf } from './steps';
@@ -21,7 +22,28 @@ export interface Sample {
   others: { when: string; text: string }[];
 }
 
-const said = (speech: Speech): string => ('text' in speech ? speech.text : '(audio)');
+function said(speech: Said): string {
+  const unknown = (speech.gaps ?? []).map(({ question }) => ({ question, value: `[${question}]` }));
+  const shown = filled(speech, unknown);
+  return 'text' in shown ? shown.text : '(audio)';
+}
+
+const keySamples = ({ message, reprompt, keys, transferFailed }: OneStep): [string, Said | undefined][] => [
+  ['First', message],
+  ['With no key pressed', reprompt],
+  ...Object.entries(keys).map(([digit, { say }]): [string, Said | undefined] => [`After key ${digit}`, say]),
+  ['If the transfer fails', transferFailed],
+];
+
+const stepSamples = ({ nodes }: Graph): [string, Said | undefined][] =>
+  nodes.flatMap((node): [string, Said | undefined][] => {
+    if (!('words' in node)) return [];
+    const when = !node.step ? 'At the end' : 'reply' in node ? `After ${node.step}` : `At ${node.step}`;
+    return [
+      [when, node.words],
+      [`At ${node.step} again`, 'reprompt' in node ? node.reprompt : undefined],
+    ];
+  });
 
 export function sampleOf(
   { definition, columns }: Pick<Campaign, 'definition' | 'columns'>,
@@ -32,20 +54,17 @@ export function sampleOf(
   if (!makesCalls(definition))
     return { line, phone: phone ?? '', message: '', voicemail: null, others: texts };
   const script = scriptFor(definition, columns ?? [], cells, timing);
-  const spoken: Record<string, Speech | undefined> = {
-    'To a call screener': script.introduction,
-    'With no key pressed': script.reprompt,
-    ...Object.fromEntries(Object.entries(script.keys).map(([digit, { say }]) => [`After key ${digit}`, say])),
-    'If the transfer fails': script.transferFailed,
-    'If they call back': callbackScript(definition, undefined, timing).message,
-  };
-  const others = Object.entries(spoken).flatMap(([when, speech]) =>
-    speech ? { when, text: said(speech) } : [],
-  );
+  const [opening, ...rest] = script.flow ? stepSamples(script.flow) : keySamples(script);
+  const spoken: [string, Said | undefined][] = [
+    ['To a call screener', script.introduction],
+    ...rest,
+    ['If they call back', callbackScript(definition, undefined, timing).message],
+  ];
+  const others = spoken.flatMap(([when, speech]) => (speech ? { when, text: said(speech) } : []));
   return {
     line,
     phone: phone ?? '',
-    message: said(script.message),
+    message: opening?.[1] ? said(opening[1]) : '(nothing)',
     voicemail: script.voicemail && said(script.voicemail),
     others: [...others, ...texts],
   };

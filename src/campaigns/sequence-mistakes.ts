@@ -4,7 +4,7 @@ import { replyWordsOf } from '../messages/words';
 import type { Definition, Mistake } from './definition';
 
 export const makesCalls = (definition: Definition): boolean =>
-  definition.message !== undefined || 'flow' in definition;
+  definition.message !== undefined || definition.flow !== undefined;
 
 /** What is wrong between a campaign's words and the order in which it uses them. */
 export function sequenceMistakes(definition: Definition): Mistake[] {
@@ -15,7 +15,11 @@ export function sequenceMistakes(definition: Definition): Mistake[] {
   );
   const texts = moves.includes('text') || moves.includes('other text');
   const rules: [wrong: unknown, field: string, message: string][] = [
-    [!calls && !text && !sequence, 'message', 'is required, or `text` for a campaign that only texts'],
+    [
+      !calls && !text && !sequence,
+      'message',
+      'is required, or `flow` for a call with several steps, or `text` for a campaign that only texts',
+    ],
     [
       calls && text && !sequence,
       'sequence',

@@ -53,14 +53,23 @@ function placeholderWarnings(field: string, text: string, columns: string[]): st
   });
 }
 
-function keyWarnings({ keys, voicemail }: CallDefinition, field: string, text: string): string[] {
+function keyWarnings(
+  { keys: ownKeys, voicemail, flow }: CallDefinition,
+  field: string,
+  text: string,
+): string[] {
+  const [name, index, part] = field.split('.');
+  const step = name === 'flow' ? flow?.[Number(index)] : undefined;
+  const keys = step ? (step.keys ?? {}) : ownKeys;
   const named = keysNamedIn(text);
-  const asksForKey = field === 'message' || field === 'phrases.reprompt';
+  const asksForKey = step
+    ? part !== 'keys' && !step.digits && !step.listen
+    : !flow && /^(message|phrases.reprompt)/.test(field);
   const warnings = named
     .filter((key) => asksForKey && !(key in keys))
     .map((key) => `${field} says to press ${key}, which does nothing. Add it to keys, or change the words.`);
   // With no `voicemail` and no keys, the message itself is left, and the warning above covers it.
-  const isLeft = field === 'voicemail' || (field === 'message' && voicemail === true);
+  const isLeft = name === 'voicemail' || (name === 'message' && voicemail === true);
   if (isLeft && named.length > 0)
     warnings.push(
       `The voicemail says to press ${named.join(' or ')}, but no key works there. Give voicemail words that ask for no key.`,

@@ -1,6 +1,16 @@
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import {
+  type Document,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  visit,
+} from 'yaml';
 import { z } from 'zod';
 import { type Definition, definitionSchema, type Mistake, mistakesIn } from '../campaigns/definition';
 import { type FollowUpDefinition, followUpSchema } from '../campaigns/follow-up-definition';
@@ -24,7 +34,7 @@ export const campaignFileSchema = definitionSchema.extend({ contacts });
 const MAX_FILE_BYTES = 1024 * 1024;
 const MOST_MISTAKES = 20;
 const SPOKEN =
-  /^(message|voicemail|say|recorded|opted_out|transfer_failed|reprompt|callback|text|text_unreached)$/;
+  /^(message|voicemail|ask|say|recorded|opted_out|transfer_failed|reprompt|callback|text|text_unreached)$/;
 const NAMES = /^(name|reference|sheet|contacts|list|id_column|caller_name|record)$/;
 const SWITCHES = /^(urgent|voicemail|opt_out|repeat|detection)$/;
 const QUOTING = ' Put quotes around a text that begins with {{ or holds ": ", and around the key "*".';
@@ -101,13 +111,17 @@ function readAsMeant(document: Document): { offset: number | undefined; message:
       if (typeof scalar.value === 'number' && /^\+\d{7}/.test(scalar.source ?? ''))
         scalar.value = scalar.source;
     },
-    Pair(_key, { key, value }) {
+    Pair(_key, { key, value }, parents) {
       if (!isScalar(key) || !isScalar(value) || value.type !== 'PLAIN' || !value.source) return;
       const field = String(key.value);
+      const holder = parents.findLast(isPair);
+      const isSpoken =
+        SPOKEN.test(field) ||
+        (isScalar(holder?.key) && SPOKEN.test(String(holder.key.value)) && !/^(audio|media)$/.test(field));
       if (NAMES.test(field)) value.value = value.source;
       else if (SWITCHES.test(field) && /^(yes|no|on|off)$/i.test(value.source))
         value.value = /^(yes|on)$/i.test(value.source);
-      else if (SPOKEN.test(field) && typeof value.value === 'string' && value.comment)
+      else if (isSpoken && typeof value.value === 'string' && value.comment)
         misread.push({
           offset: value.range?.[0],
           message: `${field}: what follows # would not be spoken; put quotes around the text`,

@@ -4,7 +4,7 @@ import { formatUsd } from '../platform/money';
 import { OUTCOMES } from '../conversation/outcomes';
 import { judge } from '../simulator/judge';
 import type { CarrierRecord } from '../simulator/record';
-import type { Speech } from '../telnyx/commands';
+import { contentOf, misfiled, optOutKeysOn } from './flow-truth';
 import { table } from './output';
 
 export interface Side {
@@ -23,8 +23,7 @@ export interface Comparison {
   differences: string[];
 }
 
-const contentOf = (speech: Speech): string =>
-  'text' in speech ? speech.text : 'audioUrl' in speech ? speech.audioUrl : speech.mediaName;
+const REACHED = ['delivered', 'partial'];
 
 function sideOf(calls: { outcome: string; price: number }[]): Side {
   const outcomes: Side['outcomes'] = {};
@@ -44,9 +43,7 @@ export async function compare(
   const differences: string[] = [];
   const truths = record.legs.flatMap((leg) => {
     const call = byControlId.get(leg.controlId);
-    const optOutKeys = Object.entries(call?.script.keys ?? {}).flatMap(([digit, { optOut }]) =>
-      optOut ? digit : [],
-    );
+    const optOutKeys = call ? optOutKeysOn(leg, call.script) : [];
     const onward = transfers.get(leg.controlId);
     const introduction = call?.script.introduction && contentOf(call.script.introduction);
     const terms = {
@@ -60,6 +57,12 @@ export async function compare(
     const [truth] = leg.transferOf ? [] : judge(onward ? [leg, onward] : [leg], terms);
     if (!truth) return [];
     byControlId.delete(leg.controlId);
+    if (call?.script.flow) {
+      // The simulator knows that a person was reached and what they answered, but not where the flow ends.
+      if (REACHED.includes(call.outcome) && REACHED.includes(truth.outcome)) truth.outcome = call.outcome;
+      for (const question of misfiled(leg, call.script, call.answers))
+        differences.push(`${leg.to} did not give the answer to "${question}" that Ringtrue has.`);
+    }
     if (call?.outcome !== truth.outcome || call.price !== truth.price) {
       const ours = call ? `${call.outcome} for ${formatUsd(call.price)}` : 'no such call';
       differences.push(

@@ -53,6 +53,7 @@ export function describeCall(call: CallReport): string {
     progress
       ? `Live: ${progress.state} for ${span(now - Date.parse(progress.since))}, waiting for ${waitOf(progress, now)}`
       : `Outcome: ${[outcome, reason, key && `key ${key}`, `${call.talk_secs} s`, `USD ${call.cost}`].filter(Boolean).join(', ')}`,
+    ...Object.entries(call.answers).map(([question, answer]) => `Answer to ${question}: ${answer}`),
     progress?.stuck && `Stuck: ${progress.stuck}`,
     `Workflow: ${call.workflow_url ?? call.workflow_id}`,
     call.events_pruned && "The carrier's events have been pruned.",

@@ -24,6 +24,7 @@ export function describeCampaign(campaign: CampaignReport): string {
     ...(campaign.finished_at ? [] : limitsOf(campaign)),
     '',
     table(['outcome', 'rows'], counts),
+    ...describeAnswers(campaign),
     ...warnings.map((warning) => `\nWarning: ${warning}`),
   ].join('\n');
 }
@@ -34,6 +35,31 @@ function linksOf({ follows, follow_ups }: CampaignReport): string[] {
     ...follow_ups.map(
       ({ id, name, correction }) => `${correction ? 'Corrected' : 'Followed'} by ${plain(name)} (${id}).`,
     ),
+  ];
+}
+
+function describeAnswers({ questions, dropped_out: left }: CampaignReport): string[] {
+  const tallies = questions.flatMap(({ id, answered, answers }): Cell[][] =>
+    answers.length === 0
+      ? [[id, '(answered)', answered]]
+      : answers.map(({ value, rows }, index) => [
+          index === 0 ? id : '',
+          value,
+          rows,
+          `${Math.round((100 * rows) / answered)}%`,
+        ]),
+  );
+  return [
+    ...(tallies.length > 0 ? ['', table(['question', 'answer', 'rows', 'share'], tallies)] : []),
+    ...(left.length > 0
+      ? [
+          '',
+          table(
+            ['dropped out at', 'rows'],
+            left.map(({ step, rows }) => [step, rows]),
+          ),
+        ]
+      : []),
   ];
 }
 

@@ -39,9 +39,25 @@ export function describePlan(plan: CampaignPlan, samples = 1): string {
     ...(plan.held.length > 0
       ? ['To decide on the held numbers, see "ringtrue messages list --only review".']
       : []),
+    ...describeLanguages(plan),
+    ...describeFlow(plan),
     ...plan.samples.slice(0, samples).flatMap(describeSample),
     ...plan.warnings.map((warning) => `Warning: ${plain(warning)}`),
   ].join('\n');
+}
+
+function describeLanguages({ languages }: CampaignPlan): string[] {
+  const lines = languages.map(
+    ({ asked, gets, rows }) =>
+      `${count(rows)}: ${asked}${asked === gets ? '' : `, which has no wording, so they get ${gets}`}`,
+  );
+  return lines.length > 0 ? ['Languages:', ...indented(lines)] : [];
+}
+
+function describeFlow({ flow }: CampaignPlan): string[] {
+  if (!flow) return [];
+  const heading = `Paths (the longest takes up to ${Math.ceil(flow.longest_secs / 60)} min; a question with no answer ends the call, unless shown):`;
+  return [heading, ...indented([...flow.paths, ...(flow.more_paths ? ['and more'] : [])])];
 }
 
 const notCalledIn = (plan: CampaignPlan): number => plan.not_called.reduce((sum, { rows }) => sum + rows, 0);

@@ -18,6 +18,10 @@ export const chaosOption = (): Option =>
   new Option('--chaos', 'simulate, with webhooks dropped, delayed, repeated and reordered').implies({
     simulate: true,
   });
+export const peopleOption = (): Option =>
+  new Option('--people <file>', 'simulate, with a YAML file that says what each number does').implies({
+    simulate: true,
+  });
 export const seedOption = (): Option =>
   new Option('--seed <number>', "the seed of the simulator's outcomes and faults").argParser(wholeNumber);
 export const timeScaleOption = (): Option =>

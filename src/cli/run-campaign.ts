@@ -130,7 +130,13 @@ export async function rehearse(path: string | undefined, options: RunOptions): P
   const stay = process.stdin.isTTY && process.stdout.isTTY;
   await runCampaign(
     file,
-    { ...options, simulate: true, chaos: true, stay },
+    {
+      ...options,
+      people: options.people && resolve(process.env.INIT_CWD ?? '.', options.people),
+      simulate: true,
+      chaos: true,
+      stay,
+    },
     { ...process.env, RINGTRUE_HOME: home },
   ).finally(() => rm(home, { recursive: true, force: true }));
 }

@@ -13,14 +13,17 @@ import { type Simulator, startSimulator } from '../simulator/simulator';
 import { WEBHOOK_PATH } from '../telnyx/client';
 import { createApiKey, findApiKey } from '../tenants/api-keys';
 import { announce, type Endpoint, simulatedHome } from './endpoint';
+import { knowledgeFrom } from './flow-truth';
 import { stopOrAbandon } from './interrupt';
 import { randomSeed } from './options';
 import { say } from './output';
+import { readPeopleFile } from './people-file';
 import { signInLink } from './sign-in';
 
 export interface StackOptions {
   simulate?: boolean;
   chaos?: boolean;
+  people?: string | undefined;
   seed?: number;
   timeScale?: number;
 }
@@ -49,14 +52,15 @@ function simulatedEnvironment(env: Environment, simulator: Simulator): Environme
   };
 }
 
-function simulate({ chaos, seed = randomSeed(), timeScale }: StackOptions): Promise<Simulator> {
+function simulate({ chaos, people, seed = randomSeed(), timeScale }: StackOptions): Promise<Simulator> {
+  const cast = people && { callee: readPeopleFile(people) };
   say(
     `Telnyx is simulated, and nobody is rung. Seed ${seed}${chaos ? ', with webhooks dropped, delayed, repeated and reordered' : ''}.`,
   );
   return startSimulator({
     seed,
     timeScale,
-    behaviour: { webhookFaults: chaos ? CHAOS : NO_WEBHOOK_FAULTS, peopleReply: true },
+    behaviour: { webhookFaults: chaos ? CHAOS : NO_WEBHOOK_FAULTS, peopleReply: true, ...cast },
   });
 }
 
@@ -73,7 +77,11 @@ export function startStack(given: Environment, options: StackOptions): Promise<S
     keep(superviseServices(local, createLog(settings.RINGTRUE_LOG_LEVEL)));
     const endpoint = { url: '', key: '' };
     const running = await startRoles(settings, ALL_ROLES, async ({ context, relayUrl, apiUrl }) => {
-      if (simulator) simulator.behaviour.webhookUrl = relayUrl + WEBHOOK_PATH;
+      if (simulator)
+        Object.assign(simulator.behaviour, {
+          webhookUrl: relayUrl + WEBHOOK_PATH,
+          knows: knowledgeFrom(context.db),
+        });
       Object.assign(endpoint, { url: apiUrl, key: await adminKey(context) });
       keep(
         announce(settings.RINGTRUE_HOME, {

@@ -1,17 +1,12 @@
-import { createReadStream } from 'node:fs';
 import type { CampaignReport, CampaignStart } from '../api/routes/campaigns';
 import type { Definition } from '../campaigns/definition';
-import { rowValidatorFor } from '../campaigns/row-validator';
 import { makesCalls } from '../campaigns/sequence-mistakes';
-import { filtered } from '../lists/selection';
-import { readList } from '../spreadsheets/list';
-import { Refusal } from '../platform/errors';
 import { type ApiClient, connect } from './api-client';
 import { uploadLocalAudio } from './audio';
-import { type CampaignFile, readCampaignFile, readFollowUpFile } from './campaign-file';
-import { listPath } from './commands/list';
+import { readCampaignFile, readFollowUpFile } from './campaign-file';
 import { describeCampaign } from './describe-campaign';
 import { describeDryRun } from './describe-plan';
+import { valuesOfRow } from './first-row';
 import { follow } from './follow';
 import { dryRun, type LaunchOptions, startDraft, uploadDraft } from './launch';
 import { resultOf } from './long-work';
@@ -30,7 +25,11 @@ export async function startFromFile(path: string, options: StartOptions): Promis
 }
 
 export interface RedialOptions extends StartOptions {
-  outcome: string;
+  outcome?: string;
+  answer?: string;
+  unanswered?: boolean;
+  question?: string;
+  all?: boolean;
   file?: string;
 }
 
@@ -39,7 +38,11 @@ export async function redial(sourcePath: string, options: RedialOptions): Promis
   const api = await connect();
   const { tenant } = await api.get<CampaignReport>(sourcePath);
   const job = await api.begin('POST', `${sourcePath}/redial`, {
-    outcomes: options.outcome.split(','),
+    outcomes: options.outcome?.split(','),
+    answers: options.answer?.split(',').map((one) => one.trim()),
+    unanswered: options.unanswered,
+    question: options.question,
+    all: options.all,
     campaign: file && (await uploadLocalAudio(api, file.definition, file.folder, tenant)),
   });
   const { id } = await resultOf<CampaignReport>(api, 'Choosing the rows', job);
@@ -82,7 +85,7 @@ export interface TestOptions {
 export async function testCall(path: string, { to, tenant, json }: TestOptions): Promise<void> {
   const file = readCampaignFile(path);
   const api = await connect();
-  const values = await firstValues(api, file, tenant);
+  const values = await valuesOfRow(file, { tenant });
   const {
     phone_column,
     id_column,
@@ -107,29 +110,4 @@ export async function testCall(path: string, { to, tenant, json }: TestOptions):
   });
   say(`${makesCalls(file.definition) ? 'Ringing' : 'Texting'} ${to}.`);
   report(await follow(api, started), { json }, describeCampaign);
-}
-
-/** What the first contact who would be called has in the columns that are spoken. */
-async function firstValues(
-  api: ApiClient,
-  { definition, contacts }: CampaignFile,
-  tenant: string | undefined,
-): Promise<Record<string, string>> {
-  const isFile = typeof contacts === 'string';
-  const file = isFile
-    ? createReadStream(contacts)
-    : await api.download(`${listPath(contacts.list)}/export`, { tenant });
-  try {
-    const whole = await readList(file, isFile ? definition : { ...definition, encoding: undefined });
-    const list = isFile ? whole : filtered(whole, contacts);
-    const judge = rowValidatorFor({ ...definition, send_at: undefined }, list);
-    if (judge.spoken.length === 0) return {};
-    for await (const row of list.rows) {
-      if (!judge.verdictOn(row).outcome)
-        return Object.fromEntries(judge.spoken.map((index) => [list.columns[index], row.cells[index] ?? '']));
-    }
-    throw new Refusal('No row of the contact file can be called, so there are no values to speak.');
-  } finally {
-    file.destroy();
-  }
 }

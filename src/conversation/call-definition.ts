@@ -1,50 +1,15 @@
-import { parsePhoneNumberFromString } from 'libphonenumber-js/max';
 import { z } from 'zod';
 import { DURATION, durationMs } from '../platform/durations';
+import { flow, type FlowStep } from './flow-definition';
+import { e164, type KeyDefinition, keyAction, keysOf } from './key-action';
 import { languageNamed, LANGUAGES } from './languages';
 import { type Prompt, prompt, PROMPT_FORMS } from './prompts';
 import { sequenceDefinition } from './sequence-definition';
 import { placeholdersIn } from './template';
 import { type ByLanguage, byLanguage, mapWordings, wordingsIn } from './wording';
 
+export { e164 } from './key-action';
 export { MAX_TEXT_CHARS, textsIn } from './sequence-definition';
-
-function asE164(value: unknown): unknown {
-  // YAML reads an unquoted +12025550100 as a number. One of ten digits or fewer may never have had a plus.
-  const typed = typeof value === 'number' && value >= 1e10 ? `+${value}` : value;
-  const number =
-    typeof typed === 'string' ? parsePhoneNumberFromString(typed, { extract: false }) : undefined;
-  return number?.isValid() && !number.ext ? number.number : value;
-}
-
-const PHONE_FORM = 'must be in quotes, with + and the country code, like "+12025550100"';
-export const e164 = z.preprocess(asE164, z.string(PHONE_FORM).regex(/^\+[1-9]\d{6,14}$/, PHONE_FORM));
-
-const keyAction = z
-  .strictObject(
-    {
-      record: z
-        .preprocess(
-          (value) => (typeof value === 'object' ? value : String(value)),
-          z.string().min(1).max(100),
-        )
-        .optional(),
-      say: prompt.optional(),
-      repeat: z.boolean().optional(),
-      opt_out: z.boolean().optional(),
-      transfer: e164.optional(),
-    },
-    {
-      error: ({ code }) =>
-        code === 'invalid_type' ? 'must be like {record: confirmed} or {opt_out: true}' : undefined,
-    },
-  )
-  .refine((action) => Object.values(action).some(Boolean), 'needs record, say, repeat, opt_out or transfer')
-  .refine(
-    ({ repeat, ...others }) => !repeat || !Object.values(others).some(Boolean),
-    'a key that repeats the message can do nothing else',
-  )
-  .refine(({ opt_out, transfer }) => !(opt_out && transfer), 'a key cannot both opt out and transfer');
 
 const phraseUsing = (names: string[], why: string) =>
   prompt.refine(
@@ -93,11 +58,8 @@ export const callDefinition = z.strictObject({
   caller_name: z.string().trim().min(1).max(200).optional(),
   message: prompt.optional(),
   voicemail: z.union([prompt, z.boolean()], `${PROMPT_FORMS}, or false`).optional(),
-  keys: z
-    .record(z.string().regex(/^[0-9*]$/), keyAction, {
-      error: ({ code }) => (code === 'invalid_key' ? 'a key is one of 0 to 9, or "*"' : undefined),
-    })
-    .default({}),
+  flow: flow.optional(),
+  keys: keysOf(keyAction).default({}),
   language: language.optional(),
   voice: byLanguage(z.string().max(200).regex(/^\S+$/, `must be ${VOICE_FORM}`), VOICE_FORM).optional(),
   phrases: z
@@ -124,28 +86,54 @@ export const callDefinition = z.strictObject({
 
 export type CallDefinition = z.output<typeof callDefinition>;
 
-/** The channels that a campaign keeps free for its transfers while it has calls up. */
-export function reservedChannels({
-  keys,
-  max_transfers,
-}: Pick<CallDefinition, 'keys' | 'max_transfers'>): number {
-  return Object.values(keys).some(({ transfer }) => transfer) ? max_transfers : 0;
+type Transferring = Pick<CallDefinition, 'keys' | 'flow'>;
+
+/** Each number that a call may be transferred to, by its field. */
+export function transfersIn({ keys, flow: steps = [] }: Transferring): [field: string, to: string][] {
+  const ofKeys = (
+    within: string,
+    actions: Record<string, KeyDefinition> = {},
+  ): [string, string | undefined][] =>
+    Object.entries(actions).map(([digit, { transfer }]) => [`${within}keys.${digit}.transfer`, transfer]);
+  const ofSteps = steps.flatMap((step, index): [string, string | undefined][] => [
+    [`flow.${index}.transfer`, step.transfer],
+    ...ofKeys(`flow.${index}.`, step.keys),
+  ]);
+  return [...ofKeys('', keys), ...ofSteps].filter(
+    (entry): entry is [string, string] => entry[1] !== undefined,
+  );
 }
+
+export const transferNumbers = (definition: Transferring): string[] =>
+  transfersIn(definition).map(([, to]) => to);
+
+/** The channels that a campaign keeps free for its transfers while it has calls up. */
+export const reservedChannels = (definition: Transferring & Pick<CallDefinition, 'max_transfers'>): number =>
+  transfersIn(definition).length > 0 ? definition.max_transfers : 0;
 
 function mapWritten<Whole extends CallDefinition>(
   definition: Whole,
   replace: (written: ByLanguage<Prompt>, field: string) => ByLanguage<Prompt>,
 ): Whole {
-  const { message, voicemail, keys, phrases } = definition;
+  const { message, voicemail, flow: steps, keys, phrases } = definition;
   const mapValues = <Value>(values: Record<string, Value>, change: (value: Value, name: string) => Value) =>
     Object.fromEntries(Object.entries(values).map(([name, value]) => [name, change(value, name)]));
+  const mapKeys = (actions: Record<string, KeyDefinition>, within: string) =>
+    mapValues(actions, (action, digit) =>
+      action.say ? { ...action, say: replace(action.say, `${within}keys.${digit}.say`) } : action,
+    );
+  function mapStep(step: FlowStep, index: number): FlowStep {
+    const mapped = { ...step };
+    for (const field of ['say', 'ask', 'reprompt'] as const)
+      if (step[field]) mapped[field] = replace(step[field], `flow.${index}.${field}`);
+    return step.keys ? { ...mapped, keys: mapKeys(step.keys, `flow.${index}.`) } : mapped;
+  }
   return {
     ...definition,
     ...(message && { message: replace(message, 'message') }),
+    ...(steps && { flow: steps.map(mapStep) }),
     ...(voicemail && voicemail !== true && { voicemail: replace(voicemail, 'voicemail') }),
-    keys: mapValues(keys, (action, digit) =>
-      action.say ? { ...action, say: replace(action.say, `keys.${digit}.say`) } : action,
-    ),
+    keys: mapKeys(keys, ''),
     phrases: mapValues(phrases, (said, name) => said && replace(said, `phrases.${name}`)),
   };
 }

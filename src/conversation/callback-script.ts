@@ -2,7 +2,9 @@ import type { CallDefinition } from './call-definition';
 import { phraseOf } from './speech';
 import { defaultLanguage } from './wording';
 import type { Timing } from '../platform/timing';
-import { type Script, timeLimitFor } from './script';
+import type { OneStep } from './one-step';
+import type { Script } from './script';
+import { timeLimitFor } from './time-limits';
 
 export type Calling = Pick<CallDefinition, 'caller_name' | 'keys' | 'language' | 'voice' | 'phrases'> & {
   name: string;
@@ -19,7 +21,7 @@ export function callbackScript(
   campaign: Calling | undefined,
   forward: string | undefined,
   timing: Timing,
-): Script {
+): Script & OneStep {
   const key =
     Object.entries(campaign?.keys ?? {}).find(([, { opt_out }]) => opt_out)?.[0] ?? USUAL_OPT_OUT_KEY;
   const values = new Map([

@@ -1,22 +1,24 @@
-import { choiceOf, meantKeys } from './choice';
 import { isMachine } from './detection';
+import { playedWhole } from './hearing';
 import { answerMachine, awaitLateVerdict, awaitVerdict } from './machine';
 import { hangUp, type Move, type Situation } from './moves';
-import { talkToPerson, transfer } from './person';
-import { playedWhole } from './hearing';
-import { ROUNDS } from './script';
+import { talkToPerson } from './person';
+import { hasAnswered } from './responses';
+import { courseOf } from './trail';
 
 /** What to do on a call that has been answered. */
 export function converse(situation: Situation, answerSeenAt: number): Move {
   const { facts, script } = situation;
-  if (isMachine(facts.detection) && !choiceOf(facts, script)) return answerMachine(situation, answerSeenAt);
+  if (isMachine(facts.detection) && !hasAnswered(facts, script))
+    return answerMachine(situation, answerSeenAt);
+  const course = courseOf(facts, script);
+  const visits = course.trail.flatMap((stay) => stay.visits);
   // A key shows a person, and after a message that did not play there is nothing to stay for.
   const mayBeMachine =
-    meantKeys(facts, script).length === 0 && ROUNDS.some((round) => playedWhole(facts, script, round));
+    course.responses.length === 0 && visits.some((visit) => playedWhole(facts, script, visit));
   return (
-    (script.forward ? transfer(situation, script.forward) : undefined) ??
-    (facts.commands.message ? undefined : awaitVerdict(situation, answerSeenAt)) ??
-    talkToPerson(situation) ??
+    (visits.length > 0 ? undefined : awaitVerdict(situation, answerSeenAt)) ??
+    talkToPerson(situation, course) ??
     (mayBeMachine ? awaitLateVerdict(situation, answerSeenAt) : undefined) ??
     hangUp(situation)
   );

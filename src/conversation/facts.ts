@@ -2,8 +2,9 @@ import type { Micros } from '../platform/money';
 import { type CallHappening, digitsOf, type SpeechEnd } from '../telnyx/call-events';
 import type { LegName } from '../telnyx/client-state';
 import { type Detection, detectionOf } from './detection';
+import { inOrder, stepsOf } from './order';
 import type { CallLog, Command, Finding, FindingKind, LoggedEvent } from './log';
-import { isRound, SPEECH_STEPS, type Step } from './script';
+import { isSpeech, type Step } from './step-names';
 
 type EventOf<Kind> = Extract<LoggedEvent, { kind: Kind }>;
 
@@ -30,18 +31,37 @@ export interface Keypress {
   seenAt: number;
 }
 
+/** How a gather ended. */
+export interface Entry {
+  step: Step;
+  digits: string;
+  /** At an identity check, whose digits are not kept. */
+  matched: boolean | undefined;
+  /** It was broken off, so its digits may be only the first of an answer. */
+  cut: boolean;
+  /** What it shows of its prompt. */
+  prompt: SpeechEnd;
+  at: number;
+  seenAt: number;
+}
+
 export interface Facts {
   main: Leg;
   transfer: Leg;
   commands: Partial<Record<Step, Command>>;
+  /** The steps that mark events, in the order in which they were sent. */
+  steps: Step[];
   detection: Detection;
   /** When each step's speech started and ended by the carrier's clock, where the events say. */
   spans: Partial<Record<string, { from?: number; to?: number }>>;
-  /** How each step's speech ended, where the events say. */
+  /** How each step's speech ended, where its own events say. */
   speeches: Partial<Record<string, SpeechEnd>>;
   /** The steps that no longer listen for a key. */
   gathered: string[];
+  entries: Entry[];
   keys: Keypress[];
+  /** When we learned of the latest key of each step. */
+  typedAt: Partial<Record<Step, number>>;
   carrierCost: Micros | null;
 }
 
@@ -79,6 +99,7 @@ export function factsOf(log: CallLog): Facts {
   const events = inOrder(log);
   const commands = Object.fromEntries(log.commands.map((command) => [command.step, command]));
   const main = events.filter(({ leg }) => leg === 'main');
+  const entries = entriesOf(main);
   const costs = [...new Map(ofKind(events, 'cost').map(({ leg, amount }) => [leg, amount])).values()].filter(
     (cost) => cost !== null,
   );
@@ -90,27 +111,20 @@ export function factsOf(log: CallLog): Facts {
       log,
     ),
     commands,
+    steps: stepsOf(log, main),
     detection: detectionOf(main),
     spans: spansOf(main),
     speeches: speechesOf(main),
-    gathered: [...new Set(ofKind(main, 'gather_ended').flatMap(({ step }) => step ?? []))],
+    gathered: [...new Set(entries.map(({ step }) => step))],
+    entries,
     keys: keysOf(main),
+    typedAt: Object.fromEntries(
+      ofKind(main, 'key')
+        .sort((a, b) => a.seenAt - b.seenAt)
+        .map(({ step = '', seenAt }) => [step, seenAt]),
+    ),
     carrierCost: costs.length > 0 ? costs.reduce((sum, cost) => sum + cost) : null,
   };
-}
-
-/** Each event once, by the carrier's time. One that lost its step belongs to the last command sent before it. */
-function inOrder({ events, commands }: CallLog): LoggedEvent[] {
-  const marking = commands
-    .filter(({ step }) => !/^(hangup|stop_)/.test(step))
-    .sort((a, b) => a.firstSentAt - b.firstSentAt || a.step.localeCompare(b.step));
-  return events
-    .toSorted((a, b) => a.at - b.at || a.id.localeCompare(b.id) || a.seenAt - b.seenAt)
-    .filter((event, index, sorted) => event.id !== sorted[index - 1]?.id)
-    .map((event) => ({
-      ...event,
-      step: event.step ?? marking.findLast((sent) => sent.firstSentAt <= event.at)?.step,
-    }));
 }
 
 function legOf(name: LegName, events: LoggedEvent[], log: CallLog): Leg {
@@ -130,9 +144,7 @@ function legOf(name: LegName, events: LoggedEvent[], log: CallLog): Leg {
   const endedAt = hangup?.at ?? findings.ended?.carrierTime ?? null;
   const proofs = events.filter((event) => PROOF_OF_ANSWER.has(event.kind) || showsSpeech(event));
   const [first, last] = [proofs[0], proofs.at(-1)];
-  const spokenTo = commands.some(
-    ({ step, result }) => result === 'accepted' && SPEECH_STEPS.some((speech) => speech === step),
-  );
+  const spokenTo = commands.some(({ step, result }) => result === 'accepted' && isSpeech(step));
   return {
     placed: shown ? 'yes' : mayHaveRun(origin) && !findings.no_trace ? 'maybe' : 'no',
     controlId,
@@ -159,22 +171,23 @@ function showsSpeech(event: LoggedEvent): boolean {
 /** Of two events about one speech, the one that comes later here decides. */
 const ENDS: SpeechEnd[] = ['cut', 'beep', 'completed', 'failed'];
 
-function endIn(event: LoggedEvent): SpeechEnd | undefined {
-  if (event.kind === 'speech_ended') return event.end;
-  // The end of a gather can carry the step of the command that followed it, which gathers nothing.
-  if (event.kind !== 'gather_ended' || !isRound(event.step)) return undefined;
-  // A gather times out only after its prompt has played.
-  return event.timedOut ? 'completed' : event.byBeep ? 'beep' : 'cut';
-}
+export const decidingEnd = (ends: (SpeechEnd | undefined)[]): SpeechEnd | undefined =>
+  ENDS.findLast((end) => ends.includes(end));
 
 function speechesOf(events: LoggedEvent[]): Facts['speeches'] {
   const speeches: Facts['speeches'] = {};
-  for (const event of events) {
-    const end = endIn(event);
-    if (event.step && end && ENDS.indexOf(end) >= ENDS.indexOf(speeches[event.step] ?? 'cut'))
-      speeches[event.step] = end;
-  }
+  for (const { step, end } of ofKind(events, 'speech_ended'))
+    if (step) speeches[step] = decidingEnd([speeches[step], end]);
   return speeches;
+}
+
+function entriesOf(events: LoggedEvent[]): Entry[] {
+  return ofKind(events, 'gather_ended').flatMap((event) => {
+    const { step, timedOut, byBeep = false, cut = false, matched, at, seenAt } = event;
+    // A gather times out only after its prompt has played.
+    const prompt = timedOut ? 'completed' : byBeep ? 'beep' : 'cut';
+    return step ? { step, digits: digitsOf(event), matched, cut: cut || byBeep, prompt, at, seenAt } : [];
+  });
 }
 
 function spansOf(events: LoggedEvent[]): Facts['spans'] {
@@ -192,7 +205,9 @@ function keysOf(events: LoggedEvent[]): Keypress[] {
   for (const event of events) {
     const digit = keyOf(event);
     const { step, at, seenAt } = event;
-    if (digit && !keys.has(`${step}:${digit}`)) keys.set(`${step}:${digit}`, { digit, step, at, seenAt });
+    if (!digit) continue;
+    const first = keys.get(`${step}:${digit}`) ?? { digit, step, at, seenAt };
+    keys.set(`${step}:${digit}`, { ...first, seenAt: Math.min(first.seenAt, seenAt) });
   }
   return [...keys.values()];
 }

@@ -1,7 +1,7 @@
 import type { LegName } from '../telnyx/client-state';
 import type { Reply } from '../telnyx/commands';
 import type { CallMeaning } from '../telnyx/events';
-import type { Step } from './script';
+import type { Step } from './step-names';
 
 // A call's log: three sets, in no order. Times are milliseconds since the epoch.
 

@@ -60,7 +60,7 @@ function awaitBeep(situation: Situation, answerSeenAt: number): Move | undefined
 function leaveVoicemail(situation: Situation): Move | undefined {
   const { facts, script } = situation;
   if (!script.voicemail) return undefined;
-  const tooEarly = facts.detection.beep !== null && !beganAfterBeep(facts, 'voicemail');
+  const tooEarly = facts.detection.beep !== null && !beganAfterBeep(facts, script, 'voicemail');
   const again =
     facts.commands.voicemail_2 ??
     (mayHaveRun(facts.commands.voicemail) && (tooEarly || wasSkipped(facts, script, 'voicemail')));

@@ -3,7 +3,8 @@ import type { LegName } from '../telnyx/client-state';
 import type { Action } from '../telnyx/commands';
 import { type Facts, mayHaveRun } from './facts';
 import type { Command } from './log';
-import type { Script, Step } from './script';
+import type { Script } from './script';
+import type { Step } from './step-names';
 import { nameOfStep } from './story';
 
 /** What a call does next. */

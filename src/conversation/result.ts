@@ -1,11 +1,15 @@
 import { priceOf, type Tariff } from './pricing';
 import type { Micros } from '../platform/money';
 import type { HangupCause } from '../telnyx/call-events';
-import { answered, type Finish } from './answered';
-import { choiceOf, meantKeys } from './choice';
+import { answered, type Finish, lastStepOf } from './answered';
+import { answersOf, firstRecordOf, type GivenAnswer, recordedSecs } from './answers';
 import { type Facts, type Leg, mayHaveRun } from './facts';
 import type { CallOutcome } from './outcomes';
-import { hasKeys, ROUNDS, type Script, SPEECH_STEPS } from './script';
+import { gathers, hasEnded } from './hearing';
+import { optOutOf } from './responses';
+import type { Script } from './script';
+import { isSpeech } from './step-names';
+import { courseOf } from './trail';
 
 /** What a call came to, by what is known now. */
 export interface Result {
@@ -20,6 +24,9 @@ export interface Result {
   blocked: boolean;
   key: string | null;
   answer: string | null;
+  /** Of a flow, each answer that was given on this call, and how far the call got. */
+  answers: GivenAnswer[];
+  lastStep: string | null;
   talkSecs: number;
   price: Micros;
   /** Events that should exist are missing, or the fault may prove ours, so all of this may yet change. */
@@ -47,31 +54,35 @@ const SIP_REASONS: Partial<Record<string, string>> = {
 export function resultOf(facts: Facts, script: Script, tariff: Tariff): Result {
   const { main, transfer } = facts;
   const placed = main.placed !== 'no' && (main.answered || !main.findings.turned_away);
+  const course = courseOf(facts, script);
   const [outcome, reason = null] = !placed
     ? notPlaced(facts)
     : main.answered
-      ? answered(facts, script)
+      ? answered(course)
       : unanswered(facts, script);
-  const chosen = choiceOf(facts, script);
-  const optOut = facts.keys.find(({ digit }) => script.keys[digit]?.optOut);
+  const answers = answersOf(course);
+  const [to] = course.trail.flatMap(({ node }) => (node.do === 'transfer' ? node.to : []));
   const secsOf = (leg: Leg): number | undefined =>
     leg.talk ? Math.min(script.timeLimitSecs, Math.ceil((leg.talk.to - leg.talk.from) / 1000)) : undefined;
-  const [talkSecs, transferSecs, to] = [
-    secsOf(main),
-    secsOf(transfer),
-    script.forward ?? chosen?.action.transfer,
-  ];
+  const [talkSecs, transferSecs] = [secsOf(main), secsOf(transfer)];
   return {
     placed,
     outcome,
     reason,
     sipCode: main.hangup?.sip ?? null,
     blocked: !script.inbound && !main.answered && (main.hangup?.blocked ?? false),
-    key: (chosen ?? optOut ?? meantKeys(facts, script)[0])?.digit ?? null,
-    answer: chosen?.action.record ?? null,
+    key:
+      answers.find(({ key }) => key)?.key ??
+      optOutOf(facts, script)?.digit ??
+      course.responses[0]?.key ??
+      null,
+    answer: firstRecordOf(course.graph, answers),
+    answers: script.flow ? answers : [],
+    lastStep: (outcome !== 'machine' && outcome !== 'voicemail' && lastStepOf(course)) || null,
     talkSecs: talkSecs ?? 0,
     price: priceOf(tariff, {
       talkSecs,
+      recordings: recordedSecs(course),
       transfer: to && transferSecs !== undefined ? { to, talkSecs: transferSecs } : undefined,
     }),
     provisional: placed && (eventsAreMissing(facts, script) || mayBeOurFault(facts, script)),
@@ -112,13 +123,13 @@ function eventsAreMissing(facts: Facts, script: Script): boolean {
     placed !== 'no' && (!hangup || (!answerLogged && (answered || !UNANSWERED[hangup.cause])));
   if (legIsIncomplete(facts.main) || legIsIncomplete(facts.transfer)) return true;
   if (!facts.main.answered) return false;
+  const endIsLogged = (step: string): boolean =>
+    gathers(script, step) ? facts.gathered.includes(step) : hasEnded(facts, script, step);
   const { answerer, beep, gaveUp } = facts.detection;
   return (
     (script.detection !== 'none' && answerer === null) ||
     // Telnyx reports either a beep or that it gave up on one.
     (facts.commands.voicemail !== undefined && !beep && !gaveUp) ||
-    SPEECH_STEPS.some((step) => mayHaveRun(facts.commands[step]) && !facts.speeches[step]) ||
-    (hasKeys(script) &&
-      ROUNDS.some((round) => mayHaveRun(facts.commands[round]) && !facts.gathered.includes(round)))
+    facts.steps.some((step) => isSpeech(step) && mayHaveRun(facts.commands[step]) && !endIsLogged(step))
   );
 }

@@ -1,10 +1,16 @@
 import { parsePhoneNumberFromString } from 'libphonenumber-js/max';
-import { MAX_CALL_SECS, type Script, secsToPlayOnce, timeLimitFor } from './script';
+import { expectationProblem, flowFor, flowPlaceholders, testedColumns } from './flow-script';
+import type { Answer } from './graph';
+import type { OneStep } from './one-step';
+import { resumed } from './resume';
+import type { Draft, Script } from './script';
+import { mostSecsOf, secsToPlay, timeLimitFor } from './time-limits';
 import { durationMs } from '../platform/durations';
 import { type Timing, timingAt } from '../platform/timing';
 import type { Speech } from '../telnyx/commands';
-import { type CallDefinition, MAX_TEXT_CHARS, textsIn, writtenIn } from './call-definition';
+import { type CallDefinition, MAX_TEXT_CHARS, textsIn, transfersIn, writtenIn } from './call-definition';
 import { phraseOf, speechOf } from './speech';
+import type { Phrases } from './languages';
 import { localAudioOf, MAX_SPEECH_CHARS, type Prompt } from './prompts';
 import { columnKey, fill, type Placeholder, placeholdersIn, type Values } from './template';
 import { type ByLanguage, defaultLanguage, textFor, wordingFor, wordingsIn } from './wording';
@@ -26,15 +32,21 @@ const placeholdersAmong = (said: Prompt[]): Placeholder[] =>
 
 const everyWording = (written: ByLanguage<Prompt>): Prompt[] => wordingsIn(written).map(([, said]) => said);
 
+/** The columns that choose a row's words, rather than fill them: its language, and those that skip steps. */
+export const choosingColumns = (definition: CallDefinition): string[] =>
+  placeholdersIn(definition.language ?? '')
+    .map(({ name }) => name)
+    .concat(testedColumns(definition));
+
 /** The columns that a campaign takes from its contact file. With a row's values, only those of its language. */
 export function placeholdersOf(definition: CallDefinition, values?: Values): Placeholder[] {
   const said = [...writtenIn(definition), ...textsIn(definition)]
-    .filter(([field]) => !TO_ANYONE.includes(field))
+    .filter(([field]) => !TO_ANYONE.includes(field) && !field.startsWith('flow.'))
     .flatMap(([, written]) =>
       values ? wordingFor<Prompt>(definition, written, values).words : everyWording(written),
     );
-  const language = placeholdersIn(definition.language ?? '').map(({ name }) => ({ name, hasDefault: true }));
-  return [...placeholdersAmong(said), ...language];
+  const choosing = choosingColumns(definition).map((name) => ({ name, hasDefault: true }));
+  return [...placeholdersAmong(said), ...flowPlaceholders(definition, values), ...choosing];
 }
 
 /** A column that this row's words need, and that it has left empty. */
@@ -42,18 +54,23 @@ export const lackingValue = (definition: CallDefinition, values: Values): string
   placeholdersOf(definition, values).find(({ name, hasDefault }) => !hasDefault && !values(name))?.name;
 
 /** Unless told to, a message with values is not left, as it may be private; nor one with keys, as none can be pressed. */
-function voicemailOf({ voicemail, message = '', keys }: CallDefinition): ByLanguage<Prompt> | false {
+function voicemailOf({ voicemail, message, keys }: CallDefinition): ByLanguage<Prompt> | false {
+  if (!message) return voicemail !== true && (voicemail ?? false);
   const plain = Object.keys(keys).length === 0 && placeholdersAmong(everyWording(message)).length === 0;
   const chosen = voicemail ?? plain;
   return chosen === true ? message : chosen;
 }
 
-function draftScript(definition: Named, values: Values): Omit<Script, 'timeLimitSecs'> {
-  const optional = (said: ByLanguage<Prompt> | false | undefined): Speech | undefined =>
+/** The language in which a row's call, or else its text, begins. */
+export function languageFor(definition: CallDefinition, values: Values): string {
+  const [[, first = ''] = []] = [...writtenIn(definition), ...textsIn(definition)];
+  return wordingFor<Prompt>(definition, first, values).language;
+}
+
+function oneStepFor(definition: CallDefinition, language: string, values: Values): OneStep {
+  const optional = (said: ByLanguage<Prompt> | undefined): Speech | undefined =>
     said ? speechOf(definition, said, values) : undefined;
-  const { language } = wordingFor<Prompt>(definition, definition.message ?? '', values);
-  const phrase = (name: Parameters<typeof phraseOf>[1], filling = values) =>
-    phraseOf(definition, name, language, filling);
+  const phrase = (name: keyof Phrases): Speech => phraseOf(definition, name, language, values);
   const keys = Object.entries(definition.keys).map(([digit, { say, opt_out: optOut, ...action }]) => {
     const ends = !action.repeat && !action.transfer;
     return [
@@ -66,27 +83,68 @@ function draftScript(definition: Named, values: Values): Omit<Script, 'timeLimit
     ];
   });
   return {
-    ringSecs: definition.ring_secs,
-    detection: definition.detection,
     message: speechOf(definition, definition.message ?? '', values),
-    voicemail: optional(voicemailOf(definition)) ?? null,
-    introduction:
-      definition.detection === 'screening'
-        ? phrase('introduction', () => definition.caller_name ?? definition.name ?? '')
-        : undefined,
-    keys: Object.fromEntries(keys) as Script['keys'],
+    keys: Object.fromEntries(keys) as OneStep['keys'],
     reprompt: optional(definition.phrases.reprompt),
-    transferFailed: Object.values(definition.keys).some(({ transfer }) => transfer)
-      ? phrase('transfer_failed')
-      : undefined,
+    transferFailed: transfersIn(definition).length > 0 ? phrase('transfer_failed') : undefined,
   };
 }
 
-export function scriptFor(definition: Named, columns: string[], cells: string[], timing: Timing): Script {
-  const script = draftScript(definition, valuesOf(columns, cells));
+/** With `everyStep`, no step of a flow is left out for the row's columns. */
+export function draftScript(definition: Named, values: Values, everyStep = false): Draft {
+  const language = languageFor(definition, values);
+  const voicemail = voicemailOf(definition);
+  const caller = (): string => definition.caller_name ?? definition.name ?? '';
+  return {
+    ringSecs: definition.ring_secs,
+    detection: definition.detection,
+    voicemail: voicemail ? speechOf(definition, voicemail, values) : null,
+    introduction:
+      definition.detection === 'screening'
+        ? phraseOf(definition, 'introduction', language, caller)
+        : undefined,
+    ...(definition.flow
+      ? { flow: flowFor(definition, language, values, everyStep) }
+      : oneStepFor(definition, language, values)),
+  };
+}
+
+/** `carried` is what the row answered on earlier calls that did not get to the end. */
+export function scriptFor(
+  definition: Named,
+  columns: string[],
+  cells: string[],
+  timing: Timing,
+  carried: Answer[] = [],
+): Script {
+  const whole = draftScript(definition, valuesOf(columns, cells));
+  const script = whole.flow ? { ...whole, flow: resumed(whole.flow, carried) } : whole;
   const limit = definition.transfer_time_limit;
   const timeLimitSecs = timeLimitFor(script, timing, limit ? Math.ceil(durationMs(limit) / 1000) : undefined);
   return { ...script, timeLimitSecs, carrierSecondMs: timing.carrierSecondMs };
+}
+
+/** Why a call with these values may not fit its time limit, if it may not. */
+export function lengthProblem(definition: CallDefinition, values: Values): string | undefined {
+  const secs = secsToPlay(
+    draftScript(definition, values, true),
+    definition.flow ? 'every_try' : 'once',
+    timingAt(1),
+  );
+  if (secs <= mostSecsOf(definition)) return undefined;
+  const what = definition.flow ? 'the longest path, with every try,' : 'the message';
+  return `${what} may take longer than the ${mostSecsOf(definition) / 60} minutes that a call can last`;
+}
+
+/** The campaign as it is in each of its languages. */
+export function inEachLanguage<Whole extends CallDefinition>(definition: Whole): Whole[] {
+  const names = [...writtenIn(definition), ...textsIn(definition)].flatMap(([, written]) =>
+    wordingsIn<Prompt>(written).flatMap(([name]) => name ?? []),
+  );
+  return [...new Set([defaultLanguage(definition), ...names])].map((language) => ({
+    ...definition,
+    language,
+  }));
 }
 
 function problemWith(definition: CallDefinition, values: Values): string | undefined {
@@ -99,27 +157,14 @@ function problemWith(definition: CallDefinition, values: Values): string | undef
   for (const [field, written] of textsIn(definition))
     if (textFor(definition, written, values).length > MAX_TEXT_CHARS)
       return `with its values, ${field} is longer than ${MAX_TEXT_CHARS} characters`;
-  return secsToPlayOnce(draftScript(definition, values), timingAt(1)) > MAX_CALL_SECS
-    ? `the message may take longer than the ${MAX_CALL_SECS / 60} minutes that a call can last`
-    : undefined;
+  return lengthProblem(definition, values);
 }
-
-const languagesOf = (definition: CallDefinition): Set<string> =>
-  new Set(
-    [...writtenIn(definition), ...textsIn(definition)].flatMap(([, written]) =>
-      wordingsIn<Prompt>(written).flatMap(([name]) => name ?? []),
-    ),
-  );
 
 /** A length of value that fits whatever it holds, if there is one, and the columns that the values come from. */
 function allowanceOf(definition: CallDefinition, columns: string[]) {
-  const inEachLanguage = [defaultLanguage(definition), ...languagesOf(definition)].map((language) => ({
-    ...definition,
-    language,
-  }));
   // A quote grows the most when it is escaped, and a digit takes the longest to say.
   const fits = (length: number): boolean =>
-    inEachLanguage.every((one) =>
+    inEachLanguage(definition).every((one) =>
       ['', '"', '7'].every((worst) => !problemWith(one, () => worst.repeat(length))),
     );
   const names = new Set(placeholdersOf(definition).map(({ name }) => name));
@@ -139,8 +184,9 @@ export function scriptProblem(
   if (allowance?.columns !== columns)
     allowances.set(definition, (allowance = allowanceOf(definition, columns)));
   const { used, length } = allowance;
-  if (length && used.every((index) => (cells[index]?.length ?? 0) <= length)) return undefined;
-  return problemWith(definition, valuesOf(columns, cells));
+  const isShort = length && used.every((index) => (cells[index]?.length ?? 0) <= length);
+  const values = valuesOf(columns, cells);
+  return (isShort ? undefined : problemWith(definition, values)) ?? expectationProblem(definition, values);
 }
 
 /** The caller id that shares the contact's area code, else its country, if any does. A contact always gets the same one. */

@@ -38,8 +38,12 @@ function spoken(campaign: Voiced, { words, language }: Wording<Prompt>, values: 
 }
 
 /** A prompt as one row hears it: in its language, with a voice to match. */
-export const speechOf = (campaign: Voiced, written: ByLanguage<Prompt>, values: Values): Speech =>
-  spoken(campaign, wordingFor(campaign, written, values), values);
+export const speechOf = (
+  campaign: Voiced,
+  written: ByLanguage<Prompt>,
+  values: Values,
+  filling = values,
+): Speech => spoken(campaign, wordingFor(campaign, written, values), filling);
 
 /** One of the call's own phrases, in the language of the rest of the call if there are words for that. */
 export function phraseOf(

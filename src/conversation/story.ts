@@ -1,17 +1,15 @@
 import type { Answerer, GreetingEnd, SpeechEnd } from '../telnyx/call-events';
 import type { CallLog, Command, Finding, LoggedEvent } from './log';
+import { ONE_STEP_NAMES } from './one-step';
+import { type Part, readVisit, stoppedBy } from './step-names';
 
 // A call's log in words, for its workflow's history. They hold no number, no text and no answer.
 
 const STEP_NAMES: Record<string, string> = {
-  message: 'the message',
-  message_2: 'the first repeat of the message',
-  message_3: 'the second repeat of the message',
+  ...ONE_STEP_NAMES,
   voicemail: 'the voicemail',
   voicemail_2: 'the voicemail, from its start',
   introduction: 'the introduction',
-  reply: 'the reply to the key',
-  transfer_failed: 'the apology for the transfer',
   dial: 'the dial',
   answer: 'the pick-up',
   transfer: 'the transfer',
@@ -19,9 +17,20 @@ const STEP_NAMES: Record<string, string> = {
   hangup_transfer: "the hangup of the transfer's leg",
 };
 
+const PARTS: Partial<Record<Part, string>> = {
+  reply: 'the reply at ',
+  apology: 'the apology for the transfer at ',
+  record: 'the recording at ',
+  listen: 'the time to speak at ',
+};
+
 export function nameOfStep(step: string): string {
-  if (step.startsWith('stop_')) return `the stop of ${nameOfStep(step.slice('stop_'.length))}`;
-  return STEP_NAMES[step] ?? `step ${step}`;
+  const stopped = stoppedBy(step);
+  if (stopped) return `the stop of ${nameOfStep(stopped)}`;
+  if (Object.hasOwn(STEP_NAMES, step)) return STEP_NAMES[step] as string;
+  const { id = step, part, number = 1 } = readVisit(step) ?? {};
+  if (id === 'end') return 'the goodbye';
+  return `${(part && PARTS[part]) ?? ''}step ${id}${number > 1 ? ` (play ${number})` : ''}`;
 }
 
 const DEEDS: Record<string, string> = {
@@ -36,7 +45,8 @@ function ofCommand({ step, result, error }: Command): string | undefined {
   if (result === 'ended') return undefined;
   if (result === 'unsure' || result === null) return `sent ${nameOfStep(step)}, with no sure reply`;
   if (result !== 'accepted') return `Telnyx refused ${nameOfStep(step)} (${error})`;
-  if (step.startsWith('stop_')) return `stopped ${nameOfStep(step.slice('stop_'.length))}`;
+  const stopped = stoppedBy(step);
+  if (stopped) return `stopped ${nameOfStep(stopped)}`;
   return DEEDS[step] ?? `began ${nameOfStep(step)}`;
 }
 

@@ -7,6 +7,7 @@ const PLACEHOLDER = /\{\{([^{}|]*)(?:\|([^{}]*))?\}\}/g;
 export interface Placeholder {
   name: string;
   hasDefault: boolean;
+  fallback?: string | undefined;
 }
 
 /** The value of each of a row's columns, by its key. */
@@ -21,6 +22,7 @@ export function placeholdersIn(template: string): Placeholder[] {
   return [...template.matchAll(PLACEHOLDER)].map(([, name = '', fallback]) => ({
     name: columnKey(name),
     hasDefault: fallback !== undefined,
+    fallback: fallback?.trim(),
   }));
 }
 
@@ -34,7 +36,8 @@ export function fill(template: string, valueOf: Values): string {
 }
 
 // XML has no way to write most control characters.
-const asXmlText = (value: string): string => escapeMarkup(value.replace(/[\p{Cc}\uFFFE\uFFFF]/gu, ' '));
+export const asXmlText = (value: string): string =>
+  escapeMarkup(value.replace(/[\p{Cc}\uFFFE\uFFFF]/gu, ' '));
 
 /** What is wrong with a template, whatever its values will be. */
 export function templateProblem(template: string): string | undefined {

@@ -1,8 +1,10 @@
 import { asJson, type Db, rows } from '../platform/db';
 import type { CarrierEvent } from '../telnyx/events';
+import { withoutIdentityDigits } from './identity';
 
 /** Gives stored events the call that their mark names. The relay took a former installation's mark for a stranger's. */
-export async function adoptEvents(db: Db, events: CarrierEvent[]): Promise<void> {
+export async function adoptEvents(db: Db, given: CarrierEvent[]): Promise<void> {
+  const events = await withoutIdentityDigits(db, given);
   await rows(
     db,
     `UPDATE events SET call_id = marked."callId", leg = marked.leg, meaning = marked.meaning

@@ -6,6 +6,7 @@ import { storeTexts } from '../messages/arrivals';
 import { asJson, type Db, rows, transaction, type Tx } from '../platform/db';
 import type { LegName } from '../telnyx/client-state';
 import type { CarrierEvent, Meaning } from '../telnyx/events';
+import { withoutIdentityDigits } from './identity';
 
 export interface StoredEvent {
   key: string;
@@ -47,9 +48,10 @@ const mayOptOut = ({ meaning }: CarrierEvent): boolean =>
  */
 export async function storeEvents(
   { db }: Context,
-  events: CarrierEvent[],
+  given: CarrierEvent[],
   recovered = false,
 ): Promise<(StoredEvent | undefined)[]> {
+  const events = await withoutIdentityDigits(db, given);
   const stored = events.some(mayOptOut)
     ? await transaction(db, async (tx) =>
         honourOptOuts(tx, await withTexts(tx, events, await insert(tx, events, recovered))),

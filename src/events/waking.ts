@@ -1,5 +1,6 @@
 import type { Listener } from '../calls/listeners';
-import { isRound } from '../conversation/script';
+import { gathers, nodesAt } from '../conversation/hearing';
+import { typingMs } from '../conversation/speaking';
 import type { Timing } from '../platform/timing';
 import { type StoredEvent, WAKING } from './store';
 
@@ -31,11 +32,15 @@ export function newsFor(
 
 /** Some events are nearly always followed by one that makes them old news. They wait for it, and then never wake. */
 function delayMs(call: Listener, { meaning, leg }: StoredEvent, timing: Timing): number {
-  if (meaning.kind === 'answered' && call.detects && leg === 'main')
+  if (meaning.kind === 'answered' && call.script.detection !== 'none' && leg === 'main')
     return call.decided ? Infinity : timing.verdictMs - LEAD_MS;
-  const inGather = call.asks && 'step' in meaning && isRound(meaning.step);
-  if (inGather && meaning.kind === 'key')
-    return call.gathered.includes(meaning.step ?? null) ? Infinity : timing.resendPauseMs;
+  const inGather = 'step' in meaning && gathers(call.script, meaning.step);
+  if (inGather && meaning.kind === 'key') {
+    if (call.gathered.includes(meaning.step ?? null)) return Infinity;
+    return nodesAt(call.script, meaning.step).some((node) => 'length' in node)
+      ? typingMs(timing)
+      : timing.resendPauseMs;
+  }
   if (inGather && meaning.kind === 'speech_ended' && (meaning.end === 'completed' || meaning.end === 'cut'))
     return Infinity;
   return -Infinity;

@@ -135,6 +135,7 @@ function ratesIn(
     perSms: places.has('perSms') ? price('perSms') : perSms,
     perCall: price('perCall', '0'),
     perTransfer: price('perTransfer', '0'),
+    perRecordedMinute: price('perRecordedMinute', '0'),
   };
   return prefixes.map((prefix) => ({ prefix, ...rate }));
 }

@@ -10,9 +10,10 @@ const OURS = {
   perSms: 'per_sms',
   perCall: 'per_call',
   perTransfer: 'per_transfer',
+  perRecordedMinute: 'per_recorded_minute',
 };
 
-/** Telnyx's rate deck. It prices calls only, so the last two are there only if someone has added them. */
+/** Telnyx's rate deck. It prices calls only, so the last three are there only if someone has added them. */
 const DECK = {
   prefix: 'Destination Prefixes',
   perMinute: 'Rate',
@@ -23,6 +24,7 @@ const DECK = {
   exactMatch: 'Exact Match',
   perSms: 'per_sms',
   perTransfer: 'per_transfer',
+  perRecordedMinute: 'per_recorded_minute',
 };
 
 export type Field = keyof typeof DECK;

@@ -76,11 +76,12 @@ function removeOthers(tx: Tx, tenantId: string, rates: PrefixRate[]): Promise<nu
 function write(tx: Tx, tenantId: string, rates: PrefixRate[]): Promise<number> {
   return counted(
     tx,
-    `INSERT INTO rates (tenant_id, prefix, per_minute, first_secs, next_secs, per_call, per_transfer, per_sms)
+    `INSERT INTO rates (tenant_id, prefix, per_minute, first_secs, next_secs, per_call, per_transfer, per_sms, per_recorded_minute)
      SELECT $1, * FROM json_to_recordset($2) AS rate (prefix text, "perMinute" bigint, "firstSecs" integer,
-       "nextSecs" integer, "perCall" bigint, "perTransfer" bigint, "perSms" bigint)
+       "nextSecs" integer, "perCall" bigint, "perTransfer" bigint, "perSms" bigint, "perRecordedMinute" bigint)
      ON CONFLICT (tenant_id, prefix) DO UPDATE SET per_minute = excluded.per_minute, first_secs = excluded.first_secs,
-       next_secs = excluded.next_secs, per_call = excluded.per_call, per_transfer = excluded.per_transfer, per_sms = excluded.per_sms
+       next_secs = excluded.next_secs, per_call = excluded.per_call, per_transfer = excluded.per_transfer, per_sms = excluded.per_sms,
+       per_recorded_minute = excluded.per_recorded_minute
      WHERE rates IS DISTINCT FROM excluded
      RETURNING 1`,
     [tenantId, JSON.stringify(rates)],

@@ -2,7 +2,7 @@ import { type Db, rows } from '../platform/db';
 import type { Rate } from '../conversation/pricing';
 
 export const RATE = `per_minute AS "perMinute", first_secs AS "firstSecs", next_secs AS "nextSecs",
-  per_call AS "perCall", per_transfer AS "perTransfer", per_sms AS "perSms"`;
+  per_call AS "perCall", per_transfer AS "perTransfer", per_sms AS "perSms", per_recorded_minute AS "perRecordedMinute"`;
 
 /** The tenant's rate for each of these numbers that has one, by longest prefix. */
 export async function ratesFor(db: Db, tenantId: string, phones: string[]): Promise<Map<string, Rate>> {

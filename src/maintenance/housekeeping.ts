@@ -1,3 +1,4 @@
+import { fetchRecordings } from '../calls/fetch-recordings';
 import { tidyAudio } from '../campaigns/stored-audio';
 import { clearPauseAlerts } from '../campaigns/self-pause';
 import { tidyCampaigns } from '../campaigns/tidy';
@@ -39,6 +40,7 @@ function jobsOf(context: Context): Job[] {
     { name: 'clearing the alerts of pauses', everyMs: watchMs, run: () => clearPauseAlerts(db) },
     { name: 'alerting to waiting reviews', everyMs: watchMs, run: () => keepReviewAlerts(db) },
     { name: 'tidying texts', everyMs: watchMs, run: () => tidyTexts(context) },
+    { name: 'fetching recordings', everyMs: watchMs, run: () => fetchRecordings(context) },
     { name: 'tidying campaigns', everyMs: 10_000, run: () => tidyCampaigns(context) },
     { name: 'watching caller ids', everyMs: reconcileMs, run: () => watchCallerIds(db) },
     { name: 'counting usage', everyMs: MINUTE_MS, run: () => keepUsage(db) },

@@ -4,6 +4,7 @@ import type { ContactId } from '../campaigns/contact-progress';
 import { firstStillQueued, type QueuedContact, queuedContactsWith } from '../campaigns/restored';
 import { USUAL_OPT_OUT_KEY } from '../conversation/callback-script';
 import { keyOf } from '../conversation/facts';
+import { readVisit } from '../conversation/step-names';
 import { transferTargets } from '../conversation/script';
 import { settleCall } from '../scheduler/settle';
 import { scriptFor } from '../conversation/scripting';
@@ -134,11 +135,14 @@ async function honourLikelyOptOuts(
 ): Promise<void> {
   for (const { meaning, leg, occurredAt: at } of events) {
     const digit = meaning.kind !== 'text' && meaning.kind !== 'text_report' && keyOf({ ...meaning, leg });
-    if (!digit) continue;
+    const part = 'step' in meaning && readVisit(meaning.step)?.part;
+    // Of a flow's visits, only those to a question with keys have no part in their names.
+    if (!digit || part) continue;
     const { tenantId, optsOut } = await oneRow<{ tenantId: string; optsOut: boolean }>(
       db,
       `SELECT owner AS "tenantId", EXISTS (
-         SELECT FROM campaigns WHERE tenant_id = owner AND definition -> 'keys' -> $3::text ->> 'opt_out' = 'true'
+         SELECT FROM campaigns WHERE tenant_id = owner AND jsonb_path_exists(definition,
+           format('$.**.keys.%s.opt_out ? (@ == true)', to_json($3::text))::jsonpath)
        ) AS "optsOut"
        FROM coalesce((SELECT tenant_id FROM tenant_numbers WHERE phone = $1), $2) AS owner`,
       [ours, DEFAULT_TENANT, digit],

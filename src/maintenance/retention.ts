@@ -1,4 +1,5 @@
 import type { Pool } from 'pg';
+import { pruneRecordings } from '../calls/recordings';
 import { pruneEvents, pruneRepeats } from '../events/prune';
 import { pruneAlerts } from '../platform/alerts';
 import { lock, transaction } from '../platform/db';
@@ -8,7 +9,7 @@ import { pruneApiKeys } from '../tenants/api-keys';
 export const PRUNE_BATCH = 2000;
 
 /** Each deletes a batch of what is older than a time, and returns one item for each row. */
-const PRUNINGS = [pruneEvents, pruneRepeats, pruneRepairs, pruneApiKeys, pruneAlerts];
+const PRUNINGS = [pruneEvents, pruneRepeats, pruneRepairs, pruneApiKeys, pruneAlerts, pruneRecordings];
 
 /** Takes one batch from each log that would grow without end. */
 export async function prune(db: Pool, days: number): Promise<'more' | 'done'> {

@@ -13,6 +13,11 @@ const reference = z.string().nullable().describe("The campaign's `reference`, as
 
 export const rowId = z.string().nullable().describe("The row's value in the campaign's `id_column`");
 
+export const flowFields = {
+  answers: z.record(z.string(), z.string()).describe("The answers to a flow's questions, by each step's id"),
+  last_step: z.string().nullable().describe('How far the flow got'),
+};
+
 const call = z.object({
   id: z.string(),
   revision: z.int().describe('1 when the call ends, and one more with each correction. Keep the highest.'),
@@ -27,6 +32,7 @@ const call = z.object({
   reason: z.string().nullable(),
   key: z.string().nullable(),
   answer: z.string().nullable(),
+  ...flowFields,
   answered_at: time.nullable(),
   ended_at: time.nullable(),
   talk_secs: z.int(),
@@ -51,6 +57,7 @@ export const WEBHOOK_PAYLOADS = {
       attempts: z.int(),
       key: z.string().nullable(),
       answer: z.string().nullable(),
+      ...flowFields,
       cost: usd,
       fields: z.record(z.string(), z.string()).describe("The contact's row, by column name"),
     })

@@ -1,3 +1,4 @@
+import { answersOfCall } from '../calls/answers';
 import type { CallOutcome } from '../conversation/outcomes';
 import { type Call, loadCalls, situationOf } from '../calls/store';
 import { campaignsWith } from '../campaigns/store';
@@ -28,6 +29,8 @@ interface CallRow {
   reason: string | null;
   key: string | null;
   answer: string | null;
+  answers?: Record<string, string>;
+  lastStep?: string | null;
   talkSecs: number;
   hold: Micros;
   price: Micros;
@@ -59,6 +62,7 @@ const SELECT_CALLS = `
     (SELECT name FROM campaigns WHERE campaigns.id = campaign_id) AS "campaignName", admitted_at AS "admittedAt",
     (SELECT definition ->> 'reference' FROM campaigns WHERE campaigns.id = campaign_id COLLATE "default") AS reference,
     answered_at AS "answeredAt", ended_at AS "endedAt", settled_at AS "settledAt", outcome, reason, key, answer,
+    ${answersOfCall('calls.id')} AS answers, last_step AS "lastStep",
     talk_secs AS "talkSecs", hold, price, carrier_cost AS "carrierCost", revision, sealed, placed
   FROM`;
 

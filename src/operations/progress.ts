@@ -2,7 +2,7 @@ import type { Facts } from '../conversation/facts';
 import type { CallLog } from '../conversation/log';
 import type { Move, Situation } from '../conversation/moves';
 import { nextMove } from '../conversation/next-move';
-import { SPEECH_STEPS } from '../conversation/script';
+import { isSpeech } from '../conversation/step-names';
 import { nameOfStep } from '../conversation/story';
 
 export const CALL_STATES = [
@@ -75,7 +75,7 @@ function taskOf(move: Move): string {
 }
 
 function stateOf(
-  { main, transfer, commands }: Facts,
+  { main, transfer, commands, steps }: Facts,
   admittedAt: number,
   changedAt: number,
 ): [CallState, since: number] {
@@ -89,7 +89,7 @@ function stateOf(
       ? ['transferred', transfer.answerSeenAt]
       : ['transferring', commands.transfer.firstSentAt];
   }
-  const spokenAt = SPEECH_STEPS.flatMap((step) => commands[step]?.firstSentAt ?? []);
+  const spokenAt = steps.filter(isSpeech).flatMap((step) => commands[step]?.firstSentAt ?? []);
   if (spokenAt.length > 0) return ['speaking', Math.min(...spokenAt)];
   if (main.answerSeenAt) return ['answered', main.answerSeenAt];
   if (!commands.dial) return ['queued', admittedAt];

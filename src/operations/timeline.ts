@@ -3,7 +3,7 @@ import { loadCall } from '../calls/store';
 import { type Db, rows } from '../platform/db';
 import { formatUsd, type Micros } from '../platform/money';
 import type { RepairKind } from '../reconcile/repairs';
-import { digitsOf } from '../telnyx/call-events';
+import { digitsOf, HIDDEN } from '../telnyx/call-events';
 import type { LegName } from '../telnyx/client-state';
 import type { Meaning } from '../telnyx/events';
 import type { CallView } from './calls';
@@ -105,9 +105,11 @@ function describeEvent(meaning: Meaning): string | null {
     case 'speech_ended':
       return meaning.end === 'beep' ? 'cut by the beep' : meaning.end;
     case 'key':
-      return `key ${meaning.digit}`;
+      return meaning.digit === HIDDEN ? 'a key that is not kept' : `key ${meaning.digit}`;
     case 'gather_ended':
-      if (digitsOf(meaning)) return `key ${digitsOf(meaning)}`;
+      if (meaning.matched !== undefined) return meaning.matched ? 'match' : 'mismatch';
+      if (digitsOf(meaning) === HIDDEN) return 'keys that are not kept';
+      if (digitsOf(meaning)) return `${digitsOf(meaning).length > 1 ? 'keys' : 'key'} ${digitsOf(meaning)}`;
       return meaning.byBeep ? 'cut by the beep' : meaning.timedOut ? 'no key in time' : 'no key';
     case 'hangup':
       return meaning.byCallee ? `${meaning.detail}, from their side` : meaning.detail;

@@ -9,7 +9,8 @@ import {
 import type { Context } from '../context';
 import { callbackScript } from '../conversation/callback-script';
 import { affordableSecs, type Rate, type Tariff, worstCase } from '../conversation/pricing';
-import { type Script, shortestLimitFor } from '../conversation/script';
+import { type Script } from '../conversation/script';
+import { shortestLimitFor } from '../conversation/time-limits';
 import { holdFunds } from '../ledger/call-charges';
 import { lockFunds } from '../ledger/postings';
 import { ratesFor } from '../ledger/rates';

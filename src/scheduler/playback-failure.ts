@@ -1,7 +1,7 @@
 import { pauseItself } from '../campaigns/self-pause';
 import type { Tx } from '../platform/db';
 import { type Facts, mayHaveRun } from '../conversation/facts';
-import { SPEECH_STEPS } from '../conversation/script';
+import { isSpeech } from '../conversation/step-names';
 import type { Call } from '../calls/store';
 import { noteBrokenAudio } from '../campaigns/broken-audio';
 import type { Campaign } from '../campaigns/store';
@@ -15,7 +15,7 @@ export interface PlaybackFailure {
 }
 
 export function playbackFailureOf({ id }: Call, facts: Facts): PlaybackFailure | undefined {
-  const [cause] = SPEECH_STEPS.flatMap((step) => {
+  const [cause] = facts.steps.filter(isSpeech).flatMap((step) => {
     if (facts.speeches[step] === 'failed') return `could not play ${nameOfStep(step)}`;
     const { result, error } = facts.commands[step] ?? {};
     const refused = (result === 'refused' || result === 'bad_setup') && !mayHaveRun(facts.commands[step]);

@@ -1,5 +1,8 @@
 import { announceCall } from '../calls/announcements';
+import { asStored, differ, writeAnswers } from '../calls/answers';
+import { expectRecordings } from '../calls/recordings';
 import { lockCall, writeResult } from '../calls/results';
+import { recordCallbackOptOut } from '../campaigns/replies';
 import { getCampaign } from '../campaigns/store';
 import type { Context } from '../context';
 import { chargeCall, correctCharge } from '../ledger/call-charges';
@@ -54,8 +57,11 @@ async function settle(tx: Tx, callId: string, lateEventsMs: number): Promise<Set
   const provisionalUntil = result.provisional
     ? settledAt + (dialIsUndecided(facts) ? GIVE_UP_MS : lateEventsMs)
     : null;
+  const answers = asStored(callId, result.answers);
+  const answersDiffer = differ(answers, before?.answers ?? []);
   const changed = (fields: (keyof Result)[]): boolean =>
-    !before || fields.some((field) => result[field] !== before[field]);
+    !before ||
+    fields.some((field) => (field === 'answers' ? answersDiffer : result[field] !== before[field]));
   const failure = changed(['outcome']) ? playbackFailureOf(call, facts) : undefined;
   const moves = changed(TOLD) || provisionalUntil !== call.provisionalUntil;
 
@@ -65,6 +71,7 @@ async function settle(tx: Tx, callId: string, lateEventsMs: number): Promise<Set
       : await getCampaign(tx, campaignId, { locked: failure ? 'NO KEY UPDATE' : 'KEY SHARE' });
   const contacts = campaign && line !== null && moves ? await lockContacts(tx, campaign.id, [line]) : [];
 
+  if (call.script.inbound && result.outcome === 'opted_out') await recordCallbackOptOut(tx, call);
   const charge = { callId, tenantId, price: result.price };
   if (!before) result.price = await chargeCall(tx, charge);
   else if (result.price !== before.price) result.price = await correctCharge(tx, charge, before.revision + 1);
@@ -72,6 +79,8 @@ async function settle(tx: Tx, callId: string, lateEventsMs: number): Promise<Set
   const revised = changed(REVISABLE);
   const revision = (before?.revision ?? 0) + Number(revised);
   await writeResult(tx, call, facts, result, { settledAt, provisionalUntil, revision });
+  if (answersDiffer) await writeAnswers(tx, callId, answers);
+  if (!before?.placed) await expectRecordings(tx, call);
   if (revised) await announceCall(tx, call);
 
   if (campaign && contacts.length > 0)
@@ -87,5 +96,5 @@ async function settle(tx: Tx, callId: string, lateEventsMs: number): Promise<Set
 }
 
 /** What a contact's row says of its calls. */
-const TOLD: (keyof Result)[] = ['placed', 'outcome', 'reason', 'key', 'answer'];
+const TOLD: (keyof Result)[] = ['placed', 'outcome', 'reason', 'key', 'answer', 'answers', 'lastStep'];
 const REVISABLE: (keyof Result)[] = [...TOLD, 'talkSecs', 'price'];

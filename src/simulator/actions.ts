@@ -12,6 +12,7 @@ type Body = Partial<
     Telnyx.Calls.ActionGatherUsingAudioParams &
     Telnyx.Calls.ActionGatherParams &
     Telnyx.Calls.ActionRejectParams &
+    Telnyx.Calls.ActionStartRecordingParams &
     Telnyx.Calls.ActionTransferParams
 >;
 
@@ -60,6 +61,12 @@ function prepare(exchange: Exchange, leg: Leg, name: string, body: Body): () => 
     demandE164(body, 'to');
     return () => transfer(exchange, leg, body);
   }
+  if (name === 'record_start') {
+    demand(body, 'format', 'channels');
+    demandRange('max_length', body.max_length ?? 0, 0, 14_400);
+    return () => leg.recorder.start(body.max_length ?? 0);
+  }
+  if (name === 'record_stop') return () => leg.recorder.stop();
   if (name === 'gather_stop') return () => leg.speaker.stopGather();
   if (name === 'playback_stop') return () => leg.speaker.stopSound();
   const utterance = utteranceOf(exchange, name, body);

@@ -31,6 +31,8 @@ export interface Callee {
   hangsUpAt: number | null;
   /** What is pressed at each prompt in turn: keys, '' for none, or a number in [0, 1) that picks a valid answer. */
   presses: (string | number)[];
+  /** The same, but for each gather in turn, in place of `presses`. Either may hold `HANG_UP`. */
+  answers?: (string | number)[];
   /** Tones that come at these times after the answer, whatever is being said. */
   tones?: { atSecs: number; digit: string }[];
   /** How many speeches are reported as completed after 0.6 s, with nothing heard. */
@@ -41,11 +43,20 @@ export interface Callee {
   costAfterSecs: number;
 }
 
+export const HANG_UP = 'hang_up';
+/** How many prompts of a long call a person keeps up with. */
+const PATIENCE = 24;
+
 export function calleeFrom(chance: Chance): Callee {
   const between = (purpose: string, least: number, most: number): number =>
     least + chance(purpose) * (most - least);
   const press = (round: number): string | number =>
     chance(`presses ${round}`) < 0.5 ? chance(`key ${round}`) : '';
+  // Whoever has stayed for three prompts mostly goes on.
+  const goOn = (round: number): string | number => {
+    const roll = chance(`goes on ${round}`);
+    return roll < 0.06 ? HANG_UP : roll < 0.15 ? '' : (roll * 1000) % 1;
+  };
   const hangsUp = chance('hangs up');
   return {
     is: weighted(chance('is'), {
@@ -68,7 +79,7 @@ export function calleeFrom(chance: Chance): Callee {
     pauseSecs: between('pause', 7, 22),
     picksUpSecs: chance('picks up') < 0.5 ? between('picks up after', 5, 15) : null,
     hangsUpAt: hangsUp < 0.03 ? 0 : hangsUp < 0.15 ? between('hangs up at', 0.1, 0.8) : null,
-    presses: [press(1), press(2), press(3)],
+    presses: Array.from({ length: PATIENCE }, (_none, index) => (index < 3 ? press : goOn)(index + 1)),
     staysSecs: Infinity,
     costAfterSecs: chance('slow cost') < 0.9 ? between('cost', 1, 60) : between('cost', 60, 7200),
   };

@@ -12,6 +12,7 @@ export interface Terms {
   nextSecs: number;
   perCall?: number;
   perTransfer?: number;
+  perRecordedMinute?: number;
 }
 
 export interface Truth {
@@ -78,6 +79,14 @@ export function judge(legs: LegRecord[], terms: Terms): (Truth & { leg: LegRecor
       const secs = billedSecs(leg, terms) + (onward ? billedSecs(onward, terms) : 0);
       const fees =
         (leg.answeredAt === null ? 0 : (terms.perCall ?? 0)) + (onward ? (terms.perTransfer ?? 0) : 0);
-      return { leg, outcome: outcomeOf(leg, terms), price: Math.floor((secs * terms.perMinute) / 60) + fees };
+      const minutes = leg.recordings.map(({ startedAt, endedAt }) =>
+        Math.max(1, Math.ceil(Math.floor(((endedAt ?? Date.now()) - startedAt) / 1000) / 60)),
+      );
+      const recorded = minutes.reduce((sum, count) => sum + count, 0) * (terms.perRecordedMinute ?? 0);
+      return {
+        leg,
+        outcome: outcomeOf(leg, terms),
+        price: Math.floor((secs * terms.perMinute) / 60) + fees + recorded,
+      };
     });
 }

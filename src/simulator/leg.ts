@@ -3,6 +3,7 @@ import type Telnyx from 'telnyx';
 import type { Callee } from './callee';
 import { type DetectionPlan, startGreeting } from './detector';
 import type { LegRecord } from './record';
+import { Recorder } from './recorder';
 import { Speaker } from './speaker';
 import { costOf, type HangupCause, type VoicePayloads, voiceTime } from './voice-events';
 import type { Webhooks } from './webhooks';
@@ -34,6 +35,7 @@ export class Leg {
   readonly onAnswer: (() => void)[] = [];
   readonly onEnd: (() => void)[] = [];
   readonly speaker: Speaker;
+  readonly recorder: Recorder;
   private readonly emitted = new Map<string, number>();
 
   constructor(
@@ -73,9 +75,12 @@ export class Leg {
       failedSpeeches: 0,
       keys: [],
       answers: [],
+      entries: [],
+      recordings: [],
       vanished: [],
     };
     this.speaker = new Speaker(this);
+    this.recorder = new Recorder(this);
   }
 
   get ended(): boolean {

@@ -12,6 +12,17 @@ export interface SpeechRecord {
   completionShown: boolean;
 }
 
+export interface RecordingRecord {
+  id: string;
+  /** What was said last before it. */
+  prompt: string;
+  startedAt: number;
+  endedAt: number | null;
+  /** In the carrier's seconds. */
+  secs: number;
+  state: 'running' | 'saved' | 'deleted';
+}
+
 export interface LegRecord {
   controlId: string;
   from: string;
@@ -42,6 +53,9 @@ export interface LegRecord {
   keys: string[];
   /** What a person entered in each gather that accepted it. */
   answers: string[];
+  /** The same, each with the prompt that it answered. */
+  entries: { prompt: string; digits: string }[];
+  recordings: RecordingRecord[];
   /** The types of its events that were neither delivered nor logged. */
   vanished: string[];
 }

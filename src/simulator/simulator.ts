@@ -14,6 +14,7 @@ import { type Neighbour, neighbourOf } from './neighbour';
 import { defaultQuirks } from './quirks';
 import { activeCalls, callStatus, deliveries, type Query } from './readings';
 import { type CarrierRecord, emptyRecord } from './record';
+import { addRecordings } from './recorder';
 import { type Signer, signerFrom } from './signer';
 import { Webhooks } from './webhooks';
 import type { Behaviour, World } from './world';
@@ -66,6 +67,7 @@ export async function startSimulator(options: SimulatorOptions): Promise<Simulat
   };
   const world: World = {
     seed,
+    url: '',
     connectionId: CONNECTION_ID,
     clock: new Clock(timeScale),
     behaviour,
@@ -103,6 +105,7 @@ export async function startSimulator(options: SimulatorOptions): Promise<Simulat
   const parts = { app, endpoint, world, webhooks, exchange };
   const messaging = addMessaging(parts);
   const media = addMedia(parts);
+  addRecordings(parts);
   const account = addAccount(parts, messaging);
   app.get('/record', (_request, response) => void response.json(world.record));
   app.use(
@@ -111,6 +114,7 @@ export async function startSimulator(options: SimulatorOptions): Promise<Simulat
   );
 
   const server = await listen(app, { host, port, setting: '--port' });
+  world.url = server.url;
   return {
     url: server.url,
     env: {

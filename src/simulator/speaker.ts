@@ -1,3 +1,4 @@
+import { HANG_UP } from './callee';
 import { answerPicked, type Gather, isFinished, isValid } from './keypad';
 import type { Leg } from './leg';
 import type { SpeechRecord } from './record';
@@ -36,12 +37,16 @@ type GatherStatus = NonNullable<VoicePayloads['call.gather.ended']['status']>;
 
 const SKIPPED_SECS = 0.6;
 const SECS_PER_KEY = 0.4;
+const SPEAKING_SECS = 4;
+/** The share of people who get right what they know. */
+const ACCURACY = 0.85;
 
 /** What is said on one leg, one utterance after another, and how the callee reacts to it. */
 export class Speaker {
   private readonly queue: Utterance[] = [];
   private turn: Turn | undefined;
   private promptsHeard = 0;
+  private gathersHeard = 0;
   private skipped = 0;
 
   constructor(private readonly leg: Leg) {
@@ -168,7 +173,10 @@ export class Speaker {
     const { record } = this.leg;
     const valid = isValid(gather, turn.digits);
     if (!valid && turn.number < gather.tries) return this.begin(turn, turn.number + 1, turn.correction);
-    if (valid && record.personAt !== null) record.answers.push(turn.digits);
+    if (valid && record.personAt !== null) {
+      record.answers.push(turn.digits);
+      record.entries.push({ prompt: turn.prompt?.content ?? '', digits: turn.digits });
+    }
     turn.closing = true;
     this.later(turn, this.quirks.gatherEndLagSecs, () =>
       this.endGather(turn, gather, valid ? 'valid' : 'invalid'),
@@ -177,19 +185,26 @@ export class Speaker {
 
   private react(turn: Turn, secs: number): void {
     const { leg } = this;
-    const { hangsUpAt, presses } = leg.callee;
+    const { hangsUpAt, presses, answers } = leg.callee;
     const heard = this.promptsHeard++;
     if (heard === 0 && hangsUpAt) return leg.after(secs * hangsUpAt, () => leg.putDown());
 
-    const press = presses[heard] ?? '';
-    const keys = typeof press === 'string' ? press : turn.gather ? answerPicked(turn.gather, press) : '';
+    const { gather, prompt } = turn;
+    const press = (answers ? gather && answers[this.gathersHeard++] : presses[heard]) ?? '';
+    if (press === HANG_UP)
+      return gather && this.later(turn, prompt ? secs * 0.8 : SPEAKING_SECS, () => leg.putDown());
+    let keys = typeof press === 'string' ? press : gather ? answerPicked(gather, press) : '';
+    if (typeof press === 'number' && press < ACCURACY && gather && prompt)
+      void leg.world.behaviour.knows?.(leg.record.to, prompt.content).then((known) => {
+        if (known) keys = known.length < gather.most ? known + gather.terminator : known;
+      });
     // Odd keys cut the prompt short; even ones come after it.
-    const firstAt = turn.gather && Number(keys[0]) % 2 === 0 ? secs + 1 : secs * 0.8;
-    const pressFrom = (index: number): void => {
-      this.press(keys.charAt(index));
-      if (index + 1 < keys.length) leg.after(SECS_PER_KEY, () => pressFrom(index + 1));
+    const firstAt = gather && Number(keys[0]) % 2 === 0 ? secs + 1 : secs * 0.8;
+    const pressAll = ([digit = '', ...rest]: string[]): void => {
+      this.press(digit);
+      if (rest.length > 0) leg.after(SECS_PER_KEY, () => pressAll(rest));
     };
-    if (keys) this.later(turn, firstAt, () => pressFrom(0));
+    if (keys) this.later(turn, prompt ? firstAt : SPEAKING_SECS, () => pressAll([...keys]));
   }
 
   private later(turn: Turn, secs: number, action: () => void): void {

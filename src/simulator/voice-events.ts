@@ -27,6 +27,7 @@ export interface VoicePayloads {
   'call.speak.failed': PayloadOf<Telnyx.CallSpeakStarted>;
   'call.playback.started': PayloadOf<Telnyx.CallPlaybackStarted>;
   'call.playback.ended': PayloadOf<Telnyx.CallPlaybackEnded>;
+  'call.recording.saved': PayloadOf<Telnyx.CallRecordingSaved> & { recording_id: string };
   'call.dtmf.received': PayloadOf<Telnyx.CallDtmfReceived>;
   'call.gather.ended': PayloadOf<Telnyx.CallGatherEnded> & Pick<Telnyx.Calls.ActionGatherParams, 'gather_id'>;
 }

@@ -38,6 +38,8 @@ export interface Behaviour {
   everyCallee: Partial<Callee>;
   /** These decide single cases, ahead of the seed. `attempt` counts the calls to a number from 1. */
   callee?: (to: string, attempt: number) => Partial<Callee> | undefined;
+  /** The digits that the person at a number knows to be right for a prompt, such as their year of birth. */
+  knows?: (to: string, prompt: string) => Promise<string | undefined>;
   fate?: (event: WireEvent) => Fate | undefined;
   apiFault?: (operation: string, body: Record<string, unknown>) => ApiFault | undefined;
   replyDelayMs?: (operation: string) => number;
@@ -45,6 +47,8 @@ export interface Behaviour {
 
 export interface World {
   seed: number;
+  /** Its own address, once it listens. */
+  url: string;
   connectionId: string;
   clock: Clock;
   behaviour: Behaviour;

@@ -7,6 +7,15 @@ export type SpeechEnd = 'completed' | 'cut' | 'beep' | 'failed';
 export type HangupCause =
   'normal' | 'busy' | 'rejected' | 'invalid_number' | 'no_answer' | 'time_limit' | 'failed';
 
+interface GatherEnd {
+  timedOut: boolean;
+  byBeep?: boolean;
+  /** A hangup or a stop of ours ended it. */
+  cut?: boolean;
+  /** Takes the place of an identity check's digits before the event is stored. */
+  matched?: boolean | undefined;
+}
+
 /** What a voice webhook says, in our terms. The optional fields are missing from what 0.1.0 stored. */
 export type CallHappening =
   | { kind: 'initiated' }
@@ -17,7 +26,7 @@ export type CallHappening =
   | { kind: 'speech_started' }
   | { kind: 'speech_ended'; end: SpeechEnd }
   | { kind: 'key'; digit: string }
-  | ({ kind: 'gather_ended'; timedOut: boolean; byBeep?: boolean } & ({ digits: string } | { digit: string }))
+  | ({ kind: 'gather_ended' } & GatherEnd & ({ digits: string } | { digit: string }))
   | { kind: 'bridged' }
   | { kind: 'hangup'; cause: HangupCause; byCallee: boolean; detail: string; sip?: string; blocked?: boolean }
   | { kind: 'cost'; amount: Micros | null }
@@ -26,6 +35,9 @@ export type CallHappening =
 export type Payload = Record<string, unknown>;
 
 export const textOf = (value: unknown): string => (typeof value === 'string' ? value : '');
+
+/** Stands for digits that are not kept. */
+export const HIDDEN = '?';
 
 /** Every key that an event reports. */
 export function digitsOf(event: CallHappening): string {
@@ -133,9 +145,12 @@ export function readCallHappening(type: string, payload: Payload): CallHappening
     case 'call.gather.ended':
       return {
         kind: 'gather_ended',
-        digits: textOf(payload.digits).slice(0, MAX_DIGITS),
+        digits: textOf(payload.digits)
+          .slice(0, MAX_DIGITS)
+          .replace(/(?<=.)#$/, ''),
         timedOut: payload.status === 'timeout',
         byBeep: payload.status === 'cancelled_amd',
+        cut: payload.status === 'call_hangup' || payload.status === 'cancelled',
       };
     case 'call.bridged':
       return { kind: 'bridged' };

@@ -14,6 +14,7 @@ import {
 } from './records';
 import { type Messaging, messagingOf } from './messaging';
 import { type Media, mediaOf } from './media';
+import { type Recordings, recordingsOf } from './recordings';
 import { type Account, accountOf } from './account';
 
 export const WEBHOOK_PATH = '/webhook/telnyx';
@@ -24,6 +25,7 @@ export interface Telnyx {
   deadline(): AbortSignal;
   account: Account;
   media: Media;
+  recordings: Recordings;
   messaging: Messaging;
   dial(call: Dial, mark: Mark, deadline: AbortSignal): Promise<Reply>;
   act(controlId: string, action: Action, mark: Mark, deadline: AbortSignal): Promise<Reply>;
@@ -53,6 +55,7 @@ export function connectTelnyx(settings: Settings, installation: string): Telnyx 
     deadline,
     account: accountOf(reader),
     media: mediaOf(reader),
+    recordings: recordingsOf(reader),
     messaging: messagingOf(reader),
     dial: (...request) => dial(sdk, route, ...request),
     act: (...request) => act(sdk, route, ...request),

@@ -18,9 +18,11 @@ export interface Dial {
 
 export type Action =
   | { do: 'say'; speech: Speech }
-  | { do: 'ask'; speech: Speech; digits: string; waitSecs: number }
+  | { do: 'ask'; speech: Speech; digits: string; waitSecs: number; length?: { min: number; max: number } }
+  | { do: 'record'; secs: number }
+  | { do: 'listen'; secs: number }
   | { do: 'transfer'; to: string; from: string; ringSecs: number; timeLimitSecs: number }
-  | { do: 'stop'; gathering: boolean }
+  | { do: 'stop'; gathering?: boolean; recording?: boolean }
   | { do: 'answer' }
   | { do: 'reject' }
   | { do: 'hangup' };
@@ -58,7 +60,7 @@ const DETECTIONS: Record<Dial['detection'], Detection> = {
 export type CommandMark = Mark & { serial?: number };
 
 const commandId = ({ callId, step, serial }: CommandMark): string =>
-  serial ? `${callId}-${step}_${serial}` : `${callId}-${step}`;
+  serial ? `${callId}-${step}-${serial}` : `${callId}-${step}`;
 
 export async function dial(
   sdk: Sdk,
@@ -117,13 +119,27 @@ async function request(
       const gather = {
         ...command,
         valid_digits: action.digits,
-        maximum_digits: 1,
+        minimum_digits: action.length?.min,
+        maximum_digits: action.length?.max ?? 1,
+        inter_digit_timeout_millis: action.length && action.waitSecs * 1000,
         maximum_tries: 1,
         timeout_millis: action.waitSecs * 1000,
       };
       return 'text' in action.speech
         ? actions.gatherUsingSpeak(id, { ...gather, ...spoken(action.speech) }, options)
         : actions.gatherUsingAudio(id, { ...gather, ...played(action.speech) }, options);
+    }
+    case 'record': {
+      const audio = { format: 'mp3', channels: 'single', recording_track: 'inbound' } as const;
+      return actions.startRecording(
+        id,
+        { ...command, ...audio, play_beep: true, max_length: action.secs },
+        options,
+      );
+    }
+    case 'listen': {
+      const wait = { initial_timeout_millis: action.secs * 1000, timeout_millis: action.secs * 1000 };
+      return actions.gather(id, { ...command, ...wait, maximum_digits: 1 }, options);
     }
     case 'transfer': {
       const leg = {
@@ -140,6 +156,7 @@ async function request(
     }
     case 'stop':
       // No client_state, so that what this stops still ends under its own step.
+      if (action.recording) return actions.stopRecording(id, { command_id: command.command_id }, options);
       if (action.gathering)
         await actions.stopGather(id, { command_id: `${command.command_id}-gather` }, options);
       return actions.stopPlayback(id, { command_id: command.command_id }, options);

@@ -36,7 +36,7 @@ function limitOf(headers: Headers | undefined): RateLimit {
   };
 }
 
-async function read<Data, Value>(
+export async function read<Data, Value>(
   request: { withResponse(): Promise<{ data: Data; response: Response }> },
   valueOf: (data: Data) => Value,
 ): Promise<Reading<Value>> {

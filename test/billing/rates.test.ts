@@ -22,6 +22,7 @@ describe('a rates file', () => {
     perSms: 1_500_000,
     perCall: 0,
     perTransfer: 0,
+    perRecordedMinute: 0,
   };
 
   test.each([

@@ -127,11 +127,7 @@ test.concurrent('audio at a URL is left to Telnyx to fetch', async () => {
 });
 
 test.concurrent.each([
-  [
-    'is not found',
-    { message: 'https://audio.invalid/missing.mp3' },
-    /could not play the audio of the message/,
-  ],
+  ['is not found', { message: 'https://audio.invalid/missing.mp3' }, /could not play the message/],
   [
     'is not found in a gather',
     { message: 'https://audio.invalid/missing.mp3', keys: { 9: { opt_out: true } } },

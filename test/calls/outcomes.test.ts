@@ -33,6 +33,7 @@ function call(entries, fields = {}, findings = []) {
   const commands = entries.filter((entry) => entry.sends);
   const facts = factsOf({ controlId: events.length ? 'v3:a' : null, events, commands, findings });
   return {
+    script,
     facts,
     result: resultOf(facts, script, { main: rate, transfers: {} }),
     moveAt: (secs) => nextMove({ facts, script, callerId: CALLER_ID, timing, now: secs * 1000 }),
@@ -96,15 +97,18 @@ describe('keys', () => {
 
   test('the reply waits for the end of the gather, and is not ended by it', () => {
     const pressed = [verdict(3, 'human'), sent(3, 'message'), press(4, '1')];
-    expect(answered(pressed, { keys }).moveAt(4).for).toBe('the end of the gather');
+    expect(answered(pressed, { keys }).moveAt(4).for).toBe('Telnyx to confirm the key');
     expect(answered(pressed, { keys }).moveAt(5).step).toBe('reply');
     const marked = [sent(5, 'reply'), event(5.1, 'gather.ended', { digits: '1', status: 'valid' }, 'reply')];
-    expect(answered([...pressed, ...marked], { keys }).moveAt(5.2).for).toBe('the end of the reply');
+    expect(answered([...pressed, ...marked], { keys }).moveAt(5.2).for).toBe(
+      'the end of the reply to the key',
+    );
   });
 
   test('a key wakes its call only if the end of its gather does not come', () => {
     const key = { meaning: press(4, '1'), leg: 'main', receivedAt: new Date(4000) };
-    const news = (gathered, now) => newsFor({ asks: true, gathered }, [key], timing, now);
+    const news = (gathered, now) =>
+      newsFor({ script: answered([], { keys }).script, gathered }, [key], timing, now);
     expect([news([], 4000), news([], 5000), news(['message'], 5000)]).toEqual([
       { event: key, notBefore: 5000 },
       { event: key },
@@ -150,7 +154,7 @@ describe('resends', () => {
       const command = sent(10, step, { result, sends, refusedSends, lastSentAt: times.at(-1) * 1000 });
       const { moveAt, result: ending } = call([...entries, command]);
       const move = moveAt(times.at(-1));
-      if (move.for !== `resending ${step}`) return { times, move, ending };
+      if (!move.for?.startsWith('the time to resend')) return { times, move, ending };
       times.push(move.until / 1000);
     }
   }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { flowFields } from '../../notifications/payloads';
 import { CALL_OUTCOMES } from '../../conversation/outcomes';
 import { stopCall } from '../../calls/workflow-control';
 import { type CallView, listCalls, viewCall } from '../../operations/calls';
@@ -42,6 +43,7 @@ export const callSummary = z.object({
   reason: z.string().nullable(),
   key: z.string().nullable(),
   answer: z.string().nullable(),
+  ...flowFields,
   talk_secs: z.int(),
   cost: usd,
   started_at: time,
@@ -114,6 +116,8 @@ export function showCall(call: CallView): CallSummary {
     reason,
     key,
     answer,
+    answers: call.answers ?? {},
+    last_step: call.lastStep ?? null,
     talk_secs: call.talkSecs,
     cost: formatUsd(call.price),
     started_at: call.admittedAt.toISOString(),

@@ -8,7 +8,7 @@ import { audience, type FollowUpDefinition, followUpSchema } from '../../campaig
 import { importContacts, importSavedList } from '../../campaigns/import';
 import { startCampaign } from '../../campaigns/lifecycle';
 import { type Plan, planOf } from '../../campaigns/plan';
-import { draftRedial } from '../../campaigns/redial';
+import { draftRedial, redialChoice } from '../../campaigns/redial';
 import { startSingleCall } from '../../campaigns/single-call';
 import { selection } from '../../lists/selection';
 import { asBulkWork } from '../../platform/bulk-work';
@@ -37,7 +37,6 @@ const update = z
     changed: z.int().describe('Rows that take new values, and are not told again'),
     told_again: z.int(),
   })
-  .meta({ id: 'ListUpdate' })
   .nullable()
   .describe('How its list differs from that of the campaign with the same `key`, if it does');
 const AGAIN = 'Even if the same campaign has finished, and even those who lately got the same words';
@@ -73,6 +72,18 @@ const campaignPlan = z.object({
         .describe('Every other prompt and text'),
     }),
   ),
+  languages: z
+    .array(z.object({ asked: z.string(), gets: z.string(), rows: z.int() }))
+    .describe(
+      'If `language` is a column: the rows by the language that they ask for, and the one that they get',
+    ),
+  flow: z
+    .object({
+      paths: z.array(z.string()).describe('The first 20 ways through it, in words'),
+      more_paths: z.boolean(),
+      longest_secs: z.int().describe('With every try used'),
+    })
+    .nullable(),
   channels: z.int(),
   channels_needed: z.int().nullable().describe('To finish by `end_at`, if it cannot now and more would do'),
   first_dial_at: time.nullable(),
@@ -105,6 +116,10 @@ function showPlan(plan: Plan, file: FileUse | null): CampaignPlan {
     already_served: plan.alreadyServed,
     capped: plan.capped ? { rows: plan.capped.rows, until: plan.capped.until.toISOString() } : null,
     samples: plan.samples,
+    languages: plan.languages,
+    flow: plan.flow
+      ? { paths: plan.flow.paths, more_paths: plan.flow.more, longest_secs: plan.flow.longestSecs }
+      : null,
     channels: plan.channels,
     channels_needed: plan.late?.channelsNeeded ?? null,
     first_dial_at: iso(plan.firstDialAt),
@@ -215,11 +230,11 @@ export const draftRoutes = [
   route({
     method: 'post',
     path: '/campaigns/:id/redial',
-    summary: 'Create a draft of the rows that ended in these outcomes',
+    summary: 'Create a draft of some rows again, chosen by outcome or by answer',
     access: 'tenant',
     long: true,
     body: z.strictObject({
-      outcomes: z.array(z.enum(OUTCOMES)).min(1),
+      ...redialChoice.shape,
       campaign: definitionSchema.optional().describe('Another script and schedule than the first time'),
     }),
     reply: campaignReport,
@@ -228,7 +243,7 @@ export const draftRoutes = [
       const definition = body.campaign as Definition | undefined;
       return reportOf(
         context,
-        await draftRedial(context, await campaignOf(call), body.outcomes, definition, call.progress),
+        await draftRedial(context, await campaignOf(call), body, definition, call.progress),
       );
     },
   }),

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { answerTalliesOf } from '../../campaigns/answer-tallies';
+import { flowFields } from '../../notifications/payloads';
 import { OUTCOMES } from '../../conversation/outcomes';
 import { followUpsOf } from '../../campaigns/follow-up';
 import type { ContactResult } from '../../campaigns/results';
@@ -51,6 +53,20 @@ export const campaignReport = campaignSummary.extend({
     texts: z.partialRecord(z.enum(TEXT_STATES), z.int()).describe('Its texts, by their state'),
     cost: z.string().describe('Of its calls and its texts'),
   }),
+  questions: z
+    .array(
+      z.object({
+        id: z.string().describe("A step of the flow, or `answer` for the rows' own, by key or by reply"),
+        answered: z.int(),
+        answers: z
+          .array(z.object({ value: z.string(), rows: z.int() }))
+          .describe('The commonest first. Empty for recordings and long numbers.'),
+      }),
+    )
+    .describe('A live tally of each question'),
+  dropped_out: z
+    .array(z.object({ step: z.string(), rows: z.int() }))
+    .describe('Rows that left the flow unfinished, by the step at which they did'),
   warnings: z.array(z.string()),
 });
 
@@ -70,6 +86,7 @@ export const campaignContact = z.object({
   attempts: z.int(),
   key: z.string().nullable(),
   answer: z.string().nullable(),
+  ...flowFields,
   cost: z.string(),
   call_id: z.string().nullable().describe('The call that gave it its outcome, or else the latest'),
   text: z
@@ -120,12 +137,15 @@ export function summaryOf(campaign: Campaign): CampaignSummary {
 export async function reportOf({ db, settings }: Context, id: string): Promise<CampaignReport> {
   const campaign = await getCampaign(db, id);
   const totals = await totalsOf(db, id);
+  const { questions, droppedOut } = await answerTalliesOf(db, campaign);
   const { shortOnMachines, cost, ...counts } = totals;
   return {
     ...summaryOf(campaign),
     columns: campaign.columns ?? [],
     follow_ups: await followUpsOf(db, id),
     totals: { ...counts, short_on_machines: shortOnMachines, cost: formatUsd(cost) },
+    questions,
+    dropped_out: droppedOut,
     // A simulation that runs faster than life makes every call short. In life, a hangup on a machine still would be.
     warnings: surchargeWarnings(
       settings.RINGTRUE_TIME_SCALE === 1 ? totals : { ...totals, short: shortOnMachines },
@@ -137,7 +157,13 @@ export function contactOf(result: ContactResult): CampaignContact {
   const { line, phone, cells, state, outcome, reason, attempts, key, answer, text, reply } = result;
   const sentAt = text?.sentAt ? new Date(text.sentAt) : null;
   const texted = text && { to: text.to, state: text.state, reason: text.reason, sent_at: iso(sentAt) };
-  const more = { due_at: iso(result.dueAt), cost: formatUsd(result.cost), call_id: result.callId };
+  const more = {
+    answers: result.answers,
+    last_step: result.lastStep,
+    due_at: iso(result.dueAt),
+    cost: formatUsd(result.cost),
+    call_id: result.callId,
+  };
   return {
     line,
     row_id: result.rowId,

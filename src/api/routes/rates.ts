@@ -17,6 +17,7 @@ const rateReport = z.object({
   per_sms: usd,
   per_call: usd,
   per_transfer: usd,
+  per_recorded_minute: usd,
 });
 
 const rateImport = z.object({
@@ -47,6 +48,7 @@ function show(rate: PrefixRate): RateReport {
     per_sms: formatUsd(rate.perSms),
     per_call: formatUsd(rate.perCall),
     per_transfer: formatUsd(rate.perTransfer),
+    per_recorded_minute: formatUsd(rate.perRecordedMinute ?? 0),
   };
 }
 

@@ -55,9 +55,22 @@ function addStarting(campaign: Command): void {
     .addOption(jsonOption())
     .action(async (file: string, options: TestOptions) => (await starts()).testCall(file, options));
 
+  campaign
+    .command('try')
+    .description('play one call in the terminal, with no services and no phone')
+    .argument('<file>', 'the campaign file')
+    .option('--line <line>', 'the row of the contact file to play it for (default: the first)', wholeNumber)
+    .action(async (file: string, options: { line?: number }) =>
+      (await import('../try-call.js')).tryCall(file, options),
+    );
+
   withStartOptions(campaign.command('redial <id>'))
-    .description('start a new campaign to the rows that ended in some outcomes')
-    .requiredOption('--outcome <outcomes>', 'separated by commas, like no_answer,busy')
+    .description('start a new campaign to some rows of one that is over')
+    .option('--outcome <outcomes>', 'the rows that ended in these, like no_answer,busy')
+    .option('--answer <answers>', 'the rows that gave one of these answers, separated by commas')
+    .option('--unanswered', 'the rows that gave no answer')
+    .option('--question <id>', 'the step of a flow that --answer or --unanswered is about')
+    .option('--all', 'every row')
     .option('--file <file>', 'take the script and schedule from this campaign file')
     .action(async (id: string, options: RedialOptions) => (await starts()).redial(pathOf(id), options));
 

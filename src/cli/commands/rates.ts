@@ -26,6 +26,7 @@ const COLUMNS = [
   'per_sms',
   'per_call',
   'per_transfer',
+  'per_recorded_minute',
 ] as const;
 
 export function addRatesCommands(program: Command): void {

@@ -3,6 +3,7 @@ import {
   againOption,
   chaosOption,
   jsonOption,
+  peopleOption,
   seedOption,
   simulateOption,
   timeScaleOption,
@@ -20,6 +21,7 @@ export function addRunCommands(program: Command): void {
     .addOption(againOption())
     .addOption(simulateOption())
     .addOption(chaosOption())
+    .addOption(peopleOption())
     .addOption(seedOption())
     .addOption(timeScaleOption())
     .addOption(jsonOption())
@@ -33,6 +35,7 @@ export function addRunCommands(program: Command): void {
       "run a campaign against the simulator with webhook faults on, check the report against the simulator's record, and keep nothing",
     )
     .argument('[file]', 'the campaign file (default: an example)')
+    .addOption(peopleOption())
     .addOption(seedOption())
     .addOption(timeScaleOption())
     .addOption(jsonOption())

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { findEndpoint, simulatedHome } from '../endpoint';
 import { catchInterrupts, stopOrAbandon, whenAborted } from '../interrupt';
-import { chaosOption, seedOption, simulateOption, timeScaleOption } from '../options';
+import { chaosOption, peopleOption, seedOption, simulateOption, timeScaleOption } from '../options';
 import { print, say } from '../output';
 import { signInLink } from '../sign-in';
 import type { Role } from '../../roles/roles';
@@ -21,6 +21,7 @@ export function addServeCommands(program: Command): void {
     )
     .addOption(simulateOption())
     .addOption(chaosOption())
+    .addOption(peopleOption())
     .addOption(seedOption())
     .addOption(timeScaleOption())
     .action(up);

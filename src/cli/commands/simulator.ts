@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { catchInterrupts, whenAborted } from '../interrupt';
-import { chaosOption, randomSeed, seedOption, timeScaleOption, wholeNumber } from '../options';
+import { chaosOption, randomSeed, peopleOption, seedOption, timeScaleOption, wholeNumber } from '../options';
 import { print, say } from '../output';
 import { addChaosProxyCommand } from './chaos-proxy';
 import { addSimulatedTextCommand } from './simulated-text';
@@ -12,6 +12,7 @@ interface Options {
   apiKey?: string;
   asDocumented?: boolean;
   chaos?: boolean;
+  people?: string;
   seed?: number;
   timeScale?: number;
 }
@@ -33,6 +34,7 @@ export function addSimulatorCommand(program: Command): void {
       "make calls behave as Telnyx's documents say, rather than as its customers report",
     )
     .addOption(chaosOption())
+    .addOption(peopleOption())
     .addOption(seedOption())
     .addOption(timeScaleOption())
     .action(simulate);
@@ -44,6 +46,7 @@ async function simulate({
   webhookUrl,
   asDocumented,
   chaos,
+  people,
   seed = randomSeed(),
   ...options
 }: Options): Promise<void> {
@@ -59,6 +62,7 @@ async function simulate({
     seed,
     behaviour: {
       webhookUrl,
+      ...(people && { callee: (await import('../people-file.js')).readPeopleFile(people) }),
       peopleReply: true,
       quirks: asDocumented ? documentedQuirks() : defaultQuirks(),
       webhookFaults: chaos ? CHAOS : NO_WEBHOOK_FAULTS,

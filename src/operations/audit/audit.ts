@@ -1,7 +1,11 @@
 import type { Pool } from 'pg';
+import { asStored, differ } from '../../calls/answers';
+import { nodesAt } from '../../conversation/hearing';
+import type { LoggedEvent } from '../../conversation/log';
+import { digitsOf } from '../../telnyx/call-events';
 import { factsOf } from '../../conversation/facts';
 import { resultOf } from '../../conversation/result';
-import { isFromFirstRelease } from '../../conversation/script';
+import { isFromFirstRelease, type Script } from '../../conversation/script';
 import { type Call, loadSettledCalls } from '../../calls/store';
 import { oneRow, rows, transaction, type Tx } from '../../platform/db';
 import { pages } from '../../platform/pages';
@@ -39,6 +43,9 @@ export function audit(db: Pool, progress: Progress = () => undefined): Promise<B
   });
 }
 
+const keepsIdentityDigits = (script: Script, event: LoggedEvent): boolean =>
+  /\d/.test(digitsOf(event)) && nodesAt(script, event.step)[0]?.do === 'check';
+
 /** Works out each settled call again from its log. One with an event still in the outbox is about to be. */
 async function differFromTheirLogs(tx: Tx, progress: Progress): Promise<Breach[]> {
   const pending = await rows<{ id: string }>(
@@ -57,7 +64,15 @@ async function differFromTheirLogs(tx: Tx, progress: Progress): Promise<Breach[]
     progress(read / Math.max(calls, 1));
     read += page.length;
     for (const { id, log, script, tariff, settled } of page) {
-      const { outcome, price, talkSecs, placed } = resultOf(factsOf(log), script, tariff);
+      const { outcome, price, talkSecs, placed, answers } = resultOf(factsOf(log), script, tariff);
+      if (settled && !skipped.has(id) && differ(asStored(id, answers), settled.answers)) {
+        const detail = 'its stored answers are not those that its log gives';
+        breaches.push({ promise: 1, rule: 'answers_differ_from_log', row: `call ${id}`, detail });
+      }
+      if (log.events.some((event) => keepsIdentityDigits(script, event))) {
+        const detail = 'an event holds digits that were typed at its identity check';
+        breaches.push({ promise: 1, rule: 'identity_digits_kept', row: `call ${id}`, detail });
+      }
       if (settled?.placed && !placed && !skipped.has(id) && !isFromFirstRelease(script)) {
         const detail = 'it counts as an attempt, though its log shows that no phone rang';
         breaches.push({ promise: 8, rule: 'attempt_without_a_call', row: `call ${id}`, detail });

@@ -3,7 +3,9 @@ import { probePauseMs } from '../../calls/breaker-causes';
 import { type Breaker, breakersOn, describeBreaker } from '../../calls/circuit-breaker';
 import { closingOf, type ContactChange, type DueContact } from '../../campaigns/queue';
 import { affordableSecs, type Rate, type Tariff, worstCase } from '../../conversation/pricing';
-import { type Script, shortestLimitFor, transferTargets } from '../../conversation/script';
+import { recordingLimits, type Script, transferTargets } from '../../conversation/script';
+import type { Answer } from '../../conversation/graph';
+import { shortestLimitFor } from '../../conversation/time-limits';
 import { callerIdFor, scriptFor } from '../../conversation/scripting';
 import { mayContact } from '../../permission/may-contact';
 import type { Micros } from '../../platform/money';
@@ -22,6 +24,8 @@ export interface Terms extends Outlook {
   /** The most calls to start. */
   share: number;
   rates: Map<string, Rate>;
+  /** By line, the answers that a flow goes on from. */
+  carried?: Map<number, Answer[]> | undefined;
   available: Micros;
   held: Micros;
   settings: Pick<Settings, 'timing' | 'RINGTRUE_DAILY_CALLS_PER_NUMBER'>;
@@ -48,7 +52,13 @@ export function planBatch(contacts: DueContact[], given: Terms): Batch {
       continue;
     }
 
-    const script = scriptFor(campaign.definition, campaign.columns ?? [], cells, settings.timing);
+    const script = scriptFor(
+      campaign.definition,
+      campaign.columns ?? [],
+      cells,
+      settings.timing,
+      terms.carried?.get(line),
+    );
     const tariff = tariffFor(phone, script, terms.rates);
     if (!tariff) {
       batch.changes.push({ line, state: 'done', ...UNRATED });
@@ -118,5 +128,5 @@ function tariffFor(phone: string, script: Script, rates: Map<string, Rate>): Tar
     if (!rate) return undefined;
     transfers[to] = rate;
   }
-  return main && { main, transfers };
+  return main && { main, transfers, recordings: recordingLimits(script) };
 }

@@ -1,7 +1,8 @@
 import { insertCalls } from '../../calls/admitted';
+import { answersToCarry } from '../../calls/answers';
 import { readBreakers, scheduleProbe } from '../../calls/circuit-breaker';
 import { changeContacts, claimDue } from '../../campaigns/queue';
-import { transferTargets } from '../../conversation/script';
+import { transferNumbers } from '../../conversation/call-definition';
 import { holdFunds } from '../../ledger/call-charges';
 import { lockFunds } from '../../ledger/postings';
 import { ratesFor } from '../../ledger/rates';
@@ -42,9 +43,20 @@ export async function startCalls(
 
   const phones = contacts.map(({ phone }) => phone);
   const breakers = await readBreakers(tx, phones);
-  const rates = await ratesFor(tx, tenantId, [...phones, ...transferTargets(definition)]);
+  const rates = await ratesFor(tx, tenantId, [...phones, ...transferNumbers(definition)]);
+  const lines = contacts.map(({ line }) => line);
+  const carried = definition.flow && (await answersToCarry(tx, campaign.id, lines));
   const { available, held } = await lockFunds(tx, tenantId);
-  const batch = planBatch(contacts, { ...outlook, breakers, share, rates, available, held, settings });
+  const batch = planBatch(contacts, {
+    ...outlook,
+    breakers,
+    share,
+    rates,
+    carried,
+    available,
+    held,
+    settings,
+  });
 
   const calls = batch.calls.map((call) => ({ ...call, id: randomId() }));
   await changeContacts(tx, campaign, batch.changes);

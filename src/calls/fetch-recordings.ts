@@ -1,0 +1,63 @@
+import type { Context } from '../context';
+import { raiseAlert } from '../platform/alerts';
+import type { CarrierRecording } from '../telnyx/recordings';
+import { askAgainAt, claimRecordings, type DueRecording, recordCommandsIn, storeAudio } from './recordings';
+import { type Call, loadCall } from './store';
+
+// The links in a recording's event last ten minutes, and the event may be late or lost. So Telnyx is asked for new ones.
+
+const AT_ONCE = 8;
+const LEASE_MS = 60_000;
+const GIVE_UP_MS = 24 * 3_600_000;
+
+/** Moves the recordings that are due from Telnyx to the database. */
+export async function fetchRecordings(context: Context): Promise<'more' | 'done'> {
+  const due = await claimRecordings(context.db, AT_ONCE, LEASE_MS);
+  await Promise.all(due.map((recording) => fetchOne(context, recording)));
+  return due.length === AT_ONCE ? 'more' : 'done';
+}
+
+async function fetchOne(context: Context, recording: DueRecording): Promise<void> {
+  const { db, settings } = context;
+  const call = await loadCall(db, recording.callId);
+  const problem = await move(context, call, recording);
+  const ageMs = Date.now() - recording.madeAt.getTime();
+  const goesOn = problem && ageMs < GIVE_UP_MS;
+  await askAgainAt(
+    db,
+    recording.id,
+    goesOn ? new Date(Date.now() + Math.max(settings.timing.watchMs, ageMs / 4)) : null,
+  );
+  if (!problem || goesOn) return;
+  const message = `Recording ${recording.id} was given up on after a day: ${problem}. Look for it in Telnyx's portal.`;
+  await raiseAlert(db, { kind: 'recording_lost', subject: call.campaignId ?? call.tenantId, message });
+}
+
+/** Gives what kept it from being moved, if anything did. */
+async function move(
+  { db, telnyx }: Context,
+  call: Call,
+  { id, step, stored }: DueRecording,
+): Promise<string | undefined> {
+  const legId = call.log.events.find((event) => event.leg === 'main' && event.legId)?.legId;
+  if (!legId) return 'no event names its call';
+  const listing = await telnyx.recordings.ofLeg(legId);
+  if (listing.result !== 'read') return `Telnyx did not list it (${listing.error})`;
+  const found = listing.recordings.find((recording) => stepOf(call, recording) === step);
+  if (!found) return stored ? undefined : 'Telnyx does not have it';
+  if (!stored) {
+    const download = await telnyx.recordings.download(found);
+    if ('error' in download) return `it could not be downloaded (${download.error})`;
+    await storeAudio(db, id, download.audio, found.secs);
+  }
+  // Telnyx would keep its copy past our own time for keeping it.
+  const removal = await telnyx.recordings.remove(found.id);
+  return removal.result === 'accepted' ? undefined : `Telnyx did not delete its copy (${removal.error})`;
+}
+
+/** A prompt lies between any two recordings, so each belongs to the command that was sent nearest to its start. */
+function stepOf({ log }: Call, { startedAt }: CarrierRecording): string | undefined {
+  const distance = (sent: { firstSentAt: number; lastSentAt: number }): number =>
+    Math.max(0, sent.firstSentAt - startedAt, startedAt - sent.lastSentAt);
+  return recordCommandsIn(log).sort((a, b) => distance(a) - distance(b))[0]?.step;
+}
