@@ -22,7 +22,7 @@ const bucketed = (source: string): string => `
   ) counted GROUP BY at ORDER BY at`;
 const CALLS = `(
   SELECT admitted_at AS slot, outcome, placed::integer AS dials, price AS cost
-  FROM calls WHERE campaign_id = $1 AND line IS NOT NULL AND settled_at IS NOT NULL
+  FROM attempts WHERE channel = 'call' AND campaign_id = $1 AND line IS NOT NULL AND settled_at IS NOT NULL
 ) settled`;
 
 /** The outcomes of a campaign's calls over time, in buckets of one width with no gaps. */

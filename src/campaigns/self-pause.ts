@@ -89,10 +89,11 @@ export async function pauseIfAlwaysRefused(tx: Tx, campaignId: string, error: st
 
 /** Clears the alerts of campaigns that have since been resumed or ended. */
 export async function clearPauseAlerts(db: Db): Promise<void> {
-  await rows(
+  const stale = await rows<{ kind: string; subject: string }>(
     db,
-    `UPDATE alerts SET cleared_at = now()
+    `SELECT kind, subject FROM alerts
      WHERE kind = ANY ($1) AND cleared_at IS NULL AND NOT EXISTS (SELECT FROM campaigns WHERE id = subject AND state = 'paused')`,
     [Object.values(ALERTS)],
   );
+  for (const alert of stale) await clearAlert(db, alert);
 }

@@ -15,7 +15,7 @@ export const BACKGROUND: ((context: Context) => Stoppable)[] = [
   startOutboxSweep,
   startWatcher,
   startNotifier,
-  (context) =>
+  (context: Context): Stoppable =>
     startHousekeeping(context, [
       { name: 'carrying on long requests', everyMs: 2000, run: () => carryOnJobs(context) },
     ]),
