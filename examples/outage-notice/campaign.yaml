@@ -1,3 +1,4 @@
+# A utility warns its customers at any hour, and asks them to confirm with a key.
 name: Water outage notice
 caller_name: the city water department
 from: ['+12025550100']

@@ -16,6 +16,7 @@ export const LAYERS = {
   messages: ['messages', 'outgoing_texts', 'keywords', 'held_senders', 'sending_numbers'],
   campaigns: [
     'campaigns',
+    'campaign_forms',
     'campaign_reviews',
     'contacts',
     'media',

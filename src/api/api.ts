@@ -55,7 +55,7 @@ function serve(context: Context, route: Route): RequestHandler {
     const carryOut = (file = call.file): Promise<unknown> => {
       const handle = (): Promise<unknown> =>
         asJob ? startJob(route, { ...call, file }).then(showJob) : route.handle({ ...call, file });
-      return onlyReads(route) ? handle() : recorded(route, call, handle);
+      return onlyReads(route) || route.unrecorded ? handle() : recorded(route, call, handle);
     };
     const answer = async (work: () => Promise<unknown>, fileSha256?: Buffer): Promise<void> => {
       const { json, replayed } = await onlyOnce(

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import type { Context } from '../context';
 import { storable } from '../platform/db';
 import { errorMessage, Refusal } from '../platform/errors';
+import { inPlainWords } from '../platform/mistakes';
 import type { ApiKey } from '../tenants/api-keys';
 import type { Call, Received, Route } from './route';
 
@@ -51,8 +52,8 @@ export function callFrom(
     context,
     key,
     param: (name) => String(params[name]),
-    query: route.query?.parse(query),
-    body: route.body?.parse(body ?? {}, { error: sayRequired }),
+    query: route.query?.parse(query, { error: inPlainWords }),
+    body: route.body?.parse(body ?? {}, { error: inPlainWords }),
     file: Readable.from([]),
     progress: () => undefined,
   };
@@ -86,6 +87,3 @@ function refuseBody(error: Error & { status?: number }): never {
     throw new Refusal(`The body is not a JSON object: ${errorMessage(error)}.`);
   throw error;
 }
-
-const sayRequired: z.core.$ZodErrorMap = ({ code, input }) =>
-  code === 'invalid_type' && input === undefined ? 'is required' : undefined;

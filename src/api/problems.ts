@@ -3,6 +3,7 @@ import type { ErrorRequestHandler } from 'express';
 import { z, ZodError } from 'zod';
 import { errorCode, Refusal, type RefusalKind } from '../platform/errors';
 import type { Log } from '../platform/log';
+import { mistakesOf } from '../platform/mistakes';
 
 export const problemSchema = z.object({
   type: z.literal('about:blank'),
@@ -31,6 +32,8 @@ const STATUS: Record<RefusalKind, number> = {
   unavailable: 503,
 };
 
+/** A refusal that begins with a field's path, like `keys.1.transfer: ...`. */
+const ABOUT_A_FIELD = /^([a-z_]+(?:\.[\w*-]+)*): (.+)$/;
 const MOST_ERRORS = 20;
 const MOST_CHARS = { field: 100, message: 400, detail: 4000 };
 /** Postgres's codes for a value that does not fit its type, such as a made-up cursor or a date out of range. */
@@ -48,12 +51,18 @@ type Cause = Omit<Problem, 'type' | 'title'>;
 const refused = (kind: RefusalKind, detail: string): Cause => ({ status: STATUS[kind], code: kind, detail });
 
 function causeOf(error: Error & { status?: number }): Cause {
-  if (error instanceof Refusal) return { ...refused(error.kind, error.message), code: error.code };
+  if (error instanceof Refusal) {
+    const [, field, message] = ABOUT_A_FIELD.exec(error.message) ?? [];
+    const errors = field && message ? { errors: [{ field, message: cut(message, MOST_CHARS.message) }] } : {};
+    return { ...refused(error.kind, error.message), code: error.code, ...errors };
+  }
   if (error instanceof ZodError) {
-    const errors = error.issues.slice(0, MOST_ERRORS).map(({ path, message }) => ({
-      field: cut(path.join('.'), MOST_CHARS.field),
-      message: cut(message, MOST_CHARS.message),
-    }));
+    const errors = mistakesOf(error.issues)
+      .slice(0, MOST_ERRORS)
+      .map(({ path, message }) => ({
+        field: cut(path.join('.'), MOST_CHARS.field),
+        message: cut(message, MOST_CHARS.message),
+      }));
     const lines = errors.map(({ field, message }) => (field ? `${field}: ${message}` : message));
     return { ...refused('invalid', lines.join('\n')), errors };
   }

@@ -43,6 +43,8 @@ export interface Route<Query = unknown, Body = unknown, Reply = unknown> {
   fileLimit?: FileLimit;
   /** It only reads, though it is no GET, and so is not recorded as an action. */
   changesNothing?: true;
+  /** It is sent as someone types, and would bury the other actions if it were recorded. */
+  unrecorded?: true;
   /** The reply holds a secret, so it is not kept for a repeat under the same Idempotency-Key. */
   revealsSecret?: true;
   /** For 'csv', the handler returns rows of cells, the header first; for 'html', the pieces of a page. */

@@ -8,6 +8,7 @@ import { languageMistakes } from '../conversation/speech';
 import { duration } from '../conversation/sequence-definition';
 import { placeholdersIn, templateProblem } from '../conversation/template';
 import { type WeeklyHours, WEEKDAYS } from '../permission/hours';
+import type { Mistake } from '../platform/mistakes';
 import { isMoment, needsZone } from './schedule';
 import { sequenceMistakes } from './sequence-mistakes';
 
@@ -109,11 +110,6 @@ export const definitionSchema = z.strictObject({
 });
 
 export type Definition = Omit<z.output<typeof definitionSchema>, 'country'> & { country?: CountryCode };
-
-export interface Mistake {
-  path: PropertyKey[];
-  message: string;
-}
 
 /** What is wrong between the fields of a definition, each of which is right by itself. */
 export function mistakesIn(definition: Definition): Mistake[] {

@@ -3,6 +3,7 @@ import { ERASED, type Person, type RowId, rowIds, withoutMention, withoutNumbers
 import { pages } from '../platform/pages';
 import { definitionSchema } from './definition';
 import { dropDraft } from './drafts';
+import { dropFormOf } from './forms/store';
 import { requestReviews } from './reviews';
 
 export interface FoundRow extends RowId {
@@ -155,6 +156,7 @@ export async function deleteRows(tx: Tx, contacts: RowId[]): Promise<void> {
 
 /** The caller has locked it, and has deleted its rows. */
 export async function dropCampaign(tx: Tx, id: string): Promise<void> {
+  await dropFormOf(tx, id);
   await dropDraft(tx, id);
   await rows(
     tx,

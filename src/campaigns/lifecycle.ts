@@ -7,6 +7,7 @@ import { noteAllAudioMended, noteMendedAudio } from './broken-audio';
 import { type Stopped, stopOldWords, tellStopped } from './corrections';
 import { checkChannels, dropDraft } from './drafts';
 import { closeDuplicates } from './duplicates';
+import { passFormOn } from './forms/store';
 import { updateList } from './list-update';
 import { movesFinish, obstacleToUpdate, restartFor, saveRestart, startsAnew } from './restart';
 import { requestReviews } from './reviews';
@@ -62,6 +63,7 @@ async function startAgain(
   }
   if (changed.length > 0 || update) await saveRestart(tx, campaign);
   if (update) await updateList(tx, campaign, draft, update);
+  await passFormOn(tx, draft.id, id);
   await dropDraft(tx, draft.id);
   return update
     ? { id, result: 'updated', changed, counts: update.counts }

@@ -26,6 +26,8 @@ export interface Plan extends Forecast, NotCalled {
   alreadyServed: number;
   /** Those to call who must first wait for the daily cap. */
   capped: { rows: number; until: Date } | undefined;
+  /** The rows that passed the import and are left out all the same. */
+  setAside: RowGroup[];
   samples: Sample[];
   languages: LanguageCount[];
   flow: FlowOutline | undefined;
@@ -42,7 +44,12 @@ export interface Plan extends Forecast, NotCalled {
 const total = (groups: RowGroup[], of: 'rows' | 'price'): number =>
   groups.reduce((sum, group) => sum + group[of], 0);
 
-export async function planOf({ db, settings }: Context, draft: Campaign, again = false): Promise<Plan> {
+export async function planOf(
+  { db, settings }: Context,
+  draft: Campaign,
+  again = false,
+  listedRows?: number,
+): Promise<Plan> {
   if (draft.state !== 'draft')
     throw new Refusal('Only a draft has a plan; this one has been started.', 'conflict');
   if (!draft.identity)
@@ -56,7 +63,7 @@ export async function planOf({ db, settings }: Context, draft: Campaign, again =
   const resumed = restart && !isOver(restart.campaign) ? restart.campaign : undefined;
   const campaign = { ...draft, ...scheduleOf(definition, Date.now()) };
   const duplicates = earlier || again ? undefined : await duplicatesIn(db, draft);
-  const { groups, firstLines } = await setAsideIn(db, settings, campaign, duplicates);
+  const { groups, firstLines } = await setAsideIn(db, settings, campaign, duplicates, listedRows);
   // The calls that weigh on the daily cap of a resumed campaign's numbers are mostly its own.
   const aside = resumed ? groups.filter(({ outcome }) => outcome === 'suppressed') : groups;
   const uncalled = aside.filter(({ outcome }) => outcome);
@@ -69,6 +76,7 @@ export async function planOf({ db, settings }: Context, draft: Campaign, again =
   return {
     ...withDailyCap(definition.send_at ? await withOwnTimes(db, id, forecast) : forecast, aside, toCall),
     toCall,
+    setAside: uncalled,
     ...(await notCalledIn(db, id, uncalled)),
     alreadyServed: total(
       uncalled.filter(({ outcome }) => outcome === 'duplicate'),
@@ -83,6 +91,9 @@ export async function planOf({ db, settings }: Context, draft: Campaign, again =
       (restart && obstacleToUpdate(restart)) ??
       (restart && !movesFinish(restart.changed) ? undefined : obstacleTo(resumed ?? campaign, forecast)),
     warnings: [
+      ...(!earlier && campaign.startAt && campaign.startAt.getTime() < Date.now() - 60_000
+        ? [`start_at (${campaign.startAt.toISOString()}) has passed, so it begins as soon as it can.`]
+        : []),
       ...wordingWarnings(definition, draft.columns ?? []),
       ...(await fundsWarnings(
         db,

@@ -1,7 +1,8 @@
 import { replyRulesOf } from '../conversation/sequence-definition';
 import { intentOf } from '../messages/wording';
 import { replyWordsOf } from '../messages/words';
-import type { Definition, Mistake } from './definition';
+import type { Mistake } from '../platform/mistakes';
+import type { Definition } from './definition';
 
 export const makesCalls = (definition: Definition): boolean =>
   definition.message !== undefined || definition.flow !== undefined;

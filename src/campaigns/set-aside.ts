@@ -18,7 +18,7 @@ export interface RowGroup {
   zones: string;
   rows: number;
   price: Micros;
-  /** The first hundred. */
+  /** The first `listedRows`. */
   lines: number[];
 }
 
@@ -38,6 +38,7 @@ export async function setAsideIn(
   settings: Settings,
   campaign: Campaign,
   duplicates: string | undefined,
+  listedRows = LISTED_ROWS,
 ): Promise<SetAside> {
   const { id, tenantId, startAt, endAt, definition } = campaign;
   const { urgent, calling_hours: hours } = definition;
@@ -69,7 +70,7 @@ export async function setAsideIn(
        SELECT line, outcome, reason, NULL AS free_at FROM barred UNION ALL SELECT line, NULL, NULL, free_at FROM capped
      )
      SELECT aside.outcome, aside.reason, zones, max(free_at) AS "notBefore", count(*) AS rows, sum(worst_price) AS price,
-       (array_agg(line ORDER BY line))[1:${LISTED_ROWS}] AS lines
+       (array_agg(line ORDER BY line))[1:${listedRows}] AS lines
      FROM aside JOIN waiting USING (line) GROUP BY 1, 2, 3, date_bin('15 minutes', free_at, coalesce($6, $4))
      UNION ALL
      SELECT NULL, NULL, '', NULL, 0, 0, ARRAY(

@@ -9,6 +9,8 @@ interface StoredFile {
   shared: boolean;
   /** A campaign that may still play it, itself or to those who call back. */
   campaignId: string | null;
+  /** Whether a campaign that is still being written has it. */
+  inForm: boolean;
 }
 
 /** Looks at each file once a day. One that is needed is kept from expiring at Telnyx, and the others are removed. */
@@ -20,12 +22,13 @@ export function tidyAudio({ db, telnyx }: Context): Promise<'more' | 'done'> {
          SELECT id FROM campaigns WHERE tenant_id = media.tenant_id AND strpos(definition::text, media.name) > 0
            AND (finished_at IS NULL OR finished_at > now() - make_interval(days => $1))
          ORDER BY finished_at DESC LIMIT 1
-       ) AS "campaignId"
+       ) AS "campaignId",
+       EXISTS (SELECT FROM campaign_forms WHERE tenant_id = media.tenant_id AND strpos(content::text, media.name) > 0) AS "inForm"
        FROM media WHERE needed_at < now() - interval '1 day' ORDER BY needed_at LIMIT 1 FOR UPDATE SKIP LOCKED`,
       [CALLBACK_DAYS],
     );
     if (!file) return 'done';
-    await (file.campaignId ? renew : remove)(tx, telnyx.media, file);
+    await (file.campaignId || file.inForm ? renew : remove)(tx, telnyx.media, file);
     return 'more';
   });
 }
@@ -46,7 +49,7 @@ async function lookAgainLater(tx: Tx, name: string, well: boolean): Promise<void
 async function renew(tx: Tx, media: Media, { name, campaignId }: StoredFile): Promise<void> {
   const { result } = await media.renew(name);
   const message = `Telnyx no longer has an audio file of campaign ${campaignId}. Start the campaign's file again, or upload the audio again.`;
-  if (result === 'missing') await raiseAlert(tx, { ...missingAlert(name), message });
+  if (result === 'missing' && campaignId) await raiseAlert(tx, { ...missingAlert(name), message });
   if (result === 'accepted') await clearAlert(tx, missingAlert(name));
   await lookAgainLater(tx, name, result === 'accepted');
 }

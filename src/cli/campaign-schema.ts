@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { campaignFileSchema } from './campaign-file';
+import { campaignFileSchema } from '../campaigns/yaml';
 import { FIELD_HELP } from './field-help';
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
@@ -15,7 +15,7 @@ function allowSpellings({ zodSchema, jsonSchema }: { zodSchema: unknown; jsonSch
   if (!(zodSchema instanceof z.ZodPipe && zodSchema.in instanceof z.ZodTransform)) return;
   const others = SPELLINGS.filter(([samples]) => samples.some((one) => zodSchema.safeParse(one).success));
   const tidied = { ...jsonSchema };
-  for (const name of Object.keys(jsonSchema)) delete jsonSchema[name];
+  for (const name of Object.keys(jsonSchema)) jsonSchema[name] = undefined;
   jsonSchema.anyOf = [tidied, ...others.map(([, form]) => form)];
 }
 

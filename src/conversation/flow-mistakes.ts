@@ -1,3 +1,4 @@
+import type { Mistake } from '../platform/mistakes';
 import type { CallDefinition } from './call-definition';
 import { type FlowStep, idsOf } from './flow-definition';
 import { conditionsOf, END, type Written, writtenGraph } from './flow-graph';
@@ -15,11 +16,6 @@ import {
 } from './graph';
 import { inEachLanguage, lengthProblem } from './scripting';
 import { placeholdersIn } from './template';
-
-interface Mistake {
-  path: PropertyKey[];
-  message: string;
-}
 
 /** What is wrong between the steps of a flow, each of which is right by itself. Each kind of mistake hides the next. */
 export function flowMistakes(definition: CallDefinition): Mistake[] {

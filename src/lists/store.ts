@@ -27,6 +27,9 @@ export const listName = z
     'must be up to 100 letters, digits, spaces, full stops, _ or -',
   );
 
+/** The name for rows that belong to something else, such as a form. It is no `listName`, and is not listed. */
+export const unlistedName = (ownerId: string): string => `#${ownerId}`;
+
 /** A contact file that a tenant keeps by name. */
 export interface SavedList {
   id: string;
@@ -49,7 +52,7 @@ export async function saveList(
   name: string,
   source: Readable,
   options: ReadOptions,
-): Promise<SavedList> {
+): Promise<SavedList & { sheet: string | null; otherSheets: string[] }> {
   const sheet = await openSheet(source, options);
   const saved = await transaction(db, async (tx) => {
     const head = headOf(sheet.head);
@@ -74,7 +77,7 @@ export async function saveList(
     return oneRow<SavedList>(tx, update, [id, columnNames(head).map(storable), count]);
   }).finally(sheet.close);
   await noteGrowth(db, 'list_rows', saved.rows);
-  return saved;
+  return { ...saved, sheet: sheet.name, otherSheets: sheet.others };
 }
 
 /** Returns how many are under the header. */
@@ -121,17 +124,26 @@ export async function getList(
 
 /** By name. */
 export function listLists(db: Db, tenantId: string, afterName: string, limit: number): Promise<SavedList[]> {
-  const query = `SELECT ${FIELDS} FROM lists WHERE tenant_id = $1 AND name > $2 ORDER BY name LIMIT $3`;
+  const query = `SELECT ${FIELDS} FROM lists WHERE tenant_id = $1 AND name > $2 AND name NOT LIKE '#%' ORDER BY name LIMIT $3`;
   return rows(db, query, [tenantId, afterName, limit]);
 }
 
 export function deleteList(db: Pool, tenantId: string, name: string): Promise<SavedList> {
   return transaction(db, async (tx) => {
     const list = await getList(tx, tenantId, name);
-    await rows(tx, 'DELETE FROM lists WHERE id = $1', [list.id]);
-    await rows(tx, 'DELETE FROM list_rows WHERE list_id = $1', [list.id]);
+    await dropList(tx, tenantId, name);
     return list;
   });
+}
+
+/** There need be no such list. */
+export async function dropList(tx: Tx, tenantId: string, name: string): Promise<void> {
+  const list = await firstRow<{ id: string }>(
+    tx,
+    'DELETE FROM lists WHERE tenant_id = $1 AND name = $2 RETURNING id',
+    [tenantId, name],
+  );
+  if (list) await rows(tx, 'DELETE FROM list_rows WHERE list_id = $1', [list.id]);
 }
 
 /** All of its rows in their order, the header too. */

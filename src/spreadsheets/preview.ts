@@ -1,5 +1,5 @@
 import type { Readable } from 'node:stream';
-import { type Layout, type ListOptions, readList } from './list';
+import { type ContactList, type Layout, type ListOptions, readList } from './list';
 import type { TableRow } from './rows';
 import { type Accepted, type Refused, Screen } from './screen';
 
@@ -14,7 +14,10 @@ const REFUSED_ROWS = 100;
 
 /** What a file holds, before there is a message for it. Nothing is stored. */
 export async function previewList(source: Readable, options: ListOptions): Promise<Preview> {
-  const { rows, ...layout } = await readList(source, options);
+  return previewOf(await readList(source, options), options);
+}
+
+export async function previewOf({ rows, ...layout }: ContactList, options: ListOptions): Promise<Preview> {
   const screen = new Screen(layout, options.country);
   const counts = { rows: 0, accepted: 0, refused: 0, duplicates: 0 };
   const preview: Preview = { ...layout, counts, firstRows: [], refused: [] };

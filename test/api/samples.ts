@@ -63,6 +63,8 @@ export async function furnish(rig, id, firstPhone) {
     ).id,
     oldKey: (await post('/keys', { name: `${id} old`, tenant: id })).id,
   };
+  const form = { tenant: id, name: `${id} form`, content: {} };
+  ids.form = (await post('/forms', form)).id;
   const { secret } = await post('/keys', { name: id, tenant: id });
   const own = apiClient({ ...rig.endpoint, key: secret });
   ids.job = (
@@ -96,6 +98,8 @@ export const FOR_TENANTS = {
   'POST /campaigns': ({ script }) => ({ body: script }),
   'PUT /campaigns/:id/contacts': of('draft', `phone\n${phone(91)}\n`),
   'GET /campaigns/:id/plan': of('draft'),
+  'GET /campaigns/:id/plan/left-out': of('draft'),
+  'GET /campaigns/:id/plan/shared-phones': of('draft'),
   'POST /campaigns/:id/start': of('draft', {}),
   'DELETE /campaigns/:id': of('scrap'),
   'PATCH /campaigns/:id': of('open', { max_channels: 2 }),
@@ -113,6 +117,20 @@ export const FOR_TENANTS = {
   'POST /campaigns/:id/update': of('finished', `phone\n${phone(89)}\n`),
   'GET /campaigns/:id/progress': of('finished'),
   'GET /campaigns/:id/export': of('finished'),
+
+  'POST /forms': () => ({ body: { name: 'Notice', content: { message: 'The wa' } } }),
+  'GET /forms': plain,
+  'GET /forms/:id': of('form'),
+  'PUT /forms/:id': of('form', { name: 'Notice', content: {}, revision: 0, editor: 'one' }),
+  'PUT /forms/:id/contacts': of('form', `phone\n${phone(91)}\n`),
+  'POST /forms/:id/preview': of('form', { country: 'US' }),
+  'POST /forms/:id/review': ({ form, script }) => ({ ids: [form], body: { campaign: script } }),
+  'DELETE /forms/:id': of('form'),
+  'GET /compose/examples': plain,
+  'POST /compose/read': () => ({ body: { yaml: 'text: Hello.' } }),
+  'POST /compose/write': ({ script }) => ({ body: { campaign: script } }),
+  'POST /compose/text-size': () => ({ body: { text: 'Hello.' } }),
+  'POST /compose/test': ({ script }) => ({ body: { campaign: script, by: 'call', to: phone(93) } }),
 
   'POST /calls': ({ script }) => ({ body: { ...script, to: phone(92) } }),
   'GET /calls': plain,

@@ -33,8 +33,8 @@ end_at: 17:00
 });
 
 test.each([
-  ['message: Hi\nmax_chanels: 5', ':5: max_chanels: is not a known key'],
-  ['message: Hi\nretry:\n  max_attempts: 2\n  afer:\n    busy: 1m', ':7: retry.afer: is not a known key'],
+  ['message: Hi\nmax_chanels: 5', ':5: max_chanels: is not a known field'],
+  ['message: Hi\nretry:\n  max_attempts: 2\n  afer:\n    busy: 1m', ':7: retry.afer: is not a known field'],
   ['message: Hi\ncalling_hours:\n  from: 10:00\n  to: 5pm', ':7: calling_hours.to: must be a time of day'],
   [
     'message: Hi\ncalling_hours:\n  days:\n    - mon\n    - tuesday',

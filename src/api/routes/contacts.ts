@@ -15,7 +15,7 @@ const previewRow = campaignContact.pick({
   reason: true,
 });
 
-const contactsPreview = z.object({
+export const contactsPreview = z.object({
   columns: z.array(z.string()),
   phone_column: z.string(),
   header_line: z.int().nullable(),
@@ -37,7 +37,7 @@ function showRow({
   return { line, phone: phone ?? null, cells, outcome: outcome ?? null, reason: reason ?? null };
 }
 
-function showPreview(preview: Preview): ContactsPreview {
+export function showPreview(preview: Preview): ContactsPreview {
   const { columns, phoneIndex, headerLine, counts, firstRows, refused } = preview;
   return {
     columns,

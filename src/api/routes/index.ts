@@ -3,9 +3,12 @@ import { actionRoutes } from './actions';
 import { auditRoutes } from './audit';
 import { callerIdRoutes } from './caller-ids';
 import { callRoutes } from './calls';
+import { reviewRoutes } from './campaign-review';
 import { campaignRoutes } from './campaigns';
+import { composingRoutes } from './composing';
 import { contactRoutes } from './contacts';
 import { doctorRoutes } from './doctor';
+import { formRoutes } from './forms';
 import { jobRoutes } from './jobs';
 import { keyRoutes } from './keys';
 import { listRoutes } from './lists';
@@ -20,6 +23,9 @@ export const ROUTES: Route[] = [
   ...contactRoutes,
   ...listRoutes,
   ...campaignRoutes,
+  ...reviewRoutes,
+  ...formRoutes,
+  ...composingRoutes,
   ...callRoutes,
   ...callerIdRoutes,
   ...mediaRoutes,

@@ -104,7 +104,11 @@ export const getFile = async (path: string): Promise<Blob> => (await request(pat
 export async function download(path: string, fileName: string): Promise<void> {
   const file = await getFile(path);
   const marked = file.type.startsWith('text/csv') ? new Blob([BYTE_ORDER_MARK, file], { type: file.type }) : file;
-  const href = URL.createObjectURL(marked);
+  saveFile(marked, fileName);
+}
+
+export function saveFile(file: Blob, fileName: string): void {
+  const href = URL.createObjectURL(file);
   Object.assign(document.createElement('a'), { href, download: fileName }).click();
   URL.revokeObjectURL(href);
 }

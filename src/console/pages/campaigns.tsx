@@ -1,5 +1,6 @@
 import { Megaphone } from 'lucide-preact';
 import type { CampaignSummary } from '../../api/routes/campaigns';
+import { withQuery } from '../data/client';
 import { usePaged } from '../data/hooks';
 import { useIsOperator } from '../data/me';
 import { useFilter } from '../ui/filters';
@@ -11,6 +12,7 @@ import { CampaignBadge, waitText } from '../ui/status';
 import { PagedTable } from '../ui/table';
 import { TenantFilter } from '../ui/tenants';
 import { Time } from '../ui/time';
+import { Drafts } from './compose/drafts';
 
 export function CampaignsPage() {
   const [tenant] = useFilter('tenant');
@@ -18,6 +20,9 @@ export function CampaignsPage() {
   const actions = (
     <>
       <TenantFilter />
+      <a class="button" href={withQuery('/campaigns/lists', { tenant })}>
+        Saved lists
+      </a>
       <NewCampaignLink />
     </>
   );
@@ -27,6 +32,7 @@ export function CampaignsPage() {
       about="A message, and a list of people to call or text with it."
       actions={actions}
     >
+      <Drafts tenant={tenant} />
       <div class="card">
         <PagedTable
           list={list}

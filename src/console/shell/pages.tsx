@@ -6,7 +6,9 @@ import { CallsPage } from '../pages/calls';
 import { CampaignPage } from '../pages/campaign/page';
 import { PersonPage } from '../pages/campaign/person';
 import { CampaignsPage } from '../pages/campaigns';
-import { ComposePage } from '../pages/compose/page';
+import { ListsPage } from '../pages/compose/lists';
+import { ComposePage, ReviewPage } from '../pages/compose/page';
+import { StartPage } from '../pages/compose/start';
 import { DoNotCallPage } from '../pages/do-not-call/page';
 import { ConversationsPage } from '../pages/inbox/conversations';
 import { KeywordsPage } from '../pages/inbox/keywords';
@@ -29,7 +31,10 @@ export function Pages({ onChange }: { onChange: () => void }) {
     <Router onRouteChange={onChange}>
       <Route path="/" component={OverviewPage} />
       <Route path="/campaigns" component={CampaignsPage} />
-      <Route path="/campaigns/new" component={ComposePage} />
+      <Route path="/campaigns/new" component={StartPage} />
+      <Route path="/campaigns/lists" component={ListsPage} />
+      <Route path="/campaigns/drafts/:id" component={ComposePage} />
+      <Route path="/campaigns/drafts/:id/review" component={ReviewPage} />
       <Route path="/campaigns/:id" component={CampaignPage} />
       <Route path="/campaigns/:id/rows/:line" component={PersonPage} />
       <Route path="/calls" component={CallsPage} />

@@ -42,6 +42,16 @@ export function whenInZone(time: string): string {
   return `${when(time)} ${zone?.value}`;
 }
 
+/** In full, and in a zone that need not be the browser's. */
+export const zonedTime = (time: string, timeZone?: string): string =>
+  new Date(time).toLocaleString(undefined, {
+    ...DAY_AND_TIME,
+    weekday: 'short',
+    year: 'numeric',
+    timeZone,
+    timeZoneName: 'short',
+  });
+
 export const exactTime = (time: string): string =>
   new Date(time).toLocaleTimeString(undefined, {
     hour: '2-digit',

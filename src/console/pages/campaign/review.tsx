@@ -1,154 +1,108 @@
-import { Rocket } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
-import { useLocation } from 'preact-iso/router';
-import type { CampaignPlan, CampaignStart } from '../../../api/routes/campaigns';
-import { send } from '../../data/client';
+import type { CampaignPlan } from '../../../api/routes/campaigns';
+import type { Definition } from '../../../campaigns/definition';
 import { SELDOM_MS, useGet } from '../../data/hooks';
-import { DialogButton } from '../../ui/dialog';
-import { Checkbox } from '../../ui/forms/fields';
 import { FileFacts } from '../../ui/file-facts';
-import { count, counted, phoneNumber, sentence, usd, when } from '../../ui/format';
-import { Card, Facts, Stat } from '../../ui/page';
-import { Loaded, Notice } from '../../ui/states';
-import { RefusedRows } from '../../ui/refused-rows';
+import { count, counted, phoneNumber, usd, whenInZone } from '../../ui/format';
+import { Card, Stat } from '../../ui/page';
+import { Loaded } from '../../ui/states';
+import { Launch } from './launch';
+import { PlanNotices } from './plan-notices';
+import { LeftOut, SharedPhones } from './plan-rows';
+import { Script } from './script';
+import { reachWords } from './script-words';
 
 /** What a draft would do, with the button that launches it. The children are the other ways on. */
 export function Review({ id, children }: { id: string; children: ComponentChildren }) {
   const [again, setAgain] = useState(false);
   const result = useGet<CampaignPlan>(`/campaigns/${id}/plan?again=${again}`, SELDOM_MS);
+  const script = useGet<Definition>(`/campaigns/${id}/script`, SELDOM_MS).data;
+  const plan = result.data;
   return (
     <>
-      <Loaded result={result}>{(plan) => <Plan plan={plan} />}</Loaded>
-      {(again || !!result.data?.already_served) && (
+      <Loaded result={result}>
+        {(found) => script && <Plan id={id} plan={found} script={script} again={again} />}
+      </Loaded>
+      {(again || !!plan?.already_served) && (
         <label class="check">
-          <input type="checkbox" checked={again} onChange={() => setAgain(!again)} /> Also call those who have
-          had, or will get, the same words from another campaign.
+          <input type="checkbox" checked={again} onChange={() => setAgain(!again)} /> Also reach those who
+          have had, or will get, the same words from another campaign.
         </label>
       )}
       <div class="row end launch-bar">
         {children}
-        {!!result.data?.to_call && !result.data.conflict && (
-          <Launch id={id} plan={result.data} again={again} />
+        {script && plan && (plan.to_call > 0 || plan.update) && !plan.conflict && (
+          <Launch id={id} plan={plan} script={script} again={again} />
         )}
       </div>
     </>
   );
 }
 
-function Plan({ plan }: { plan: CampaignPlan }) {
-  const { to_call, not_called, samples, channels, first_dial_at, finish_at, earlier, obstacle } = plan;
-  const left = not_called.reduce((sum, { rows }) => sum + rows, 0);
-  const listed = [...plan.refused, ...plan.opted_out, ...plan.held].sort((a, b) => a.line - b.line);
+function Plan({
+  id,
+  plan,
+  script,
+  again,
+}: {
+  id: string;
+  plan: CampaignPlan;
+  script: Definition;
+  again: boolean;
+}) {
+  const { to_call, not_called, samples, channels, first_dial_at, finish_at } = plan;
+  const { verb, first } = reachWords(script);
+  const rows = not_called.reduce((sum, group) => sum + group.rows, to_call);
   return (
     <>
-      {to_call === 0 && (
-        <Notice tone="bad" title="There is nobody to call.">
-          The reason for each row is below.
-        </Notice>
-      )}
-      {earlier && (
-        <Notice tone="warn" action={<a href={`/campaigns/${earlier.id}`}>Open it</a>}>
-          The campaign “{earlier.name}” has the same message and contacts, and is {earlier.state}.
-          {plan.changes.length > 0 && ` Launching changes its ${plan.changes.join(', ')}.`}
-        </Notice>
-      )}
-      {plan.conflict && <Notice tone="bad">{plan.conflict}</Notice>}
-      {plan.held.length > 0 && (
-        <Notice tone="warn" action={<a href="/inbox?only=review">Review them</a>}>
-          Some of these people sent texts that may be opt-outs. They are left out unless you decide before
-          their turn.
-        </Notice>
-      )}
-      {plan.capped && (
-        <Notice tone="warn">
-          {counted(plan.capped.rows, 'row')} must wait for the daily cap on calls to one number. The last can
-          be called {when(plan.capped.until)}.
-        </Notice>
-      )}
-      {[obstacle, ...plan.warnings].map((warning) => warning && <Notice tone="warn">{warning}</Notice>)}
+      <PlanNotices plan={plan} script={script} />
       <div class="stats">
-        <Stat name="To call" note={`Of ${counted(to_call + left, 'row')}`}>
+        <Stat name={`To ${verb}`} note={`Of ${counted(rows, 'row')}`}>
           {count(to_call)}
         </Stat>
-        <Stat name="First call" note={`On up to ${counted(channels, 'channel')}`}>
-          {first_dial_at ? when(first_dial_at) : '–'}
+        <Stat name={`First ${first}`} note={verb !== 'text' && `Up to ${counted(channels, 'call')} at once`}>
+          {first_dial_at ? whenInZone(first_dial_at) : '–'}
         </Stat>
         <Stat name="Done by about" note="One attempt at everyone">
-          {finish_at ? when(finish_at) : '–'}
+          {finish_at ? whenInZone(finish_at) : '–'}
         </Stat>
         <Stat name="Costs at most" note="If every attempt ran to its limit">
           {usd(plan.most_cost)}
         </Stat>
       </div>
+      <Script id={id} />
+      {samples.length > 0 && <Samples samples={samples} />}
       {plan.file && (
         <Card title="Contact file">
           <FileFacts file={plan.file} />
         </Card>
       )}
-      {samples.length > 0 && (
-        <Card title="What people will hear">
-          <div class="body stack">
-            {samples.map(({ line, phone, message, voicemail, others }) => (
-              <blockquote key={line}>
-                <small>{phoneNumber(phone)}</small>
-                {message}
-                {voicemail && <small>Voicemail: {voicemail}</small>}
-                {others.map((other) => (
-                  <small key={other.when}>
-                    {other.when}: {other.text}
-                  </small>
-                ))}
-              </blockquote>
-            ))}
-          </div>
-        </Card>
-      )}
-      {left > 0 && (
-        <Card title="Not called" about={`${counted(left, 'row')}, which will still be in the export`}>
-          {left > listed.length && (
-            <Facts
-              of={Object.fromEntries(not_called.map(({ reason, rows }) => [sentence(reason), count(rows)]))}
-            />
-          )}
-          <RefusedRows rows={listed} />
-        </Card>
-      )}
+      <SharedPhones id={id} />
+      <LeftOut id={id} name={script.name} plan={plan} again={again} />
     </>
   );
 }
 
-function Launch({
-  id,
-  plan: { to_call, earlier, obstacle },
-  again,
-}: {
-  id: string;
-  plan: CampaignPlan;
-  again: boolean;
-}) {
-  const { route } = useLocation();
-  const isOver = earlier?.state === 'finished' || earlier?.state === 'cancelled';
-  const launch = async (ticked: { again?: boolean; force?: boolean }): Promise<void> => {
-    const choices = { again: again || !!ticked.again, force: !!ticked.force };
-    route(`/campaigns/${(await send<CampaignStart>('POST', `/campaigns/${id}/start`, choices)).id}`, true);
-  };
+function Samples({ samples }: Pick<CampaignPlan, 'samples'>) {
   return (
-    <DialogButton
-      label="Launch"
-      icon={Rocket}
-      class="primary"
-      title="Launch this campaign?"
-      confirm="Launch"
-      act={launch}
-    >
-      <p>
-        {earlier && !isOver
-          ? 'The same campaign is already open. You will be taken to it, and nobody is rung twice.'
-          : `${counted(to_call, 'number')} will be called. You can pause or cancel at any time.`}
-      </p>
-      {isOver && <Checkbox name="again" label="Call the same people with the same message again." required />}
-      {obstacle && <Checkbox name="force" label="Start even though it cannot finish by its end." required />}
-    </DialogButton>
+    <Card title="What the first people get" about="With their own values filled in.">
+      <div class="body samples">
+        {samples.map(({ line, phone, message, voicemail, others }) => (
+          <blockquote key={line} dir="auto">
+            <strong>{phoneNumber(phone)}</strong>
+            {[{ when: 'On the call', text: message }, { when: 'Voicemail', text: voicemail }, ...others].map(
+              ({ when, text }) =>
+                text && (
+                  <p>
+                    <small>{when}</small>
+                    {text}
+                  </p>
+                ),
+            )}
+          </blockquote>
+        ))}
+      </div>
+    </Card>
   );
 }

@@ -35,7 +35,7 @@ export function CountryField({ unset = 'That of our own numbers' }: { unset?: st
   );
 }
 
-const ENCODINGS = {
+export const ENCODINGS = {
   '': 'UTF-8 (usual)',
   'windows-1252': 'Western European (Windows)',
   'windows-1250': 'Central European (Windows)',

@@ -1,9 +1,9 @@
-import type { ContactsPreview } from '../../../api/routes/contacts';
-import { Badge } from '../../ui/badge';
-import { FileFacts } from '../../ui/file-facts';
-import { count, counted, phoneNumber } from '../../ui/format';
-import { Table } from '../../ui/table';
-import { RefusedRows } from '../../ui/refused-rows';
+import type { ContactsPreview } from '../../../../api/routes/contacts';
+import { Badge } from '../../../ui/badge';
+import { FileFacts } from '../../../ui/file-facts';
+import { count, counted, phoneNumber } from '../../../ui/format';
+import { Table } from '../../../ui/table';
+import { RefusedRows } from '../../../ui/refused-rows';
 
 const FIRST_ROWS = 5;
 
@@ -32,7 +32,7 @@ export function Preview({
             keyOf={({ line }) => line}
             columns={[
               { name: 'Line', cell: ({ line }) => line },
-              { name: 'Number to dial', cell: ({ phone }) => phone && <strong>{phoneNumber(phone)}</strong> },
+              { name: 'Number', cell: ({ phone }) => phone && <strong>{phoneNumber(phone)}</strong> },
               ...columns.map(
                 (name, index) =>
                   name !== phone_column && {
@@ -48,7 +48,7 @@ export function Preview({
       {left > 0 && (
         <section aria-label="Refused rows">
           <header>
-            <h3>Rows that will not be called</h3>
+            <h3>Rows that are left out</h3>
             {left > refused.length && (
               <small>
                 The first {refused.length} of {count(left)}

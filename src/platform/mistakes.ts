@@ -1,5 +1,10 @@
 import type { z } from 'zod';
-import type { Mistake } from '../campaigns/definition';
+
+/** What is wrong with one field of a request or a file. */
+export interface Mistake {
+  path: PropertyKey[];
+  message: string;
+}
 
 const KINDS: Record<string, string> = {
   string: 'text',
@@ -19,14 +24,17 @@ export function inPlainWords(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code === 'invalid_value') return `must be one of ${issue.values.join(', ')}`;
   if (issue.code === 'too_small' && issue.origin === 'number') return `must be ${issue.minimum} or more`;
   if (issue.code === 'too_big' && issue.origin === 'number') return `must be ${issue.maximum} or less`;
-  return issue.code === 'too_small' && issue.minimum === 1 ? 'must not be empty' : undefined;
+  const unit = issue.origin === 'string' ? 'characters' : 'entries';
+  if (issue.code === 'too_big') return `can have ${issue.maximum} ${unit} at most`;
+  if (issue.code !== 'too_small') return undefined;
+  return issue.minimum === 1 ? 'must not be empty' : `needs ${issue.minimum} ${unit} at least`;
 }
 
 export function mistakesOf(issues: z.core.$ZodIssue[], within: PropertyKey[] = []): Mistake[] {
   return issues.flatMap((issue): Mistake[] => {
     const path = [...within, ...issue.path];
     if (issue.code === 'unrecognized_keys')
-      return issue.keys.map((key) => ({ path: [...path, key], message: 'is not a known key' }));
+      return issue.keys.map((key) => ({ path: [...path, key], message: 'is not a known field' }));
     // Of a field with several forms, the form that the value has says best what is wrong with it.
     const forms =
       issue.code === 'invalid_union' ? issue.errors.filter((found) => !found.some(isOtherForm)) : [];
