@@ -5,6 +5,7 @@ import { startTogether } from '../src/platform/cleanup';
 import { errorMessage } from '../src/platform/errors';
 import { crowds } from './benchmarks/crowds';
 import { dials, transitions } from './benchmarks/dials';
+import { flows } from './benchmarks/flows';
 import { live, verdict } from './benchmarks/live-calls';
 import { flood, messages } from './benchmarks/messages';
 import { phantoms } from './benchmarks/phantoms';
@@ -33,6 +34,7 @@ const USUAL = {
   dials,
   crowds,
   verdict,
+  flows,
   live,
   messages,
   flood,

@@ -5,7 +5,7 @@ import { startBaseline } from '../baseline/start';
 import { alternate, type Benchmark, type Figure, median } from '../figures';
 import { speechOf } from '../rig/carrier';
 import { startCpuClock } from '../rig/cpu';
-import { callAll, type Dialer, startLab } from '../rig/lab';
+import { callAll, type Dialer, type Lab, startLab } from '../rig/lab';
 import { type Setup, startRingtrue } from '../rig/ringtrue';
 
 /** Every other call is answered. They take almost no time, so only the work of handling them limits the rate. */
@@ -64,26 +64,28 @@ export const transitions: Benchmark = async (run) => {
   ];
   await callAll(await startRingtrue(lab, { callees, dialsPerSecond: 4 }), run.quick ? 4 : 14, speechOf(2));
 
-  const connection = await Connection.connect({ address: lab.env.TEMPORAL_ADDRESS });
-  run.keep({ stop: () => connection.close() });
-  const { workflow } = new Client({ connection });
   async function figure(kind: string, answered: boolean, atMost: number): Promise<Figure> {
-    const calls = await rows<{ id: string }>(
-      lab.db,
-      'SELECT id FROM calls WHERE (answered_at IS NOT NULL) = $1',
-      [answered],
-    );
-    const counts = calls.map(async ({ id }) => {
-      const handle = workflow.getHandle(callWorkflowId(id));
-      await handle.result();
-      return Number((await handle.describe()).raw.workflowExecutionInfo?.stateTransitionCount);
-    });
-    return {
-      measure: `State transitions, ${kind}`,
-      unit: '/call',
-      value: median(await Promise.all(counts)),
-      atMost,
-    };
+    const value = await medianTransitions(run, lab, '(answered_at IS NOT NULL) = $1', answered);
+    return { measure: `State transitions, ${kind}`, unit: '/call', value, atMost };
   }
   return [await figure('answered', true, 15), await figure('unanswered', false, 8)];
 };
+
+/** Of the workflows of the calls that fit a SQL condition, once they have ended. */
+export async function medianTransitions(
+  run: Parameters<Benchmark>[0],
+  lab: Lab,
+  condition: string,
+  value: unknown,
+): Promise<number> {
+  const connection = await Connection.connect({ address: lab.env.TEMPORAL_ADDRESS });
+  run.keep({ stop: () => connection.close() });
+  const { workflow } = new Client({ connection });
+  const calls = await rows<{ id: string }>(lab.db, `SELECT id FROM calls WHERE ${condition}`, [value]);
+  const counts = calls.map(async ({ id }) => {
+    const handle = workflow.getHandle(callWorkflowId(id));
+    await handle.result();
+    return Number((await handle.describe()).raw.workflowExecutionInfo?.stateTransitionCount);
+  });
+  return median(await Promise.all(counts));
+}

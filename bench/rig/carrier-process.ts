@@ -28,11 +28,14 @@ export interface Question {
 function controlsOf({ behaviour, record, webhooks, exchange, messaging, env }: Simulator) {
   messaging.statusOf = () => 'delivered';
   const verdicts = new Map<unknown, number>();
+  const answers: { controlId: string; at: number }[] = [];
   let [urls, sent]: [string[], number] = [[], 0];
   behaviour.fate = ({ event_type, payload }) => {
     // Stands in for a load balancer in front of the relays.
     behaviour.webhookUrl = urls[++sent % urls.length];
     if (event_type === 'call.machine.detection.ended') verdicts.set(payload.call_control_id, Date.now());
+    if (event_type === 'call.gather.ended')
+      answers.push({ controlId: String(payload.call_control_id), at: Date.now() });
     return undefined;
   };
   return {
@@ -42,6 +45,15 @@ function controlsOf({ behaviour, record, webhooks, exchange, messaging, env }: S
     peakLive: () => record.peakLive,
     /** Webhooks that were refused, or not acknowledged within the carrier's deadline. */
     retriedWebhooks: () => webhooks.log.filter(({ attempts }) => attempts > 1).length,
+    /** From the end of each gather to the next prompt. One that has not come within a second counts as it stands. */
+    answerToPromptMs: (since: number) =>
+      answers
+        .filter(({ at }) => at >= since && at < Date.now() - 1000)
+        .map(
+          ({ controlId, at }) =>
+            (exchange.legs.get(controlId)?.record.speeches.find(({ startedAt }) => startedAt >= at)
+              ?.startedAt ?? Date.now()) - at,
+        ),
     textsSince(time: number) {
       const sent = messaging.record.sent.filter(({ at }) => at >= time);
       return { count: sent.length, firstAt: sent[0]?.at ?? NaN };

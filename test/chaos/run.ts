@@ -8,6 +8,7 @@ import { WEBHOOK_PATH } from '../../src/telnyx/client';
 import { sleep, until } from '../support/wait';
 import { startCluster, startUp } from './cluster';
 import { CARRIER_FAULTS, PROCESS_FAULTS, UP_FAULTS } from './faults';
+import { startFlow } from './flows';
 import { startSequence } from './sequences';
 import { breachesOf } from './verdict';
 import { DISCONNECTED, openTenant, startCampaigns, startTexting } from './workload';
@@ -67,6 +68,7 @@ export async function runChaos({
     await openTenant(cluster);
     run.listed = await startCampaigns(cluster, contacts);
     await startSequence(cluster, simulator);
+    await startFlow(cluster, simulator);
     stopTexting = startTexting(simulator);
     for (const [name, strike] of faults) {
       // Each fault meets a system that is dialing again.

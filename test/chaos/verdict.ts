@@ -1,6 +1,7 @@
 import { audit } from '../../src/operations/audit/audit';
 import { judge } from '../../src/simulator/judge';
 import { callIdOf, droppedPeople } from './dropped';
+import { IN_FLOW, wrongFlows } from './flows';
 import { IN_SEQUENCE, wrongSequences } from './sequences';
 import { MAX_ATTEMPTS, NEVER_CALL, OPT_OUT_KEY, RATE, STRANGER } from './workload';
 
@@ -63,6 +64,7 @@ export async function breachesOf({ cluster, simulator, channels, listed }) {
       .filter(([to, texts]) => texts.length > 1 && !IN_SEQUENCE.has(to))
       .map(([to]) => `${to} was texted twice`),
     ...(await wrongSequences(simulator, messages, sql)),
+    ...(await wrongFlows(simulator, sql)),
     ...(await wrongTexts(simulator, messages, sql)),
     ...(await audit(cluster.db)).map(({ rule, row, detail }) => `audit, ${rule}: ${row}: ${detail}`),
   ];
@@ -74,7 +76,7 @@ function doubleDials(truths) {
     .map(([id]) => `double dial: call ${id}`);
   const reached = ({ outcome }) => ['opted_out', 'delivered', 'voicemail', 'partial'].includes(outcome);
   const again = [...groupBy(truths, ({ leg }) => leg.to)]
-    .filter(([to]) => !IN_SEQUENCE.has(to))
+    .filter(([to]) => !IN_SEQUENCE.has(to) && !IN_FLOW.has(to))
     .filter(([, group]) => group.length > MAX_ATTEMPTS || group.slice(0, -1).some(reached))
     .map(([to]) => `double dial: ${to} was rung past the cap, or after being reached`);
   return [...twice, ...again];
@@ -92,9 +94,11 @@ function wrongResult({ leg, call, outcome, price }, legs) {
   if (vanished) return call.price > price ? describe('wrong charge') : [];
   // When we cut a speech short and the carrier reports no end of it, its records do not say how much was heard.
   const unsaid = outcome === 'partial' && call.outcome === 'unknown' && leg.endedBy === 'caller';
+  // The simulator knows that a person was on the line, but not where a flow ends. `wrongFlows` judges those.
+  const inFlow = IN_FLOW.has(leg.to) && leg.personAt !== null;
   return [
     ...(call.price === price ? [] : [describe('wrong charge')]),
-    ...(call.outcome === outcome || unsaid ? [] : [describe('wrong outcome')]),
+    ...(call.outcome === outcome || unsaid || inFlow ? [] : [describe('wrong outcome')]),
   ];
 }
 

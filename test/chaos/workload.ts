@@ -13,6 +13,7 @@ export const RATE = {
   perCall: 100,
   perTransfer: 5000,
   perSms: 4000,
+  perRecordedMinute: 2000,
 };
 export const OTHER_NUMBER = '+12125550199';
 export const NEVER_CALL = phone(3);
@@ -63,7 +64,7 @@ export async function openTenant({ api }) {
   await api.send('POST', '/tenants', { id: TENANT, numbers: [TENANT_NUMBER, OTHER_NUMBER] });
   await api.send('POST', `/tenants/${TENANT}/topups`, { amount: '5000', reference: 'opening' });
   const rates =
-    'prefix,per_minute,first_secs,next_secs,per_sms,per_call,per_transfer\n1,0.06,1,1,0.004,0.0001,0.005\n';
+    'prefix,per_minute,first_secs,next_secs,per_sms,per_call,per_transfer,per_recorded_minute\n1,0.06,1,1,0.004,0.0001,0.005,0.002\n';
   await api.send('PUT', `/tenants/${TENANT}/rates`, Readable.from([rates]));
   await api.send('POST', '/do-not-call', { phones: [NEVER_CALL] }, { tenant: TENANT });
   await api.send('PUT', '/keywords/HOURS', { reply: 'We are open from 9 to 5.' }, { tenant: TENANT });
