@@ -71,6 +71,7 @@ function serve(context: Context, route: Route): RequestHandler {
 
     if (route.reply === 'csv')
       return asTransfer(owner, async () => sendCsv(response, (await carryOut()) as AsyncIterable<unknown[]>));
+    if (route.reply === 'mp3') return void response.type('audio/mpeg').send(await carryOut());
     if (!route.takesFile) return answer(carryOut);
     return asTransfer(owner, (spooled) =>
       withUpload(request, { limit: route.fileLimit, spooled }, ({ file, sha256 }) =>

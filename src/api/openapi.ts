@@ -12,7 +12,7 @@ import { jobReport } from './routes/jobs';
 import { giveName, nameReplies, nameRequests, type Names, operationIdOf, pascalCase } from './schema-names';
 
 const PATH_PARAMETER = /:(\w+)/g;
-const MEDIA_TYPES = { csv: 'text/csv', html: 'text/html' };
+const MEDIA_TYPES = { csv: 'text/csv', html: 'text/html', mp3: 'audio/mpeg' };
 
 type Json = (schema: z.ZodType) => object;
 
@@ -107,12 +107,10 @@ function parametersOf({ method, path, query, reply, long }: Route): object[] {
 }
 
 const row = z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()]));
-const rows = z
-  .array(row)
-  .meta({
-    description: 'The rows of a file, each with its values by column name',
-    examples: [[{ phone: '+12025550143', name: 'Ada' }]],
-  });
+const rows = z.array(row).meta({
+  description: 'The rows of a file, each with its values by column name',
+  examples: [[{ phone: '+12025550143', name: 'Ada' }]],
+});
 
 function requestBodyOf({ takesFile, body }: Route, json: Json): object | undefined {
   if (!takesFile) return body && { required: !body.safeParse({}).success, content: json(body) };
@@ -145,7 +143,11 @@ function operationOf(route: Route, asRequest: Json, asReply: Json): object {
         description: 'Done',
         content:
           typeof reply === 'string'
-            ? { [MEDIA_TYPES[reply]]: { schema: { type: 'string' } } }
+            ? {
+                [MEDIA_TYPES[reply]]: {
+                  schema: { type: 'string', format: reply === 'mp3' ? 'binary' : undefined },
+                },
+              }
             : asReply(reply),
       },
       202: long && {

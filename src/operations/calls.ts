@@ -29,8 +29,8 @@ interface CallRow {
   reason: string | null;
   key: string | null;
   answer: string | null;
-  answers?: Record<string, string>;
-  lastStep?: string | null;
+  answers: Record<string, string>;
+  lastStep: string | null;
   talkSecs: number;
   hold: Micros;
   price: Micros;

@@ -74,6 +74,8 @@ const undialed = ({ id, tenantId, name, definition, createdAt }: Campaign, phone
     reason: null,
     key: null,
     answer: null,
+    answers: {},
+    lastStep: null,
   },
   ...{ talkSecs: 0, hold: 0, price: 0, carrierCost: null, revision: 0, sealed: false, placed: false },
 });

@@ -70,7 +70,9 @@ async function expectAllRefused(status, requests) {
 function expectDeclaredReply(name, { status, headers, json, text }) {
   expect(`${status} ${text}`).toMatch(/^200 /);
   const { reply } = routeOf(name);
-  if (typeof reply === 'string') expect(headers.get('content-type')).toBe(`text/${reply}; charset=utf-8`);
+  if (reply === 'mp3') expect(headers.get('content-type')).toBe('audio/mpeg');
+  else if (typeof reply === 'string')
+    expect(headers.get('content-type')).toBe(`text/${reply}; charset=utf-8`);
   // Parsing drops the fields that the schema does not declare.
   else expect(reply.parse(json)).toEqual(json);
 }

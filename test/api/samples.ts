@@ -65,6 +65,11 @@ export async function furnish(rig, id, firstPhone) {
   };
   const form = { tenant: id, name: `${id} form`, content: {} };
   ids.form = (await post('/forms', form)).id;
+  ids.recording = `${ids.call}-why-1`;
+  await rig.sql(
+    `INSERT INTO recordings (id, call_id, campaign_id, step, made_at, audio) VALUES ($1, $2, $3, 'why__record_1', now(), 'sound')`,
+    [ids.recording, ids.call, finished],
+  );
   const { secret } = await post('/keys', { name: id, tenant: id });
   const own = apiClient({ ...rig.endpoint, key: secret });
   ids.job = (
@@ -111,6 +116,8 @@ export const FOR_TENANTS = {
   'POST /campaigns/:id/follow-up': of('finished', { campaign: { message: 'It is back.' } }),
   'GET /campaigns': plain,
   'GET /campaigns/:id': of('finished'),
+  'GET /campaigns/:id/recordings': of('finished'),
+  'GET /recordings/:id/audio': of('recording'),
   'GET /campaigns/:id/script': of('finished'),
   'GET /campaigns/:id/contacts': of('finished'),
   'GET /campaigns/:id/contacts/:line': ({ finished }) => ({ ids: [finished, '2'] }),

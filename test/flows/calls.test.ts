@@ -14,6 +14,7 @@ import { audioOfRecording } from '../../src/simulator/recorder';
 import { encodeMark } from '../../src/telnyx/client-state';
 import { startStage } from '../calls/stage';
 import { startReceiver } from '../notifications/receiver';
+import { folderWith } from '../support/cli';
 import { webhook } from '../support/events';
 import { until } from '../support/wait';
 import { CLINIC } from './flows';
@@ -220,8 +221,11 @@ test.concurrent(
     expect(call.hold).toBe(7000 * Math.ceil(call.script.timeLimitSecs / 60) + 2000);
     const [made] = call.leg.recordings;
     await until(() => made.state === 'deleted', 'the recording to be moved');
-    const [{ id, audio }] = await stage.sql('SELECT id, audio FROM recordings WHERE call_id = $1', [call.id]);
-    expect(audio.equals(audioOfRecording(made))).toBe(true);
+    const [{ id, ...listed }] = await stage.api.list(`/campaigns/${call.campaign_id}/recordings`);
+    expect(listed).toMatchObject({ call_id: call.id, question: 'why', state: 'stored' });
+    const folder = folderWith();
+    expect((await stage.cli(['campaign', 'recordings', call.campaign_id, '--out', folder])).code).toBe(0);
+    expect(readFileSync(`${folder}/${id}.mp3`).equals(audioOfRecording(made))).toBe(true);
     expect((await stage.exported(call.campaign_id))[0].answer_why).toBe(id);
 
     await stage.sql(`UPDATE recordings SET made_at = now() - interval '31 days' WHERE id = $1`, [id]);

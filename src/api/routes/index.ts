@@ -15,6 +15,7 @@ import { listRoutes } from './lists';
 import { mediaRoutes } from './media';
 import { messageRoutes } from './messages';
 import { overviewRoutes } from './overview';
+import { recordingRoutes } from './recordings';
 import { recordRoutes } from './records';
 import { tenantRoutes } from './tenants';
 
@@ -32,6 +33,7 @@ export const ROUTES: Route[] = [
   ...tenantRoutes,
   ...messageRoutes,
   ...keyRoutes,
+  ...recordingRoutes,
   ...recordRoutes,
   ...actionRoutes,
   ...doctorRoutes,

@@ -131,6 +131,14 @@ function addReading(campaign: Command): void {
     });
 
   campaign
+    .command('recordings <id>')
+    .description("save a campaign's spoken answers as MP3 files")
+    .requiredOption('--out <folder>', 'where to put them')
+    .action(async (id: string, { out }: { out: string }) =>
+      (await import('../save-recordings.js')).saveRecordings(`${pathOf(id)}/recordings`, out),
+    );
+
+  campaign
     .command('export <id>')
     .description('print the result of every row of the contact file, as CSV')
     .addOption(
