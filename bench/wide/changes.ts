@@ -47,6 +47,8 @@ export async function timeChanges(
   await time('PATCH /campaigns/{id}', campaign, { max_channels: 2 });
   for (const change of ['pause', 'resume', 'cancel']) await time(`POST /campaigns/{id}/${change}`, campaign);
   await time('POST /campaigns/{id}/redial', [subjects.campaigns], { outcomes: ['rejected'] });
+  await time('POST /campaigns/{id}/update', campaign, contacts);
+  await time('POST /simulator/phones/{phone}', ['+14155550123'], { action: 'switch_on' });
   await time('POST /calls', [], { ...CAMPAIGN, message: round, to: phone });
   await time('POST /calls/{id}/hangup', [await newest('/calls')]);
 

@@ -9,12 +9,20 @@ const PAGES = [
   '/campaigns',
   '/campaigns/new',
   '/campaigns/{id}',
+  '/campaigns/{id}/rows/{line}',
   '/calls',
   '/calls/{id}',
   '/inbox',
+  '/inbox/reviews',
+  '/inbox/texts',
   '/do-not-call',
   '/balance',
   '/activity',
+  '/tenants',
+  '/numbers',
+  '/rates',
+  '/keys',
+  '/webhooks/{id}',
 ];
 const TRIES = 5;
 /** For the browser to finish with the first page, as it would while someone reads it. */

@@ -10,18 +10,28 @@ interface OpenApi {
 }
 
 const TYPED_PHONE = nthPhone(7).slice(2);
+const LAST_DIGITS = TYPED_PHONE.slice(-4);
 const FILTERS = {
   '/calls': [
     'outcome=busy',
     'outcome=opted_out',
     `phone=${TYPED_PHONE}`,
+    `phone=${LAST_DIGITS}`,
     'live=true',
     'stuck=true',
     'tenant=idle',
   ],
   '/campaigns/{id}/contacts': ['outcome=busy', 'outcome=opted_out'],
-  '/messages': [`from=${TYPED_PHONE}`, 'only=review', 'only=twins', 'tenant=idle'],
+  '/messages': [
+    `from=${TYPED_PHONE}`,
+    `from=${LAST_DIGITS}`,
+    'only=latest',
+    'only=review',
+    'only=twins',
+    'tenant=idle',
+  ],
   '/do-not-call': [`phone=${TYPED_PHONE}`, 'tenant=idle'],
+  '/do-not-call/numbers': [`phone=${LAST_DIGITS}`, 'tenant=idle'],
   '/tenants/{id}/usage': [`from=${new Date(Date.now() - 12 * 3_600_000).toISOString()}`],
 };
 const FILTERED = Object.entries(FILTERS).flatMap(([path, each]) => each.map((filter) => `${path}?${filter}`));
@@ -49,7 +59,8 @@ async function getRoutes(ringtrue: Ringtrue, wanted: string): Promise<string[]> 
 export async function timeRequests(ringtrue: Ringtrue, subjects: Subjects): Promise<Figure[]> {
   const figures: Figure[] = [];
   for (const path of [...(await getRoutes(ringtrue, 'application/json')), ...FILTERED])
-    if (path !== '/audit') figures.push(await timeGet(ringtrue, filled(path, subjects), path));
+    if (path !== '/audit' && !path.startsWith('/simulator'))
+      figures.push(await timeGet(ringtrue, filled(path, subjects), path));
   return figures;
 }
 

@@ -43,5 +43,7 @@ export async function makeSubjects({ db }: Lab, ringtrue: Ringtrue): Promise<Sub
 /** A path with its {id} filled in. */
 export function filled(path: string, subjects: Subjects): string {
   if (path.endsWith('/plan')) return path.replace('{id}', subjects.draft);
-  return path.replace(/^\/(\w+)\/\{id\}/, (_all, kind: keyof Subjects) => `/${kind}/${subjects[kind]}`);
+  return path
+    .replace('{line}', '2')
+    .replace(/^\/(\w+)\/\{id\}/, (_all, kind: keyof Subjects) => `/${kind}/${subjects[kind]}`);
 }

@@ -4,6 +4,8 @@ import { packagePath } from '../platform/paths';
 const POLICY = [
   "default-src 'none'",
   ...['script', 'style', 'font', 'img', 'connect'].map((kind) => `${kind}-src 'self'`),
+  // A recording is fetched with the key, and played from memory.
+  'media-src blob:',
   "base-uri 'none'",
   "form-action 'none'",
   "frame-ancestors 'none'",

@@ -19,6 +19,13 @@ const DETAILS = [
   'carrier_id',
 ];
 
+const RETRY_DETAILS = ['last_outcome', 'next_attempt_at'];
+
+const retryCellsOf = ({ state, lastOutcome, dueAt }: ContactResult): unknown[] => [
+  lastOutcome,
+  state === 'later' ? dueAt?.toISOString() : null,
+];
+
 const TEXT_DETAILS = ['text_state', 'text_reason', 'texted_at', 'texted_phone', 'reply'];
 
 const textCellsOf = ({ text, reply }: ContactResult): unknown[] => [
@@ -42,6 +49,7 @@ export async function* exportRows(
     [
       ...EXPORT_START,
       ...DETAILS,
+      ...RETRY_DETAILS,
       ...(texts ? TEXT_DETAILS : []),
       ...flowNamesOf(campaign),
       ...idNameOf(campaign),
@@ -52,6 +60,7 @@ export async function* exportRows(
     for (const result of page)
       yield [
         ...cellsOf(result, result.attempts),
+        ...retryCellsOf(result),
         ...(texts ? textCellsOf(result) : []),
         ...flowCellsOf(result, campaign),
         ...inputOf(result, campaign),

@@ -66,7 +66,7 @@ function conditionOf(
 export async function draftRedial(
   context: Context,
   source: Campaign,
-  chosen: RedialChoice,
+  chosen: RedialChoice & { end_at?: string | null | undefined },
   other?: Definition,
   progress?: Progress,
 ): Promise<string> {
@@ -81,7 +81,9 @@ export async function draftRedial(
       'conflict',
     );
   const choice = { ...conditionOf(source, chosen), progress };
-  const id = await createDraft(context, source.tenantId, other ?? sameAgain(source), { sourceId: source.id });
+  const end = chosen.end_at === undefined ? {} : { end_at: chosen.end_at ?? undefined };
+  const definition = { ...(other ?? sameAgain(source)), ...end };
+  const id = await createDraft(context, source.tenantId, definition, { sourceId: source.id });
   await orDiscard(context, id, () =>
     asBulkWork(source.tenantId, () =>
       fillDraft(context, id, async (draft) => copiedList(context.db, source, draft, choice)),

@@ -15,6 +15,8 @@ export interface ContactResult {
   state: 'new' | 'later' | 'calling' | 'texting' | 'done';
   /** Null until it is done. */
   outcome: Outcome | null;
+  /** Also while it waits for another attempt. */
+  lastOutcome: Outcome | null;
   reason: string | null;
   dueAt: Date | null;
   /** Calls that were placed. */
@@ -42,6 +44,8 @@ export interface ContactResult {
 export interface ResultFilter {
   afterLine?: number | undefined;
   outcomes?: Outcome[] | undefined;
+  /** Also the rows that wait for another attempt after one of these outcomes. */
+  retrying?: boolean | undefined;
   reason?: string;
   exceptReason?: string;
 }
@@ -52,7 +56,8 @@ const CALL_FIELDS = `id AS "callId", carrier_id AS "carrierId", key, dialed_at A
   answered_at AS "answeredAt", ended_at AS "endedAt", talk_secs AS "talkSecs"`;
 
 const resultsOf = (chosen: string): string => `
-  SELECT line, ${ROW_ID}, phone, cells, state, CASE WHEN state = 'done' THEN outcome END AS outcome, reason, due_at AS "dueAt",
+  SELECT line, ${ROW_ID}, phone, cells, state, CASE WHEN state = 'done' THEN outcome END AS outcome,
+    outcome AS "lastOutcome", reason, due_at AS "dueAt",
     answer, ${answersOfRow('contact')} AS answers, ${lastStepOfRow('contact')} AS "lastStep", tried.*, telling.*, (
       SELECT json_build_object('to', to_phone, 'state', state, 'reason', reason, 'sentAt', sent_at) FROM outgoing_texts
       WHERE campaign_id = $1 AND line = contact.line AND queued_at > counted_since(retold_at) ORDER BY step DESC LIMIT 1
@@ -76,22 +81,25 @@ const resultsOf = (chosen: string): string => `
 export function listResults(
   db: Db,
   campaignId: string,
-  { afterLine = 0, outcomes, reason, exceptReason }: ResultFilter,
+  { afterLine = 0, outcomes, retrying, reason, exceptReason }: ResultFilter,
   limit: number,
 ): Promise<ContactResult[]> {
   const page = [campaignId, afterLine, limit];
   if (!outcomes)
     return rows(db, resultsOf('SELECT * FROM contacts WHERE campaign_id = $1 AND line > $2'), page);
-  return rows(
-    db,
-    resultsOf(`
-      SELECT found.* FROM unnest($4::text[]) AS wanted, LATERAL (
-        SELECT * FROM contacts WHERE campaign_id = $1 AND state = 'done' AND outcome = wanted AND line > $2
-          AND ($5::text IS NULL OR reason = $5) AND ($6::text IS NULL OR reason <> $6)
-        ORDER BY line LIMIT $3
-      ) found`),
-    [...page, [...new Set(outcomes)], reason, exceptReason],
-  );
+  // Each state has an index of its own.
+  const inState = (state: string): string => `(
+    SELECT * FROM contacts WHERE campaign_id = $1 AND state = '${state}' AND outcome = wanted AND line > $2
+      AND ($5::text IS NULL OR reason = $5) AND ($6::text IS NULL OR reason <> $6)
+    ORDER BY line LIMIT $3
+  )`;
+  const found = (retrying ? ['done', 'later'] : ['done']).map(inState).join(' UNION ALL ');
+  return rows(db, resultsOf(`SELECT found.* FROM unnest($4::text[]) AS wanted, LATERAL (${found}) found`), [
+    ...page,
+    [...new Set(outcomes)],
+    reason,
+    exceptReason,
+  ]);
 }
 
 export function resultsAt(db: Db, campaignId: string, lines: number[]): Promise<ContactResult[]> {
@@ -101,7 +109,7 @@ export function resultsAt(db: Db, campaignId: string, lines: number[]): Promise<
 
 export interface AttemptResult extends Omit<
   ContactResult,
-  'state' | 'outcome' | 'dueAt' | 'attempts' | 'text' | 'reply'
+  'state' | 'outcome' | 'lastOutcome' | 'dueAt' | 'attempts' | 'text' | 'reply'
 > {
   attempt: number;
   /** Null while the call is up. */

@@ -90,3 +90,15 @@ export function transferTargetFrom(chance: Chance): Callee {
   const is = weighted(chance('is'), { person: 75, no_answer: 15, busy: 10 });
   return { ...calleeFrom(chance), is, hangsUpAt: null, staysSecs: 10 + chance('talks') * 40 };
 }
+
+/** A handset rings until it is answered, and does nothing by itself. */
+export const BY_HAND: Partial<Callee> = {
+  is: 'person',
+  ringSecs: Infinity,
+  verdictSecs: 2,
+  hangsUpAt: null,
+  presses: [],
+  tones: [],
+  staysSecs: Infinity,
+  costAfterSecs: 1,
+};

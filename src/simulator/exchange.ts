@@ -1,5 +1,5 @@
 import type Telnyx from 'telnyx';
-import { type Callee, calleeFrom, transferTargetFrom } from './callee';
+import { BY_HAND, type Callee, calleeFrom, transferTargetFrom } from './callee';
 import { chanceFrom } from './chance';
 import { checkDetection } from './detector';
 import { ApiError, demand, demandBase64, demandE164, demandRange } from './errors';
@@ -97,7 +97,11 @@ export class Exchange {
       : { ...calleeFrom(chanceFrom(seed, label)), ...behaviour.everyCallee };
     const callee: Callee = refusal
       ? { ...picked, is: 'congestion' }
-      : { ...picked, ...behaviour.callee?.(plan.to, attempt) };
+      : {
+          ...picked,
+          ...(this.world.handsets.has(plan.to) && BY_HAND),
+          ...behaviour.callee?.(plan.to, attempt),
+        };
     const leg = this.open(new Leg(this.world, this.webhooks, plan, callee, label, parent));
     if (refused) {
       record.refused.push({ ...refused, controlId: leg.record.controlId });

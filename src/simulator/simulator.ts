@@ -7,6 +7,7 @@ import { endpointsOf } from './endpoint';
 import { ApiError } from './errors';
 import { Exchange } from './exchange';
 import { NO_WEBHOOK_FAULTS } from './faults';
+import { addHandsets } from './handsets';
 import { addMessaging, type Messaging } from './messaging';
 import { addMedia, type Media } from './media';
 import { addAccount, type Account } from './account';
@@ -72,6 +73,7 @@ export async function startSimulator(options: SimulatorOptions): Promise<Simulat
     clock: new Clock(timeScale),
     behaviour,
     record: emptyRecord(),
+    handsets: new Set(),
   };
   const signer = signerFrom(apiKey);
   const webhooks = new Webhooks(world, signer);
@@ -104,6 +106,7 @@ export async function startSimulator(options: SimulatorOptions): Promise<Simulat
   );
   const parts = { app, endpoint, world, webhooks, exchange };
   const messaging = addMessaging(parts);
+  addHandsets(parts, messaging);
   const media = addMedia(parts);
   addRecordings(parts);
   const account = addAccount(parts, messaging);

@@ -121,6 +121,7 @@ export class TextCentre {
   private endOf(text: TextRecord): Pick<SentText, 'status' | 'error'> {
     const unregistered = this.setup.registrationErrorOf(text);
     if (unregistered) return { status: this.quirks.unregisteredEnds, error: unregistered };
+    if (this.world.handsets.has(text.to)) return { status: 'delivered', error: undefined };
     const roll = chanceFrom(this.world.seed, 'text to', text.to)('status');
     const end =
       this.statusOf?.(text) ??
@@ -152,7 +153,8 @@ export class TextCentre {
     if (status !== 'delivered') return;
     const { seed, behaviour } = this.world;
     const told = this.answerTo?.(text);
-    const answer = told ?? (behaviour.peopleReply && replyOf(seed, text));
+    const answer =
+      told ?? (behaviour.peopleReply && !this.world.handsets.has(text.to) && replyOf(seed, text));
     const secs = told ? 3 : 5 + 40 * chanceFrom(seed, 'reply of', text.to)('after');
     if (answer) this.after(secs, () => this.receive({ from: text.to, to: text.from, text: answer }));
   }

@@ -53,4 +53,6 @@ export interface World {
   clock: Clock;
   behaviour: Behaviour;
   record: CarrierRecord;
+  /** The numbers that are worked by hand. */
+  handsets: Set<string>;
 }

@@ -211,5 +211,7 @@ export const FOR_THE_OPERATOR = {
   'GET /actions': plain,
   'GET /audit': plain,
   'GET /doctor': plain,
+  'GET /simulator/phones/:phone': of('called'),
+  'POST /simulator/phones/:phone': of('spare', { action: 'switch_on' }),
   'POST /doctor/call': () => ({ body: { to: phone(93) } }),
 };

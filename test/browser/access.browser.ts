@@ -9,6 +9,8 @@ const PATHS = [
     'campaigns/new',
     'campaigns/CAMPAIGN',
     'campaigns/CAMPAIGN/rows/2',
+    'campaigns/CAMPAIGN/script',
+    'campaigns/lists',
     'calls',
     'calls/CALL',
   ],

@@ -40,6 +40,7 @@ export async function openConsole({ url, key }, path = '/', options = {}) {
   page.on('console', (message) => /Policy|Trusted/.test(message.text()) && complaints.push(message.text()));
   page.on('request', (request) => new URL(request.url()).origin === url || complaints.push(request.url()));
   await page.goto(`${url}${path}${key ? `#key=${key}` : ''}`);
+  if (key) await page.getByRole('main').waitFor();
   return page;
 }
 

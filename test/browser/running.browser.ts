@@ -3,6 +3,7 @@ import { phone, phones } from '../support/phones';
 import { LISTENER, startRig } from '../support/rig';
 import { until } from '../support/wait';
 import {
+  accessible,
   button,
   closed,
   confirm,
@@ -183,6 +184,24 @@ test('a list is updated, followed up by answer, corrected and reported on', asyn
   expect(await saved(page, () => confirm(page, 'Report', 'Download'))).toMatch(
     /<html.*Boil your water\..*The water is safe\./s,
   );
+});
+
+test("a survey's answers are charted, and a spoken one is played", async () => {
+  const flow = [
+    {
+      id: 'happy',
+      ask: 'Press 1 for yes, or 2 for no.',
+      keys: { 1: { record: 'yes' }, 2: { record: 'no' } },
+    },
+    { id: 'why', ask: 'Tell us why.', listen: '10s' },
+  ];
+  const id = await rig.start([phone(50)], { message: undefined, flow });
+  await rig.finished(id);
+  const page = await open(id);
+  await part(page, 'Question: Happy').getByRole('img', { name: 'yes: 1' }).waitFor();
+  await button(part(page, 'Recordings'), 'Play').click();
+  await until(() => page.locator('audio').evaluate(({ duration }) => duration > 0), 'the sound');
+  await accessible(page);
 });
 
 test('with no funds or no worker it gives the cause and no estimate, and a refused dial is no call', async () => {

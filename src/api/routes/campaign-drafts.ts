@@ -235,6 +235,9 @@ export const draftRoutes = [
     long: true,
     body: z.strictObject({
       ...redialChoice.shape,
+      end_at: definitionSchema.shape.end_at
+        .nullable()
+        .describe("A new end, or null for none. Otherwise it keeps the first campaign's"),
       campaign: definitionSchema.optional().describe('Another script and schedule than the first time'),
     }),
     reply: campaignReport,

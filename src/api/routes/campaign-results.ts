@@ -7,7 +7,7 @@ import { listResults } from '../../campaigns/results';
 import { expectedEnd, retriesOf } from '../../campaigns/retries';
 import { isOver } from '../../campaigns/store';
 import { formatUsd } from '../../platform/money';
-import { iso, time } from '../fields';
+import { flag, iso, time } from '../fields';
 import { pageOf, pageQuery, toPage } from '../paging';
 import { route } from '../route';
 import { campaignContact, campaignOf, contactOf } from './campaign-views';
@@ -55,11 +55,14 @@ export const resultRoutes = [
         .regex(/^\d{1,9}$/, 'must be the `next_cursor` of a page')
         .optional(),
       outcome: outcomes,
+      retrying: flag
+        .optional()
+        .describe('With `outcome`, also the rows that wait for another attempt after it'),
     }),
     reply: pageOf(campaignContact),
     async handle(call) {
-      const { limit, cursor, outcome } = call.query;
-      const filter = { afterLine: Number(cursor ?? 0), outcomes: outcome };
+      const { limit, cursor, outcome, retrying } = call.query;
+      const filter = { afterLine: Number(cursor ?? 0), outcomes: outcome, retrying };
       const found = await listResults(call.context.db, (await campaignOf(call)).id, filter, limit + 1);
       return toPage(found, limit, ({ line }) => line, contactOf);
     },

@@ -16,6 +16,7 @@ import { mediaRoutes } from './media';
 import { messageRoutes } from './messages';
 import { overviewRoutes } from './overview';
 import { recordingRoutes } from './recordings';
+import { pretendPhoneRoutes } from './pretend-phone';
 import { recordRoutes } from './records';
 import { tenantRoutes } from './tenants';
 
@@ -37,6 +38,7 @@ export const ROUTES: Route[] = [
   ...recordRoutes,
   ...actionRoutes,
   ...doctorRoutes,
+  ...pretendPhoneRoutes,
   ...auditRoutes,
   ...jobRoutes,
 ];

@@ -5,6 +5,7 @@ import { CallPage } from '../pages/call/page';
 import { CallsPage } from '../pages/calls';
 import { CampaignPage } from '../pages/campaign/page';
 import { PersonPage } from '../pages/campaign/person';
+import { ScriptPage } from '../pages/campaign/script-page';
 import { CampaignsPage } from '../pages/campaigns';
 import { ListsPage } from '../pages/compose/lists';
 import { ComposePage, ReviewPage } from '../pages/compose/page';
@@ -36,6 +37,7 @@ export function Pages({ onChange }: { onChange: () => void }) {
       <Route path="/campaigns/drafts/:id" component={ComposePage} />
       <Route path="/campaigns/drafts/:id/review" component={ReviewPage} />
       <Route path="/campaigns/:id" component={CampaignPage} />
+      <Route path="/campaigns/:id/script" component={ScriptPage} />
       <Route path="/campaigns/:id/rows/:line" component={PersonPage} />
       <Route path="/calls" component={CallsPage} />
       <Route path="/calls/:id" component={CallPage} />

@@ -11,6 +11,7 @@ import { Card, Facts, Page } from '../../ui/page';
 import { Loaded, Notice } from '../../ui/states';
 import { CallStatus, purposeOf } from '../../ui/status';
 import { Time } from '../../ui/time';
+import { answersOf } from '../campaign/answers';
 import { Timeline } from './timeline';
 
 export function CallPage() {
@@ -120,6 +121,7 @@ function Details({ call }: { call: CallReport }) {
           Reason: call.reason,
           'Key pressed': call.key,
           Answer: call.answer,
+          ...answersOf(call),
           'Talk time': call.talk_secs > 0 && span(call.talk_secs),
           Cost: !progress && usd(call.cost),
           "Carrier's cost": carrier_cost && usd(carrier_cost),

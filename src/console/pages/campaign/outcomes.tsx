@@ -65,13 +65,19 @@ export function Texts({ totals: { texts } }: Pick<CampaignReport, 'totals'>) {
 }
 
 /** One lying bar for each name. */
-export function Tally({ counts }: { counts: [string, number][] }) {
+export function Tally({
+  counts,
+  colour = 'var(--delivered)',
+}: {
+  counts: [string, number][];
+  colour?: string;
+}) {
   const all = counts.reduce((sum, [, rows]) => sum + rows, 0);
   return (
     <BarChart
       lying
       labels={counts.map(([name, rows]) => `${name}  ${count(rows)} (${percent(rows, all)})`)}
-      series={[{ name: 'Rows', colour: 'var(--delivered)', values: counts.map(([, rows]) => rows) }]}
+      series={[{ name: 'Rows', colour, values: counts.map(([, rows]) => rows) }]}
       summary={counts.map(([name, rows]) => `${name}: ${count(rows)}`).join(', ')}
     />
   );

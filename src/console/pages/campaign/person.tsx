@@ -12,6 +12,7 @@ import { Loaded } from '../../ui/states';
 import { TextBadge } from '../../ui/status';
 import { Time } from '../../ui/time';
 import { conversationPath } from '../inbox/frame';
+import { answersOf } from './answers';
 import { RowStatus } from './rows';
 
 const ICONS = { call: Phone, text: MessageSquare, reply: MessageSquareReply };
@@ -46,7 +47,12 @@ export function PersonPage() {
             <div class="stack">
               <Card title="Result">
                 <Facts
-                  of={{ Status: <RowStatus contact={row} />, Answer: row.answer, Cost: usd(row.cost) }}
+                  of={{
+                    Status: <RowStatus contact={row} />,
+                    Answer: row.answer,
+                    ...answersOf(row),
+                    Cost: usd(row.cost),
+                  }}
                 />
               </Card>
               <Card title="In the file">

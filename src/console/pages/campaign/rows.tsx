@@ -33,7 +33,7 @@ export function Rows({
   retrying,
 }: { campaign: CampaignReport } & Pick<CampaignProgress, 'retrying'>) {
   const [outcome] = useFilter('outcome');
-  const list = usePaged<CampaignContact>(`/campaigns/${id}/contacts`, { outcome }, ROWS);
+  const list = usePaged<CampaignContact>(`/campaigns/${id}/contacts`, { outcome, retrying: true }, ROWS);
   const actions = (
     <>
       <Filter
@@ -61,10 +61,9 @@ export function Rows({
 }
 
 export function RowStatus({ contact }: { contact: CampaignContact }) {
-  const { state, outcome, reason, due_at, text } = contact;
+  const { state, last_outcome: shown, reason, due_at, text } = contact;
   if (state === 'calling') return <Badge tone="good">On the line</Badge>;
   if (state === 'texting') return <Badge tone="info">Being texted</Badge>;
-  const shown = outcome;
   const next = state === 'later' && due_at && `${shown ? 'Next attempt' : 'Due'} from ${whenInZone(due_at)}`;
   const note = next || reason || text?.reason;
   return (

@@ -1,3 +1,4 @@
+import { ScrollText } from 'lucide-preact';
 import type { CampaignProgress, CampaignReport } from '../../../api/routes/campaigns';
 import { CALM_MS, LIVE_MS, useGet } from '../../data/hooks';
 import { useIsOperator } from '../../data/me';
@@ -7,10 +8,12 @@ import { dayAndTime } from '../../ui/format';
 import { Page } from '../../ui/page';
 import { Notice } from '../../ui/states';
 import { CampaignBadge, waitText } from '../../ui/status';
+import { Answers, answersGiven } from './answers';
 import { Controls, paceOf } from './controls';
 import { Figures } from './figures';
 import { FollowUp, Relatives } from './follow-up';
 import { onlyTexts, Outcomes, OutcomesOverTime, Texts } from './outcomes';
+import { Recordings } from './recordings';
 import { Redial } from './redial';
 import { Rows } from './rows';
 import { UpdateList } from './update-list';
@@ -38,8 +41,11 @@ export function StartedPage({ campaign }: { campaign: CampaignReport }) {
         <DownloadButton from={`/campaigns/${id}/export`} fileName={`${name}.csv`} />
         <Redial campaign={campaign} retrying={retrying} />
         {state !== 'cancelled' && <UpdateList campaign={campaign} />}
-        <FollowUp campaign={campaign} answers={[]} />
-        <FollowUp campaign={campaign} answers={[]} correction />
+        <FollowUp campaign={campaign} answers={answersGiven(campaign)} />
+        <FollowUp campaign={campaign} answers={answersGiven(campaign)} correction />
+        <a class="button" href={`/campaigns/${id}/script`}>
+          <ScrollText /> Words and settings
+        </a>
       </div>
       <Relatives campaign={campaign} />
       {trouble ? (
@@ -62,6 +68,8 @@ export function StartedPage({ campaign }: { campaign: CampaignReport }) {
         {onlyTexts(campaign) ? <Texts totals={campaign.totals} /> : <OutcomesOverTime result={progress} />}
         <Outcomes totals={campaign.totals} retrying={retrying} />
       </div>
+      <Answers campaign={campaign} />
+      <Recordings id={id} />
       <Rows campaign={campaign} retrying={retrying} />
     </Page>
   );

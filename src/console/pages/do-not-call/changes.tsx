@@ -14,26 +14,19 @@ import { useTenants } from '../../ui/tenants';
 import { EVERY_TENANT, listName, listQuery } from './remove';
 
 /** With several tenants no list is the obvious one, so the operator has to choose. */
-function useListChoice() {
+function useObviousList(): string {
+  const [[filtered], own, tenants] = [useFilter('tenant'), useOwnTenant(), useTenants()];
+  return filtered || (tenants.length === 1 ? own : '');
+}
+
+function ListField() {
   const ids = useTenants().map(({ id }) => id);
-  const [[filtered], own] = [useFilter('tenant'), useOwnTenant()];
-  const lists = optionsOf(useIsOperator() ? [...ids, EVERY_TENANT] : [own], (list) =>
-    sentence(listName(list)),
-  );
-  const list = filtered || (ids.length === 1 ? own : '');
-  const field = (
-    <SelectField
-      name="list"
-      label="Add to"
-      options={list ? lists : { '': 'Choose a list', ...lists }}
-      required
-    />
-  );
-  return { list, field };
+  const lists = optionsOf(useIsOperator() ? [...ids, EVERY_TENANT] : ids, (list) => sentence(listName(list)));
+  return <SelectField name="list" label="Add to" options={{ '': 'Choose a list', ...lists }} required />;
 }
 
 export function AddNumbers() {
-  const { list, field } = useListChoice();
+  const list = useObviousList();
   return (
     <DialogButton
       label="Add numbers"
@@ -51,13 +44,13 @@ export function AddNumbers() {
     >
       <TextArea name="phones" label="Numbers" hint="One on each line." rows={5} required />
       <CountryField />
-      {field}
+      <ListField />
     </DialogButton>
   );
 }
 
 export function ImportNumbers() {
-  const { list, field } = useListChoice();
+  const list = useObviousList();
   return (
     <DialogButton
       label="Import"
@@ -76,7 +69,7 @@ export function ImportNumbers() {
         <TextField name="phone_column" label="Phone column" placeholder="All with numbers" />
         <CountryField />
       </div>
-      {field}
+      <ListField />
     </DialogButton>
   );
 }

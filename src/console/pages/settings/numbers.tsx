@@ -14,6 +14,7 @@ import { Empty, Loaded } from '../../ui/states';
 import { Table } from '../../ui/table';
 import { TenantField, TenantFilter, useChosenTenant, useTenants } from '../../ui/tenants';
 import { Time } from '../../ui/time';
+import { TextPace } from './text-pace';
 
 interface OurNumber {
   phone: string;
@@ -85,7 +86,12 @@ export function NumbersPage() {
                   isOperator && {
                     name: 'Action',
                     kind: 'number',
-                    cell: (row) => row.owned && <Remove {...row} />,
+                    cell: (row) => (
+                      <div class="row end pair">
+                        <TextPace phone={row.phone} />
+                        {row.owned && <Remove {...row} />}
+                      </div>
+                    ),
                   },
                 ]}
               />

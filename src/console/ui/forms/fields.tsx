@@ -1,6 +1,7 @@
 import type { ComponentChildren, InputHTMLAttributes, TextareaHTMLAttributes } from 'preact';
 import { useId } from 'preact/hooks';
 import { type RegisterOptions, useFormContext, useFormState } from 'react-hook-form';
+import { Notes } from './notes';
 
 export interface FieldProps {
   /** Its path among the form's values, such as `retry.max_attempts`. */
@@ -27,17 +28,7 @@ export function useControl(
     'aria-invalid': !!mistake,
     'aria-describedby': hint || mistake ? `${id}-notes` : undefined,
   };
-  const notes = (hint || mistake) && (
-    <div id={`${id}-notes`} class="notes">
-      {mistake && (
-        <small class="bad toned" role="alert">
-          {mistake}
-        </small>
-      )}
-      {hint && <small>{hint}</small>}
-    </div>
-  );
-  return { id, control, notes };
+  return { id, control, notes: <Notes id={id} hint={hint} mistake={mistake} /> };
 }
 
 function Labelled({ id, label, children }: { id: string; label: string; children: ComponentChildren }) {
@@ -124,7 +115,7 @@ export function SelectField({ label, options, ...field }: FieldProps & { options
 export function Checkbox({ label, ...field }: FieldProps) {
   const { control, notes } = useControl(field, 'Tick this to go on.');
   return (
-    <div class="field">
+    <div class="choices">
       <label class="check">
         <input type="checkbox" {...control} /> {label}
       </label>
