@@ -21,14 +21,15 @@ export async function insertTexts(
   tx: Tx,
   campaign: { id: string; tenantId: string },
   texts: NewText[],
-  at = new Date(),
+  /** For texts that went earlier, and are only being put on record. */
+  sentAt?: Date,
 ): Promise<OutgoingText[]> {
   if (texts.length === 0) return [];
   const written = await rows<OutgoingText>(
     tx,
     `INSERT INTO outgoing_texts AS kept (tenant_id, campaign_id, kind, queued_at, due_at, sent_at, awaited, key, line, step,
        from_phone, to_phone, text, parts, state, cause, reason, reference, asks, per_part, hold)
-     SELECT $1, $2, 'campaign', clock_timestamp(), $4, CASE WHEN state = 'sending' THEN $4::timestamptz END, state = 'sending', key, line, step,
+     SELECT $1, $2, 'campaign', coalesce($5, clock_timestamp()), $4, CASE WHEN state = 'sending' THEN $4::timestamptz END, state = 'sending', key, line, step,
        "from", "to", text, parts, state, cause, reason, reference, asks IS TRUE, coalesce("perPart", 0), coalesce(hold, 0)
      FROM json_to_recordset($3) AS given (key text, line integer, step integer, "from" text, "to" text, text text, parts integer,
        state text, cause text, reason text, reference text, asks boolean, "perPart" bigint, hold bigint)
@@ -38,7 +39,7 @@ export async function insertTexts(
         excluded.cause, excluded.reason, excluded.reference, excluded.asks, excluded.per_part, excluded.hold)
      WHERE kept.state = 'withheld'
      RETURNING ${OUTGOING_TEXT}`,
-    [campaign.tenantId, campaign.id, asJson(texts), at],
+    [campaign.tenantId, campaign.id, asJson(texts), sentAt ?? new Date(), sentAt],
   );
   await holdForTexts(tx, campaign.tenantId, written);
   return written;

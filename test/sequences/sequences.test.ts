@@ -76,8 +76,8 @@ test.concurrent('a text, a wait and a call: only those who have not answered are
       ['delivered', '', '1', ''],
     ],
   );
-  const waited = (phone) => callsTo(phone)[0].startedAt - textsTo(phone)[0].at;
-  expect(waited(numbers[5])).toBeGreaterThan(3900);
+  const textedAt = Date.parse((await stage.exported(id))[5].texted_at);
+  expect(callsTo(numbers[5])[0].startedAt - textedAt).toBeGreaterThanOrEqual(4000);
   expect(callsTo(numbers[4])[0].startedAt).toBeLessThan(callsTo(numbers[5])[0].startedAt - 1000);
   expect(textsTo(numbers[1]).at(-1).text).toBe('We will call you about 9:30.');
 
