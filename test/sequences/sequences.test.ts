@@ -6,6 +6,7 @@ import { MACHINE, startStage } from '../calls/stage';
 import { newTenant, settled } from '../messages/texting';
 import { startReceiver } from '../notifications/receiver';
 import { CALLER_ID } from '../support/phones';
+import { LISTENER } from '../support/rig';
 import { until } from '../support/wait';
 
 let stage, messaging, receiver;
@@ -193,7 +194,8 @@ test.concurrent("a callback's opt-out ends a row that waits, at once", async () 
   const phone = stage.numberFor({ is: 'busy' });
   const id = await stage.start([phone], { sequence: ['call', { wait: '1h' }, { text: 'We missed you.' }] });
   await stage.ended(phone);
-  stage.simulator.exchange.callIn(phone, CALLER_ID, { presses: ['9'] });
+  stage.simulator.exchange.callIn(phone, CALLER_ID, { ...LISTENER, presses: ['9'] });
+  await until(() => stage.optedOut(phone), 'the opt-out', 10_000);
   expect((await stage.finished(id)).totals).toMatchObject({ outcomes: { opted_out: 1 }, texts: {} });
 });
 
