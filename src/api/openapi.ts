@@ -20,14 +20,14 @@ type Json = (schema: z.ZodType) => object;
 const FAILURES: { kind: RefusalKind; means: string; example: string; of(route: Route): boolean }[] = [
   {
     kind: 'unauthorized',
-    means: 'The request has no key that is in force',
+    means: 'The request has no API key that is in force',
     example: 'This API key is unknown, revoked or expired.',
     of: () => true,
   },
   {
     kind: 'forbidden',
-    means: 'The key may not do this',
-    example: "This needs the operator's key.",
+    means: 'The API key may not do this',
+    example: "This needs the operator's API key.",
     of: () => true,
   },
   {
@@ -71,7 +71,7 @@ function problemResponses(): object {
   });
   const retryAfter = {
     'Retry-After': {
-      description: "For a key's rate limit, the seconds to wait",
+      description: "For an API key's rate limit, the seconds to wait",
       schema: { type: 'integer' },
     },
   };
@@ -135,7 +135,7 @@ function operationOf(route: Route, asRequest: Json, asReply: Json): object {
     tags: [path.split('/')[1]],
     summary,
     description:
-      access === 'operator' ? "Needs the operator's key." : "A tenant's key is kept to that tenant.",
+      access === 'operator' ? "Needs the operator's API key." : "A tenant's API key is kept to that tenant.",
     parameters: parametersOf(route),
     requestBody: requestBodyOf(route, asRequest),
     responses: {
@@ -182,7 +182,7 @@ const HEADERS = {
   IdempotencyKey: {
     name: 'Idempotency-Key',
     in: 'header',
-    description: `For ${KEPT_HOURS} hours, a repeat under the same key gets the first reply and does nothing`,
+    description: `For ${KEPT_HOURS} hours, a repeat under the same idempotency key gets the first reply and does nothing`,
     schema: jsonSchemaOf(idempotencyKey, 'input'),
   },
   Prefer: {

@@ -1,5 +1,5 @@
 import type { Context } from '../context';
-import { clearAlert, raiseAlert } from '../platform/alerts';
+import { type AlertId, clearAlert, raiseAlert } from '../platform/alerts';
 import { type Db, firstRow, rows } from '../platform/db';
 import { countryOf } from '../spreadsheets/phones';
 import { BREAKER_CAUSES, type BreakerCause, isPassing, probePauseMs, type Scope } from './breaker-causes';
@@ -59,7 +59,7 @@ export function describeBreaker({ scope, subject, cause, error }: Trip): string 
   return `Dialing${held[scope]} is held back. ${BREAKER_CAUSES[cause].why}${error ? ` (${error})` : ''}`;
 }
 
-const alertOf = ({ scope, subject, cause }: Omit<Trip, 'error'>): { kind: string; subject: string } => ({
+const alertOf = ({ scope, subject, cause }: Omit<Trip, 'error'>): AlertId => ({
   kind: 'dialing_held',
   subject: scope === 'country' || scope === 'caller_id' ? `${cause} ${subject}` : cause,
 });

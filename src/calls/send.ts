@@ -7,6 +7,7 @@ import { factsOf } from '../conversation/facts';
 import { PASSING_REFUSALS } from '../conversation/moves';
 import type { Step } from '../conversation/step-names';
 import { expectRecordings } from './recordings';
+import { nameOfStep } from '../conversation/story';
 import { type Call, loadCalls } from './store';
 
 /** No send before this one can have been carried out. */
@@ -42,7 +43,7 @@ export async function sendCommand(
       action.do !== 'stop' &&
       isFresh(send)
     ) {
-      const message = `Telnyx refused the ${step} of call ${call.id}: ${reply.error}`;
+      const message = `Telnyx refused ${nameOfStep(step)} on call ${call.id}: ${reply.error}`;
       await raiseAlert(db, { kind: 'command_refused', subject: call.campaignId ?? call.tenantId, message });
     }
   }

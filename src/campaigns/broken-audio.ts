@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { promptsOf } from '../conversation/call-definition';
-import { clearAlert, raiseAlert } from '../platform/alerts';
+import { type AlertId, clearAlert, raiseAlert } from '../platform/alerts';
 import { type Db, firstRow, rows } from '../platform/db';
 import type { Campaign } from './store';
 
@@ -8,7 +8,7 @@ import type { Campaign } from './store';
 // not be played, and the tenant's single calls that use it are paused when their turn comes.
 
 /** Undefined for a campaign that plays nothing of its own choosing. */
-function alertOf({ tenantId, definition, single }: Campaign): { kind: string; subject: string } | undefined {
+function alertOf({ tenantId, definition, single }: Campaign): AlertId | undefined {
   const audio = promptsOf(definition).flatMap(([, said]) =>
     typeof said === 'string' ? [] : 'media' in said ? said.media : said.audio,
   );
@@ -40,7 +40,7 @@ export async function noteMendedAudio(db: Db, campaign: Campaign): Promise<void>
 
 /** For when all of a tenant's calls are resumed, or with null everyone's. */
 export async function noteAllAudioMended(db: Db, tenantId: string | null): Promise<void> {
-  const open = await rows<{ kind: string; subject: string }>(
+  const open = await rows<AlertId>(
     db,
     `SELECT kind, subject FROM alerts
      WHERE kind = 'audio_failed' AND cleared_at IS NULL AND ($1::text IS NULL OR starts_with(subject, $1 || ' '))`,

@@ -1,7 +1,7 @@
 import { latestDialResults } from '../calls/admitted';
 import { latestTextCauses } from '../messages/campaign-texts';
 import type { OutgoingText } from '../messages/outgoing';
-import { clearAlert, raiseAlert } from '../platform/alerts';
+import { type AlertId, clearAlert, raiseAlert } from '../platform/alerts';
 import { type Db, firstRow, oneRow, rows, type Tx } from '../platform/db';
 import { requestReviews } from './reviews';
 
@@ -12,7 +12,7 @@ const ALERTS = {
   refusals: 'dials_refused',
   fault: 'campaign_fault',
   spam: 'texts_blocked',
-};
+} as const;
 const REFUSALS_IN_A_ROW = 10;
 /** One network may block what the others pass, so the blocks need not be in a row. */
 const SPAM = { blocks: 10, among: 30 };
@@ -89,7 +89,7 @@ export async function pauseIfAlwaysRefused(tx: Tx, campaignId: string, error: st
 
 /** Clears the alerts of campaigns that have since been resumed or ended. */
 export async function clearPauseAlerts(db: Db): Promise<void> {
-  const stale = await rows<{ kind: string; subject: string }>(
+  const stale = await rows<AlertId>(
     db,
     `SELECT kind, subject FROM alerts
      WHERE kind = ANY ($1) AND cleared_at IS NULL AND NOT EXISTS (SELECT FROM campaigns WHERE id = subject AND state = 'paused')`,

@@ -1,6 +1,6 @@
 import type { Context } from '../context';
 import { CALLBACK_DAYS } from '../conversation/script';
-import { clearAlert, raiseAlert } from '../platform/alerts';
+import { type AlertId, clearAlert, raiseAlert } from '../platform/alerts';
 import { rows, firstRow, transaction, type Tx } from '../platform/db';
 import type { Media } from '../telnyx/media';
 
@@ -33,7 +33,7 @@ export function tidyAudio({ db, telnyx }: Context): Promise<'more' | 'done'> {
   });
 }
 
-const missingAlert = (name: string): { kind: string; subject: string } => ({
+const missingAlert = (name: string): AlertId => ({
   kind: 'audio_missing',
   subject: name,
 });

@@ -4,6 +4,8 @@ import type { Layout } from './listing';
 import { type Cell, plain, table } from './output';
 import { localTime, moment } from './times';
 
+const DELIVERED = '"delivered" means that the message got through, not that the person confirmed.';
+
 export function waitingLine({ why, until }: NonNullable<CampaignSummary['waiting']>): string {
   return until ? `${why} It goes on at ${localTime(until)}.` : why;
 }
@@ -24,6 +26,7 @@ export function describeCampaign(campaign: CampaignReport): string {
     ...(campaign.finished_at ? [] : limitsOf(campaign)),
     '',
     table(['outcome', 'rows'], counts),
+    ...(totals.outcomes.delivered && campaign.questions.length > 0 ? [DELIVERED] : []),
     ...describeAnswers(campaign),
     ...warnings.map((warning) => `\nWarning: ${warning}`),
   ].join('\n');
@@ -50,7 +53,9 @@ function describeAnswers({ questions, dropped_out: left }: CampaignReport): stri
         ]),
   );
   return [
-    ...(tallies.length > 0 ? ['', table(['question', 'answer', 'rows', 'share'], tallies)] : []),
+    ...(tallies.length > 0
+      ? ['', table(['question', 'answer', 'rows', 'of those who answered'], tallies)]
+      : []),
     ...(left.length > 0
       ? [
           '',

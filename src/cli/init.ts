@@ -55,7 +55,7 @@ export function init(folder: string, example: string | undefined): void {
 function guideTo(example: string): string | undefined {
   return readdirSync(packagePath('docs', 'guides'))
     .map((name) => packagePath('docs', 'guides', name))
-    .find((path) => readFileSync(path, 'utf8').includes(`examples/${example})`));
+    .find((path) => readFileSync(path, 'utf8').includes(`$ ringtrue init --example ${example}\n`));
 }
 
 function nextSteps(files: File[], example: string | undefined): string {

@@ -49,7 +49,7 @@ export async function watchWallet(db: Db, tenantId: string): Promise<void> {
   );
   if (!crossing) return;
 
-  const spendAlert = { kind: 'monthly_spend', subject: tenantId };
+  const spendAlert = { kind: 'monthly_spend', subject: tenantId } as const;
   if (crossing.newMonth) await clearAlert(db, spendAlert);
   if (crossing.spentMuch) {
     const message = `Tenant "${tenantId}" has spent USD ${formatUsd(crossing.spend)} in ${crossing.month}. Its monthly alert level is USD ${formatUsd(crossing.monthly)}.`;

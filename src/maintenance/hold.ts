@@ -12,7 +12,7 @@ export interface Held {
   disabled_endpoints: number;
 }
 
-export const RESTORE_ALERT = { kind: 'restored', subject: 'installation' };
+export const RESTORE_ALERT = { kind: 'restored', subject: 'installation' } as const;
 
 export async function awaitsCatchUp(db: Db): Promise<boolean> {
   return (await oneRow<{ held: boolean }>(db, 'SELECT awaits_catch_up() AS held')).held;

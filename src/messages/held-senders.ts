@@ -112,7 +112,7 @@ export async function learnFrom(tx: Tx, tenantId: string, texts: OutgoingText[])
 }
 
 const alertOf = ({ tenantId, phone, country }: Pick<HeldSender, 'tenantId' | 'phone' | 'country'>) => ({
-  kind: 'texts_held',
+  kind: 'texts_held' as const,
   subject: `${tenantId} ${phone} ${country}`.trim(),
 });
 

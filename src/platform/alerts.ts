@@ -1,12 +1,44 @@
 import { type Db, rows } from './db';
 import { type Person, withoutMention } from './erasure';
 
+/** docs/operations.md says what to do about each. */
+export const ALERT_KINDS = [
+  'playback_failed',
+  'audio_failed',
+  'dials_refused',
+  'texts_blocked',
+  'campaign_fault',
+  'campaign_terminated',
+  'dialing_held',
+  'texts_held',
+  'command_refused',
+  'audio_missing',
+  'recording_lost',
+  'caller_id_health',
+  'webhooks_missing',
+  'forwarding_lag',
+  'reconciliation_overdue',
+  'activity_failed',
+  'orphan',
+  'ghost',
+  'foreign_call',
+  'restored',
+  'reviews_waiting',
+  'webhook_endpoint',
+  'low_balance',
+  'monthly_spend',
+] as const;
+export type AlertKind = (typeof ALERT_KINDS)[number];
+
 export interface Alert {
-  kind: string;
+  kind: AlertKind;
   /** What it is about, such as a campaign or a tenant. While one is open, its kind and subject are not raised again. */
   subject: string;
   message: string;
 }
+
+/** What tells one open alert from another. */
+export type AlertId = Omit<Alert, 'message'>;
 
 export async function raiseAlert(db: Db, { kind, subject, message }: Alert): Promise<void> {
   await rows(db, 'INSERT INTO alerts (kind, subject, message) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING', [
@@ -16,7 +48,7 @@ export async function raiseAlert(db: Db, { kind, subject, message }: Alert): Pro
   ]);
 }
 
-export async function clearAlert(db: Db, { kind, subject }: Omit<Alert, 'message'>): Promise<void> {
+export async function clearAlert(db: Db, { kind, subject }: AlertId): Promise<void> {
   await rows(
     db,
     'UPDATE alerts SET cleared_at = now() WHERE kind = $1 AND subject = $2 AND cleared_at IS NULL',

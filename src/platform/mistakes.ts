@@ -12,8 +12,8 @@ const KINDS: Record<string, string> = {
   int: 'a whole number',
   boolean: 'true or false',
   array: 'a list, like [a, b]',
-  object: 'lines of `key: value`',
-  record: 'lines of `key: value`',
+  object: 'lines of `name: value`',
+  record: 'lines of `name: value`',
 };
 
 /** For the issues whose schema has no words of its own. */

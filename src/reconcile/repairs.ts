@@ -1,4 +1,4 @@
-import { raiseAlert } from '../platform/alerts';
+import { type AlertKind, raiseAlert } from '../platform/alerts';
 import type { Context } from '../context';
 import { asJson, type Db, rows } from '../platform/db';
 
@@ -19,7 +19,7 @@ export const REPAIR_KINDS = [
 export type RepairKind = (typeof REPAIR_KINDS)[number];
 
 /** The kinds that an operator is told of. One alert stands for all of a kind, until none has been found for a while. */
-const ALERTING: Partial<Record<RepairKind, string>> = {
+const ALERTING: Record<RepairKind & AlertKind, string> = {
   orphan: 'A call had ended at Telnyx with no hangup webhook, and was settled. Webhooks are late or lost.',
   ghost: 'A call of ours was up at Telnyx but no longer tracked here, and was hung up.',
   foreign_call: 'A call on our Telnyx connection was not made by this installation. It was left alone.',
@@ -44,10 +44,13 @@ export async function recordRepairs({ db, log }: Context, repairs: Repair[]): Pr
     [asJson(repairs)],
   );
   for (const repair of fresh) log.info(repair, 'repaired');
-  for (const kind of new Set(fresh.map((repair) => repair.kind))) {
-    const message = ALERTING[kind];
-    if (message)
-      await raiseAlert(db, { kind, subject: 'repairs', message: `${message} See "ringtrue repairs".` });
+  for (const kind of Object.keys(ALERTING) as (keyof typeof ALERTING)[]) {
+    if (fresh.some((repair) => repair.kind === kind))
+      await raiseAlert(db, {
+        kind,
+        subject: 'repairs',
+        message: `${ALERTING[kind]} See "ringtrue repairs".`,
+      });
   }
   return fresh.length;
 }

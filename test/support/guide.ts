@@ -55,6 +55,7 @@ export function followGuide(name: string, rig?, env = {}) {
     folder,
     values,
     left,
+    page,
     blocks,
     csv: (file) => parse(readFileSync(join(folder, file)), { columns: true, bom: true }),
     /** Runs the next commands, one after another, and gives what they printed. */

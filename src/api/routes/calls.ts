@@ -73,7 +73,7 @@ const timelineEntry = z.object({
 
 const callReport = callSummary.extend({
   revision: z.int().describe('1 at settlement, and one more for each correction'),
-  carrier_cost: usd.nullable().describe("What Telnyx charged; null for a tenant's key"),
+  carrier_cost: usd.nullable().describe("What Telnyx charged; null for a tenant's API key"),
   events_pruned: z.boolean(),
   attempts: z
     .array(z.string())
@@ -81,7 +81,7 @@ const callReport = callSummary.extend({
       'For the id that `POST /v1/calls` gave, the id of each of its attempts. The rest shows the latest.',
     ),
   workflow_id: z.string(),
-  workflow_url: z.string().nullable().describe("Its page in the Temporal UI; null for a tenant's key"),
+  workflow_url: z.string().nullable().describe("Its page in the Temporal UI; null for a tenant's API key"),
   timeline: z.array(timelineEntry),
 });
 

@@ -43,7 +43,7 @@ function addStarting(campaign: Command): void {
     .description('start a campaign, or resume it if it was started before')
     .argument('<file>', 'the campaign file')
     .addOption(tenantOption())
-    .option('--key <key>', 'its own name: starting it again with a changed list then updates it')
+    .option('--key <key>', 'a name of your own for the campaign; a later start with it updates that campaign')
     .action(async (file: string, options: StartOptions) => (await starts()).startFromFile(file, options));
 
   campaign
@@ -71,7 +71,7 @@ function addStarting(campaign: Command): void {
     .option('--unanswered', 'the rows that gave no answer')
     .option('--question <id>', 'the step of a flow that --answer or --unanswered is about')
     .option('--all', 'every row')
-    .option('--file <file>', 'take the script and schedule from this campaign file')
+    .option('--file <file>', 'take the words and schedule from this campaign file')
     .action(async (id: string, options: RedialOptions) => (await starts()).redial(pathOf(id), options));
 
   withStartOptions(campaign.command('follow-up'))

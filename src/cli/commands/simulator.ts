@@ -28,7 +28,10 @@ export function addSimulatorCommand(program: Command): void {
       'where webhooks go unless a dial says otherwise',
       'http://127.0.0.1:4100/webhook/telnyx',
     )
-    .option('--api-key <key>', 'the key to accept, which also decides the signing key (default: random)')
+    .option(
+      '--api-key <key>',
+      'the Telnyx API key to accept, which also decides the public key (default: random)',
+    )
     .option(
       '--as-documented',
       "make calls behave as Telnyx's documents say, rather than as its customers report",

@@ -2,7 +2,7 @@ import type { CallOutcome, Outcome } from '../../conversation/outcomes';
 import { words } from './format';
 
 const MEANINGS: Record<Outcome, string> = {
-  delivered: 'A person pressed a key or heard the whole message, or the text arrived',
+  delivered: 'The message got through. Whether they confirmed is in their answer',
   voicemail: 'The whole message was left on a machine',
   sent: 'The text was sent, and no receipt came back',
   partial: 'Ended before the end of the message',

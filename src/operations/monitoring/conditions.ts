@@ -1,3 +1,4 @@
+import type { AlertKind } from '../../platform/alerts';
 import type { Vitals } from './vitals';
 
 const MAX_LAG_SECS = 30;
@@ -11,7 +12,10 @@ export interface Clock {
 }
 
 /** Each condition's message while it holds, and false while it does not. */
-export function conditionsOf(vitals: Vitals, { reconcileMs, upMs }: Clock): Record<string, string | false> {
+export function conditionsOf(
+  vitals: Vitals,
+  { reconcileMs, upMs }: Clock,
+): Partial<Record<AlertKind, string | false>> {
   const { recentDials, recentDialsHeard, forwardingLagSecs, reconciliationAgeSecs } = vitals;
   const unreconciledMs = Math.min(upMs, (reconciliationAgeSecs ?? Infinity) * 1000);
   return {

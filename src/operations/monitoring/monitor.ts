@@ -1,6 +1,6 @@
 import type { Context } from '../../context';
 import { rows } from '../../platform/db';
-import { clearAlert, raiseAlert } from '../../platform/alerts';
+import { type AlertId, type AlertKind, clearAlert, raiseAlert } from '../../platform/alerts';
 import { announceAlerts } from './announce';
 import { conditionsOf } from './conditions';
 import { readVitals } from './vitals';
@@ -12,7 +12,7 @@ export function monitor(context: Context): () => Promise<void> {
   const startedAt = Date.now();
   return async () => {
     const conditions = conditionsOf(await readVitals(db), { reconcileMs, upMs: Date.now() - startedAt });
-    for (const [kind, message] of Object.entries(conditions)) {
+    for (const [kind, message] of Object.entries(conditions) as [AlertKind, string | false][]) {
       await (message
         ? raiseAlert(db, { kind, subject: 'installation', message })
         : clearAlert(db, { kind, subject: 'installation' }));
@@ -24,7 +24,7 @@ export function monitor(context: Context): () => Promise<void> {
 
 /** An alert about things that happen stands for all of them, until an hour has passed without one. */
 async function clearQuietAlerts({ db }: Context): Promise<void> {
-  const quiet = await rows<{ kind: string; subject: string }>(
+  const quiet = await rows<AlertId>(
     db,
     `SELECT kind, subject FROM alerts
      WHERE cleared_at IS NULL AND raised_at < now() - interval '1 hour' AND CASE
