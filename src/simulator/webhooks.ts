@@ -46,6 +46,8 @@ export class Webhooks {
   readonly log: Delivery[] = [];
   /** The ids of the events that got a 2xx. */
   readonly acknowledged = new Set<string>();
+  /** The ids of the inbound messages that those events carried. The log has holes, so it cannot tell. */
+  readonly acknowledgedTexts = new Set<unknown>();
   /** Sends that are scheduled or under way. */
   pending = 0;
   private readonly agent = new Agent({ keepAlive: true, maxSockets: 256 });
@@ -155,6 +157,8 @@ export class Webhooks {
           this.attempt(url, event, first, retries + 1, firstStamp, finish),
         );
       if (delivered) this.acknowledged.add(event.id);
+      if (this.acknowledged.has(event.id) && event.event_type === 'message.received')
+        this.acknowledgedTexts.add(event.payload.id);
       this.pending--;
       finish?.(delivered ? 'delivered' : 'failed', retries + 1);
     });

@@ -103,7 +103,10 @@ function wrongResult({ leg, call, outcome, price }, legs) {
 }
 
 async function wrongTexts({ messaging, webhooks }, messages, sql) {
-  const reported = new Set(webhooks.log.map(({ event }) => event.payload.id));
+  const reported = new Set([
+    ...webhooks.log.map(({ event }) => event.payload.id),
+    ...webhooks.acknowledgedTexts,
+  ]);
   const optedOut = new Set(
     (await sql(`SELECT phone FROM do_not_call WHERE source = 'text' AND NOT lifted`)).map((row) => row.phone),
   );
