@@ -4,6 +4,8 @@ import type { TableRow } from './rows';
 import { type Accepted, type Refused, Screen } from './screen';
 
 export interface Preview extends Layout {
+  /** The places of a person's numbers after the first. */
+  otherPhoneIndexes: number[];
   counts: { rows: number; accepted: number; refused: number; duplicates: number };
   firstRows: (TableRow & (Accepted | Refused))[];
   refused: (TableRow & Refused)[];
@@ -17,10 +19,10 @@ export async function previewList(source: Readable, options: ListOptions): Promi
   return previewOf(await readList(source, options), options);
 }
 
-export async function previewOf({ rows, ...layout }: ContactList, options: ListOptions): Promise<Preview> {
-  const screen = new Screen(layout, options.country);
+export async function previewOf({ rows, ...layout }: ContactList, options: ListOptions, otherPhoneIndexes: number[] = []): Promise<Preview> {
+  const screen = new Screen(layout, options.country, undefined, otherPhoneIndexes);
   const counts = { rows: 0, accepted: 0, refused: 0, duplicates: 0 };
-  const preview: Preview = { ...layout, counts, firstRows: [], refused: [] };
+  const preview: Preview = { ...layout, otherPhoneIndexes, counts, firstRows: [], refused: [] };
   for await (const row of rows) {
     const verdict = screen.verdictOn(row);
     counts.rows++;

@@ -122,7 +122,7 @@ test('steps with a branch are drawn as they are written, and a test call follows
     await fill(step(number), {
       'Step name': name,
       Words: `${name}, then.`,
-      'After this step': 'The end of the call',
+      'After this step': 'The end',
     });
   }
   for (const [digit, answer] of [
@@ -150,9 +150,9 @@ test('steps with a branch are drawn as they are written, and a test call follows
 
 test('a sequence goes to some rows of a saved list, at each one’s own time', async () => {
   const lists = await openConsole(rig.endpoint, '/campaigns/lists');
-  const [mobile, home, other] = phones(3, 20);
+  const [home, other] = phones(2, 20);
   const file = csvFile(
-    `visit,mobile,home,zone,date\n7,${mobile},${home},north,2099-03-02 10:00\n8,${other},,south,2099-03-02 11:00\n`,
+    `visit,mobile,home,zone,date\n7,,${home},north,2099-03-02 10:00\n8,${other},,south,2099-03-02 11:00\n`,
   );
   await submit(lists, 'Save a list', { Name: 'Patients', File: file }, 'Save');
   await closed(lists);
@@ -165,7 +165,7 @@ test('a sequence goes to some rows of a saved list, at each one’s own time', a
   await fill(page, { 'Phone columns': ['mobile'] });
   await part(page, 'Preview').waitFor();
   await fill(page, { 'Phone columns': 'home', Column: 'zone', 'Is one of': ['north'] });
-  await shows(part(page, 'Preview'), 'Preview of 1 row');
+  await shows(part(page, 'Preview'), 'Preview of 1 row 1 accepted Numbers from mobile, home');
   for (const title of [
     'More about the list',
     'How long to wait before trying again',
@@ -202,7 +202,7 @@ test('a sequence goes to some rows of a saved list, at each one’s own time', a
     send_before: '90m',
   });
   expect(script.retry.after).toEqual({ busy: '10m', no_answer: '1h', failed: '15m' });
-  expect((await rig.exported(id)).map((row) => row.phone)).toEqual([mobile]);
+  expect((await rig.exported(id)).map((row) => row.phone)).toEqual([home]);
 }, 60_000);
 
 test('a campaign file is loaded, edited and downloaded with every field, and fits a phone', async () => {

@@ -43,7 +43,7 @@ export function showPreview(preview: Preview): ContactsPreview {
     columns,
     phone_column: columns[phoneIndex] ?? '',
     header_line: headerLine || null,
-    file: fileUseOf(preview),
+    file: fileUseOf(preview, { phone: [phoneIndex, ...preview.otherPhoneIndexes] }),
     counts,
     first_rows: firstRows.map(showRow),
     refused: refused.map(showRow),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { listOptions } from '../../campaigns/definition';
+import { otherPhoneIndexesOf } from '../../campaigns/columns';
+import { type Definition, definitionSchema, listOptions } from '../../campaigns/definition';
 import { attachFile, readContacts } from '../../campaigns/forms/contacts';
 import { draftFromForm } from '../../campaigns/forms/review';
 import {
@@ -15,7 +16,6 @@ import { CAMPAIGN_STATES } from '../../campaigns/store';
 import { selection } from '../../lists/selection';
 import { asBulkWork } from '../../platform/bulk-work';
 import { transaction } from '../../platform/db';
-import type { ListOptions } from '../../spreadsheets/list';
 import { previewOf } from '../../spreadsheets/preview';
 import { getTenant } from '../../tenants/tenants';
 import { tenantField, time } from '../fields';
@@ -140,16 +140,17 @@ export const formRoutes = [
     summary: "Read a form's contacts",
     access: 'tenant',
     changesNothing: true,
-    body: listOptions
+    body: definitionSchema
       .pick({ country: true, phone_column: true, include_hidden_rows: true })
       .extend({ contacts }),
     reply: contactsPreview,
     async handle(call) {
-      const [{ db }, form, options] = [call.context, await formOf(call), call.body as ListOptions];
+      const [{ db }, form, options] = [call.context, await formOf(call), call.body as unknown as Definition];
       const read = () =>
-        transaction(db, async (tx) =>
-          previewOf(await readContacts(db, tx, form, call.body.contacts, options), options),
-        );
+        transaction(db, async (tx) => {
+          const list = await readContacts(db, tx, form, call.body.contacts, options);
+          return previewOf(list, options, otherPhoneIndexesOf(options, list.columns));
+        });
       return showPreview(await asBulkWork(form.tenantId, read));
     },
   }),

@@ -3,9 +3,27 @@ import type { CampaignPlan } from '../../../api/routes/campaigns';
 import { SELDOM_MS, useGet } from '../../data/hooks';
 import { DownloadButton } from '../../ui/buttons';
 import { count, counted, phoneNumber, sentence } from '../../ui/format';
+import { languageName } from '../../ui/languages';
 import { Card, Facts } from '../../ui/page';
 import { RefusedRows } from '../../ui/refused-rows';
 import { Table } from '../../ui/table';
+
+export function Languages({ languages }: Pick<CampaignPlan, 'languages'>) {
+  if (languages.length === 0) return null;
+  return (
+    <Card title="Languages" about="Those who ask for a language that the campaign lacks get its main one.">
+      <Table
+        rows={languages}
+        keyOf={({ asked, gets }) => `${asked} ${gets}`}
+        columns={[
+          { name: 'Asked for', cell: ({ asked }) => languageName(asked) || 'None' },
+          { name: 'Gets', kind: 'text', cell: ({ gets }) => languageName(gets) },
+          { name: 'Rows', kind: 'number', cell: ({ rows }) => count(rows) },
+        ]}
+      />
+    </Card>
+  );
+}
 
 export function SharedPhones({ id }: { id: string }) {
   const { phones = 0, first = [] } =

@@ -9,7 +9,7 @@ import { Card, Stat } from '../../ui/page';
 import { Loaded } from '../../ui/states';
 import { Launch } from './launch';
 import { PlanNotices } from './plan-notices';
-import { LeftOut, SharedPhones } from './plan-rows';
+import { Languages, LeftOut, SharedPhones } from './plan-rows';
 import { Script } from './script';
 import { reachWords } from './script-words';
 
@@ -78,6 +78,7 @@ function Plan({
           <FileFacts file={plan.file} />
         </Card>
       )}
+      <Languages languages={plan.languages} />
       <SharedPhones id={id} />
       <LeftOut id={id} name={script.name} plan={plan} again={again} />
     </>

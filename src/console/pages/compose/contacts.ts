@@ -33,20 +33,15 @@ export function useContacts(
     control,
     name: ['source', 'list', 'where', 'country', 'phone_column', 'include_hidden_rows'],
   });
-  const choices = {
-    source,
-    list,
-    where: where.filter(({ values }) => values.length > 0),
-    country,
-    include_hidden_rows,
-  };
-  const reading = { ...choices, phone_column: phone_column.slice(0, 1) };
+  const reading = { source, list, where, country, phone_column, include_hidden_rows };
   const asked = { ...readingOf(reading), contacts: selectionOf(reading) };
   const preview = useQuery({
     queryKey: ['preview', id, kept?.uploaded_at, asked],
     queryFn: () => send<ContactsPreview>('POST', `${formPath(id)}/preview`, asked),
     enabled: source === 'list' ? list !== '' : kept !== null && !upload.isError,
     placeholderData: (last, query) => (query?.queryKey[2] === kept?.uploaded_at ? last : undefined),
+    // A long list takes a while to read, and an uploaded file never changes.
+    staleTime: source === 'file' ? 'static' : 0,
     refetchOnWindowFocus: false,
   });
 

@@ -49,7 +49,7 @@ export function Keys({ name, inFlow = false }: KeysProps) {
               )}
               {then === 'transfer' && <TextField type="tel" name={`${row}.transfer`} label="Transfer to" />}
               {inFlow && then === 'go_on' && (
-                <Target name={`${row}.goto`} label="Then go to" usual="As the step does" />
+                <Target name={`${row}.goto`} label="Then go to" usual="What follows" />
               )}
               {inFlow && then === 'transfer' && (
                 <Target name={`${row}.goto`} label="If nobody picks up" usual="An apology, and the end" />

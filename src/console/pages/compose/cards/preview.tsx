@@ -37,7 +37,6 @@ export function Preview({
                 (name, index) =>
                   name !== phone_column && {
                     name,
-                    kind: 'text' as const,
                     cell: ({ cells }: { cells: string[] }) => cells[index],
                   },
               ),

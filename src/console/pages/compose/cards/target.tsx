@@ -9,7 +9,7 @@ export function Target({ name, label, usual }: { name: string; label: string; us
   const options = [
     ['', usual],
     ...steps.map((step, index) => [step.ref, `${index + 1}. ${step.name}`]),
-    ['end', 'The end of the call'],
+    ['end', 'The end'],
   ];
   return (
     <div class="field">

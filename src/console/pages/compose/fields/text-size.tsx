@@ -26,7 +26,7 @@ export function TextSizeNote({ name, tag, first }: SizeProps) {
     queryFn: () => send<TextSize>('POST', '/compose/text-size', asked),
     placeholderData: keepPreviousData,
     enabled: text.trim() !== '',
-    staleTime: Infinity,
+    staleTime: 'static',
   });
   if (!data || !text.trim()) return <span role="status" />;
   const { parts, most_parts, costly } = data;
