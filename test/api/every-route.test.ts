@@ -133,7 +133,16 @@ test("to a tenant's key, another tenant and its things do not exist", () => {
   return expectAllRefused(404, reaching);
 });
 
-test.each(Object.entries(FOR_TENANTS))(
+/** They are files that ship with Ringtrue, and no tenant's. */
+const EXAMPLES = 'GET /compose/examples';
+
+test('the examples are the same for every tenant', async () => {
+  const [one, other] = await Promise.all([north, south].map(({ secret }) => send(EXAMPLES, {}, secret)));
+  expectDeclaredReply(EXAMPLES, one);
+  expect(one.text).toBe(other.text);
+});
+
+test.each(Object.entries(FOR_TENANTS).filter(([name]) => name !== EXAMPLES))(
   "%s gives a tenant its declared reply, and neither shows nor changes another's things",
   async (name, sample) => {
     const rowsOfSouth = async () => (await stored()).filter((row) => marksIn(row, south).length > 0);
