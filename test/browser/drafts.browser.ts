@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { phone } from '../support/phones';
 import { LISTENER, startRig } from '../support/rig';
-import { accessible, button, confirm, csvFile, dialog, goTo, link, loseReply, part, shows } from './browser';
+import { accessible, button, confirm, csvFile, dialog, goTo, link, loseReply, part, shows, submit } from './browser';
 import { allSaved, begin, field, fill, group, notesOf, review, unfold, upload } from './composing';
 
 let rig;
@@ -139,6 +139,14 @@ test('a wrong value is told in plain words at its field, which gets the focus', 
   await review(page);
   await shows(part(page, 'All the words'), 'Key 1 Transfers to +1 202 555 0199');
 }, 60_000);
+
+test('a test of a campaign that is not ready marks what it lacks', async () => {
+  const page = await begin(rig.endpoint, 'Call', 'Unready');
+  await submit(page, 'Send a test', { 'Your phone number': phone(6) }, 'Send the test');
+  await shows(dialog(page), 'The campaign is not ready.');
+  await button(dialog(page), 'Go back').click();
+  await tells(page, 'Message', 'Fill this in.');
+});
 
 test('a start or an end in the past is warned of, with times that name their zone', async () => {
   const page = await written('Late', phone(5), { timezoneId: 'America/Denver' });

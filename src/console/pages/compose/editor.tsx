@@ -1,6 +1,6 @@
 import { useMutation, useQueryClient } from '@tanstack/preact-query';
 import { ArrowRight, Download } from 'lucide-preact';
-import { useEffect, useMemo, useRef } from 'preact/hooks';
+import { useEffect, useMemo } from 'preact/hooks';
 import { useLocation } from 'preact-iso/router';
 import { useForm, useFormContext, useFormState, useWatch } from 'react-hook-form';
 import type { FormReport } from '../../../api/routes/forms';
@@ -108,19 +108,9 @@ function Outline() {
 }
 
 function Mistakes() {
-  const { submitCount, errors } = useFormState();
-  const here = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    const timer = setTimeout(
-      () => submitCount > 0 && revealMistakes(here.current?.closest('form') as HTMLElement),
-    );
-    return () => clearTimeout(timer);
-  }, [submitCount]);
-  return (
-    <div ref={here} hidden={!errors.root}>
-      <FormFailure />
-    </div>
-  );
+  const { submitCount } = useFormState();
+  useEffect(() => void (submitCount > 0 && revealMistakes()), [submitCount]);
+  return <FormFailure />;
 }
 
 function DownloadYaml() {

@@ -11,14 +11,15 @@ export function showMistakes(form: UseFormReturn<Values>, { message, status, obj
     field: fieldFor(values, one.field),
     message: inFormsWords(one.message),
   }));
-  showFailure(form, new ApiError(inFormsWords(message), status, ours));
+  showFailure(form, new ApiError(inFormsWords(message), status, ours), undefined, document);
 }
 
-/** Opens the parts of the form that hide a mistake, and goes to the first. */
-export function revealMistakes(within: HTMLElement): void {
-  const wrong = [...within.querySelectorAll<HTMLElement>('[aria-invalid=true], [data-invalid=true]')];
-  for (const part of within.querySelectorAll('details'))
-    if (wrong.some((field) => part.contains(field))) part.open = true;
-  wrong[0]?.focus({ preventScroll: true });
-  wrong[0]?.scrollIntoView({ block: 'center' });
+/** Once the mistakes are on the page, opens the parts of the form that hide any, and goes to the first. */
+export function revealMistakes(): void {
+  setTimeout(() => {
+    const wrong = [...document.querySelectorAll<HTMLElement>('.compose :is([aria-invalid=true], [data-invalid=true])')];
+    for (const part of document.querySelectorAll('details')) if (wrong.some((field) => part.contains(field))) part.open = true;
+    wrong[0]?.focus({ preventScroll: true });
+    wrong[0]?.scrollIntoView({ block: 'center' });
+  });
 }

@@ -11,7 +11,7 @@ import { Choices, TextField } from '../../ui/forms/fields';
 import { useDraft, useValue } from './draft';
 import { campaignOf } from './model/to-campaign';
 import type { Values } from './model/values';
-import { showMistakes } from './show-mistakes';
+import { revealMistakes, showMistakes } from './show-mistakes';
 
 /** Sends the campaign, as it stands, to the writer's own phone. */
 export function TestButton() {
@@ -31,6 +31,7 @@ export function TestButton() {
       if (!(error instanceof ApiError) || error.objections.every(({ field }) => field in choices))
         throw error;
       showMistakes(form, error);
+      revealMistakes();
       throw new Error('The campaign is not ready. Go back, and mend what is marked in the form.', {
         cause: error,
       });
