@@ -162,7 +162,7 @@ test('a sequence goes to some rows of a saved list, at each one’s own time', a
   await field(page, 'A saved list').check();
   await fill(page, { 'Saved list': 'Patients (2 rows)' });
   await button(page, 'Add a condition').click();
-  await fill(page, { 'Phone columns': ['mobile'] });
+  await fill(page, { 'Phone columns': 'mobile' });
   await part(page, 'Preview').waitFor();
   await fill(page, { 'Phone columns': 'home', Column: 'zone', 'Is one of': ['north'] });
   await shows(part(page, 'Preview'), 'Preview of 1 row 1 accepted Numbers from mobile, home');

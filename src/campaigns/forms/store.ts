@@ -8,6 +8,7 @@ import type { CampaignState } from '../store';
 
 export interface FormFile {
   name: string;
+  columns: string[];
   sheet: string | null;
   other_sheets: string[];
   uploaded_at: string;

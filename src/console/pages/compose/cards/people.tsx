@@ -24,8 +24,12 @@ import { Preview } from './preview';
 
 export function PeopleCard({ contacts }: { contacts: Contacts }) {
   const { preview, shown, upload } = contacts;
-  const { columns } = useDraft();
+  const { tenant, file } = useDraft().form;
+  const lists = useGet<Page<ListReport>>(withQuery('/lists', { tenant, limit: 1000 })).data?.data ?? [];
   const [source, id, abroad] = [useValue('source'), useValue('id_column'), useValue('allow_countries')];
+  const list = useValue('list');
+  // There is no preview until it is clear which column has the numbers.
+  const { columns = [] } = shown ?? (source === 'file' ? file : lists.find(({ name }) => name === list)) ?? {};
   return (
     <Card title="People" about="Who is reached. The other columns can be used in the words.">
       <div class="body stack">
@@ -35,7 +39,7 @@ export function PeopleCard({ contacts }: { contacts: Contacts }) {
           inline
           options={{ file: 'A file', list: 'A saved list' }}
         />
-        {source === 'file' ? <ContactFile contacts={contacts} /> : <SavedList />}
+        {source === 'file' ? <ContactFile contacts={contacts} /> : <SavedList lists={lists} />}
         <div class="fields">
           <CountryField unset="None: all numbers have a +" />
           <ListField
@@ -138,9 +142,8 @@ function SheetName({ onEntered }: { onEntered: () => void }) {
   );
 }
 
-function SavedList() {
+function SavedList({ lists }: { lists: ListReport[] }) {
   const { tenant } = useDraft().form;
-  const lists = useGet<Page<ListReport>>(withQuery('/lists', { tenant, limit: 1000 })).data?.data ?? [];
   const options = Object.fromEntries(
     lists.map(({ name, rows }) => [name, `${name} (${counted(rows, 'row')})`]),
   );
