@@ -19,7 +19,11 @@ export async function previewList(source: Readable, options: ListOptions): Promi
   return previewOf(await readList(source, options), options);
 }
 
-export async function previewOf({ rows, ...layout }: ContactList, options: ListOptions, otherPhoneIndexes: number[] = []): Promise<Preview> {
+export async function previewOf(
+  { rows, ...layout }: ContactList,
+  options: ListOptions,
+  otherPhoneIndexes: number[] = [],
+): Promise<Preview> {
   const screen = new Screen(layout, options.country, undefined, otherPhoneIndexes);
   const counts = { rows: 0, accepted: 0, refused: 0, duplicates: 0 };
   const preview: Preview = { ...layout, otherPhoneIndexes, counts, firstRows: [], refused: [] };

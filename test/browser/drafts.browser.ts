@@ -3,7 +3,19 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { phone } from '../support/phones';
 import { LISTENER, startRig } from '../support/rig';
-import { accessible, button, confirm, csvFile, dialog, goTo, link, loseReply, part, shows, submit } from './browser';
+import {
+  accessible,
+  button,
+  confirm,
+  csvFile,
+  dialog,
+  goTo,
+  link,
+  loseReply,
+  part,
+  shows,
+  submit,
+} from './browser';
 import { allSaved, begin, field, fill, group, notesOf, review, unfold, upload } from './composing';
 
 let rig;

@@ -37,7 +37,8 @@ const formReport = formSummary.extend({
   file: z
     .object({
       name: z.string(),
-      columns: z.array(z.string()), sheet: z.string().nullable(),
+      columns: z.array(z.string()),
+      sheet: z.string().nullable(),
       other_sheets: z.array(z.string()),
       uploaded_at: time,
     })

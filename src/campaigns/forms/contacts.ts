@@ -16,8 +16,20 @@ export async function attachFile(
   { name, ...options }: ReadOptions & { name: string },
 ): Promise<void> {
   await transaction(db, (tx) => reopenForm(tx, id));
-  const { columns, sheet, otherSheets, savedAt } = await saveList(db, tenantId, unlistedName(id), source, options);
-  const file: FormFile = { name, columns, sheet, other_sheets: otherSheets, uploaded_at: savedAt.toISOString() };
+  const { columns, sheet, otherSheets, savedAt } = await saveList(
+    db,
+    tenantId,
+    unlistedName(id),
+    source,
+    options,
+  );
+  const file: FormFile = {
+    name,
+    columns,
+    sheet,
+    other_sheets: otherSheets,
+    uploaded_at: savedAt.toISOString(),
+  };
   await rows(db, 'UPDATE campaign_forms SET file = $2, saved_at = now() WHERE id = $1', [id, asJson(file)]);
 }
 

@@ -17,8 +17,11 @@ export function showMistakes(form: UseFormReturn<Values>, { message, status, obj
 /** Once the mistakes are on the page, opens the parts of the form that hide any, and goes to the first. */
 export function revealMistakes(): void {
   setTimeout(() => {
-    const wrong = [...document.querySelectorAll<HTMLElement>('.compose :is([aria-invalid=true], [data-invalid=true])')];
-    for (const part of document.querySelectorAll('details')) if (wrong.some((field) => part.contains(field))) part.open = true;
+    const wrong = [
+      ...document.querySelectorAll<HTMLElement>('.compose :is([aria-invalid=true], [data-invalid=true])'),
+    ];
+    for (const part of document.querySelectorAll('details'))
+      if (wrong.some((field) => part.contains(field))) part.open = true;
     wrong[0]?.focus({ preventScroll: true });
     wrong[0]?.scrollIntoView({ block: 'center' });
   });

@@ -58,8 +58,7 @@ export function showFailure<Values extends FieldValues>(
   within: ParentNode = document.querySelector('dialog[open]') ?? document,
 ): void {
   const objections = error instanceof ApiError ? error.objections : [];
-  const onShow = (name: string) =>
-    name && within.querySelector(`[name="${CSS.escape(name)}"]`);
+  const onShow = (name: string) => name && within.querySelector(`[name="${CSS.escape(name)}"]`);
   const unplaced = objections.filter(({ field, message }, index) => {
     const steps = fieldFor(field).split('.');
     const name = steps.map((_step, cut) => steps.slice(0, steps.length - cut).join('.')).find(onShow);

@@ -29,7 +29,8 @@ export function PeopleCard({ contacts }: { contacts: Contacts }) {
   const [source, id, abroad] = [useValue('source'), useValue('id_column'), useValue('allow_countries')];
   const list = useValue('list');
   // There is no preview until it is clear which column has the numbers.
-  const { columns = [] } = shown ?? (source === 'file' ? file : lists.find(({ name }) => name === list)) ?? {};
+  const { columns = [] } =
+    shown ?? (source === 'file' ? file : lists.find(({ name }) => name === list)) ?? {};
   return (
     <Card title="People" about="Who is reached. The other columns can be used in the words.">
       <div class="body stack">
