@@ -238,7 +238,7 @@ test('every example can be reviewed as it comes, and an earlier campaign can be 
     await page.goto(`${rig.endpoint.url}/campaigns/new`);
     await button(part(page, 'Examples'), campaign.name).click();
     await button(page, 'Review').click();
-    await part(page, 'All the words').waitFor();
+    await button(page, 'Launch').waitFor();
   }
   await rig.start([phone(30)], { name: 'Earlier', message: 'As before.', start_at: '2099-01-01T00:00:00Z' });
   await link(page.getByRole('main'), 'Campaigns').click();

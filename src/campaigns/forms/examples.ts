@@ -11,6 +11,10 @@ export interface Example {
   contacts: string | null;
 }
 
+/** A list of bookings has a word where its dates belong, since real ones would go stale. */
+const dated = (csv: string): string =>
+  csv.replaceAll('TOMORROW', new Date(Date.now() + 86_400_000).toISOString().slice(0, 10));
+
 function exampleAt(path: string): Example | [] {
   const text = readFileSync(path, 'utf8');
   // A follow-up's file is no campaign by itself.
@@ -29,17 +33,15 @@ function exampleAt(path: string): Example | [] {
   return {
     about: about.replace(/(?<=\.) .*/, ''),
     campaign,
-    contacts: file ? readFileSync(join(dirname(path), file), 'utf8') : null,
+    contacts: file ? dated(readFileSync(join(dirname(path), file), 'utf8')) : null,
   };
 }
-
-let examples: Example[] | undefined;
 
 /** The campaigns that ship in examples/. */
 export function listExamples(): Example[] {
   const root = packagePath('examples');
-  return (examples ??= readdirSync(root, { recursive: true, encoding: 'utf8' })
+  return readdirSync(root, { recursive: true, encoding: 'utf8' })
     .filter((name) => name.endsWith('.yaml'))
     .sort()
-    .flatMap((name) => exampleAt(join(root, name))));
+    .flatMap((name) => exampleAt(join(root, name)));
 }

@@ -27,12 +27,7 @@ export function Script({ id }: { id: string }) {
         <>
           <div class="script">
             <Card title="Settings">{campaign && <Settings campaign={campaign} script={script} />}</Card>
-            <Card title="What happens">
-              <div class="body stack">
-                <Order script={script} />
-                <FlowPicture script={script} />
-              </div>
-            </Card>
+            <WhatHappens script={script} />
           </div>
           <Card title="All the words" about="As they are written, in every language.">
             <ScriptLines script={script} />
@@ -43,17 +38,24 @@ export function Script({ id }: { id: string }) {
   );
 }
 
-export function Order({ script }: { script: Scripted }) {
+export function WhatHappens({ script }: { script: Scripted }) {
   const moves = orderWords(script);
   return (
-    <div>
-      <ol class="order">
-        {moves.map((move) => (
-          <li>{move}</li>
-        ))}
-      </ol>
-      {(moves.length > 1 || script.until) && <small>It stops for a person once {untilWords(script)}.</small>}
-    </div>
+    <Card title="What happens">
+      <div class="body stack">
+        <div>
+          <ol class="order">
+            {moves.map((move) => (
+              <li>{move}</li>
+            ))}
+          </ol>
+          {(moves.length > 1 || script.until) && (
+            <small>It stops for a person once {untilWords(script)}.</small>
+          )}
+        </div>
+        <FlowPicture script={script} />
+      </div>
+    </Card>
   );
 }
 

@@ -7,9 +7,7 @@ import type { FormReport } from '../../../api/routes/forms';
 import { ApiError, saveFile, send } from '../../data/client';
 import { ActionButton } from '../../ui/buttons';
 import { Form, FormFailure, SubmitButton } from '../../ui/forms/form';
-import { Card } from '../../ui/page';
-import { FlowPicture } from '../campaign/flow-picture';
-import { Order } from '../campaign/script';
+import { WhatHappens } from '../campaign/script';
 import type { Scripted } from '../campaign/script-words';
 import { BasicsCard } from './cards/basics';
 import { CallCard } from './cards/call';
@@ -97,12 +95,7 @@ function Outline() {
   const script = useMemo(() => JSON.parse(json) as Scripted, [json]);
   return (
     <aside aria-label="Outline" tabIndex={0}>
-      <Card title="What happens">
-        <div class="body stack">
-          <Order script={script} />
-          <FlowPicture script={script} />
-        </div>
-      </Card>
+      <WhatHappens script={script} />
     </aside>
   );
 }
