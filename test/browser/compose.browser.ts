@@ -33,7 +33,7 @@ const heardAt = (number) =>
     .filter(({ to }) => to === number)
     .flatMap(({ speeches }) => speeches.map(({ content }) => content));
 const textedTo = (number) =>
-  rig.simulator.messaging.record.filter(({ to }) => to === number).map(({ text }) => text);
+  rig.simulator.messaging.record.sent.filter(({ to }) => to === number).map(({ text }) => text);
 
 test('a call is written, reviewed in full and launched', async () => {
   const page = await begin(rig.endpoint, 'Call', 'Water notice');
@@ -151,8 +151,9 @@ test('steps with a branch are drawn as they are written, and a test call follows
 test('a sequence goes to some rows of a saved list, at each one’s own time', async () => {
   const lists = await openConsole(rig.endpoint, '/campaigns/lists');
   const [home, other] = phones(2, 20);
+  const year = new Date().getFullYear() + 1;
   const file = csvFile(
-    `visit,mobile,home,zone,date\n7,,${home},north,2099-03-02 10:00\n8,${other},,south,2099-03-02 11:00\n`,
+    `visit,mobile,home,zone,date\n7,,${home},north,${year}-03-02 10:00\n8,${other},,south,${year}-03-02 11:00\n`,
   );
   await submit(lists, 'Save a list', { Name: 'Patients', File: file }, 'Save');
   await closed(lists);
@@ -183,7 +184,7 @@ test('a sequence goes to some rows of a saved list, at each one’s own time', a
     'Time between rounds': '30',
     'After a machine': '',
     'Time zone': 'America/Chicago',
-    Start: '2099-03-01T09:00',
+    Start: `${year}-03-01T09:00`,
     'Their date and time': '{{date}}',
     'How long before it': '90',
   });
@@ -192,7 +193,7 @@ test('a sequence goes to some rows of a saved list, at each one’s own time', a
     part(page, 'What happens'),
     /Send the text Wait 45 minutes Call mobile, then home, up to 3 times Begin again after 30 minutes/,
   );
-  await shows(part(page, 'Settings'), 'Start Sun, Mar 1, 2099, 9:00 AM CST');
+  await shows(part(page, 'Settings'), `Mar 1, ${year}, 9:00 AM CST`);
   const id = await launch(page);
   const script = await rig.api.get(`/campaigns/${id}/script`);
   expect(script).toMatchObject({
@@ -203,7 +204,7 @@ test('a sequence goes to some rows of a saved list, at each one’s own time', a
   });
   expect(script.retry.after).toEqual({ busy: '10m', no_answer: '1h', failed: '15m' });
   expect((await rig.exported(id)).map((row) => row.phone)).toEqual([home]);
-}, 60_000);
+});
 
 test('a campaign file is loaded, edited and downloaded with every field, and fits a phone', async () => {
   const page = await openConsole(rig.endpoint, '/campaigns/new', {
@@ -229,7 +230,7 @@ test('a campaign file is loaded, edited and downloaded with every field, and fit
   await page.evaluate(`document.querySelectorAll('details').forEach((part) => (part.open = true))`);
   expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(360);
   await accessible(page);
-}, 90_000);
+});
 
 test('every example can be reviewed as it comes, and an earlier campaign can be copied', async () => {
   const page = await openConsole(rig.endpoint, '/campaigns');
@@ -248,7 +249,7 @@ test('every example can be reviewed as it comes, and an earlier campaign can be 
     ['Campaign name', 'Message', 'Start'].map((label) => field(page, label).inputValue()),
   );
   expect(values).toEqual(['Earlier (copy)', 'As before.', '']);
-}, 90_000);
+});
 
 test('the keyboard alone writes and launches a campaign on a phone', async () => {
   const page = await openConsole(rig.endpoint, '/campaigns/new', { viewport: { width: 360, height: 740 } });
@@ -275,4 +276,4 @@ test('the keyboard alone writes and launches a campaign on a phone', async () =>
   expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(360);
   await use(button(dialog(page), 'Launch'));
   expect(await until(() => textedTo(phone(40))[0], 'the text')).toMatch(/^Typed/);
-}, 60_000);
+});

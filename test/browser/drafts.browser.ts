@@ -150,7 +150,7 @@ test('a wrong value is told in plain words at its field, which gets the focus', 
   await fill(page, { End: '' });
   await review(page);
   await shows(part(page, 'All the words'), 'Key 1 Transfers to +1 202 555 0199');
-}, 60_000);
+});
 
 test('a test of a campaign that is not ready marks what it lacks', async () => {
   const page = await begin(rig.endpoint, 'Call', 'Unready');
