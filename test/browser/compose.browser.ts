@@ -203,7 +203,7 @@ test('a sequence goes to some rows of a saved list, at each one’s own time', a
     send_before: '90m',
   });
   expect(script.retry.after).toEqual({ busy: '10m', no_answer: '1h', failed: '15m' });
-  expect((await rig.exported(id)).map((row) => row.phone)).toEqual([home]);
+  expect((await rig.exported(id)).map((row) => row.phone)).toEqual([`'${home}`]);
 });
 
 test('a campaign file is loaded, edited and downloaded with every field, and fits a phone', async () => {
