@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parse } from 'yaml';
 import { startRoles } from '../../src/roles/roles';
 import { followGuide } from '../support/guide';
 import { LISTENER, withRig } from '../support/rig';
@@ -23,6 +24,25 @@ test('the first campaign', async () => {
     answer: '',
     reason: 'not a valid phone number',
   });
+});
+
+test('a survey', async () => {
+  const guide = followGuide('survey.md');
+  await guide.next(3);
+
+  expect(guide.left).toEqual([]);
+  const written = parse(readFileSync(join(guide.folder, 'campaign.yaml'), 'utf8'));
+  expect(written.flow).toContainEqual(parse(guide.blocks('yaml')[0])[0]);
+  const rows = guide.csv('answers.csv');
+  const [header, , ...shown] = guide.page.match(/^\|.*/gm).map((line) =>
+    line
+      .split('|')
+      .slice(1, -1)
+      .map((cell) => cell.trim()),
+  );
+  // The export puts an apostrophe before a number.
+  expect(rows.slice(0, 5).map((row) => header.map((name) => row[name].replace(/^'/, '')))).toEqual(shown);
+  expect(rows[1].answer_comment).not.toBe('');
 });
 
 test('a stuck call', () =>
