@@ -1,7 +1,7 @@
 import { useQueryClient } from '@tanstack/preact-query';
 import type { LucideIcon } from 'lucide-preact';
 import { type ComponentChildren, createContext, type VNode } from 'preact';
-import { useContext, useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { type Dispatch, type StateUpdater, useContext, useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { useLocation } from 'preact-iso/router';
 import { type DefaultValues, type FieldValues, useForm } from 'react-hook-form';
 import { Form, FormFailure, SubmitButton } from './forms/form';
@@ -23,7 +23,8 @@ interface DialogProps<Values, Reply> {
   children: ComponentChildren;
 }
 
-const ShowDialog = createContext<(dialog: VNode | null) => void>(() => undefined);
+const ShowDialog = createContext<Dispatch<StateUpdater<VNode | null>>>(() => undefined);
+let opened = 0;
 
 /** A dialog lives here and not beside its button, so it stays when a refresh takes the button's row away. */
 export function DialogHost({ children }: { children: ComponentChildren }) {
@@ -51,17 +52,22 @@ export function DialogButton<Values extends FieldValues, Reply>(
 ) {
   const { label, of, icon: Icon, class: style, ...dialog } = props;
   const show = useContext(ShowDialog);
+  const open = (): void => {
+    const key = ++opened;
+    // The browser reports a close a moment later, by when the next dialog may be open.
+    show(<Dialog {...dialog} key={key} onClose={() => show((now) => (now?.key === key ? null : now))} />);
+  };
   return (
-    <button type="button" class={style} aria-description={of} onClick={() => show(<Dialog {...dialog} />)}>
+    <button type="button" class={style} aria-description={of} onClick={open}>
       {Icon && <Icon />} {label}
     </button>
   );
 }
 
-function Dialog<Values extends FieldValues, Reply>(props: DialogProps<Values, Reply>) {
-  const { title, confirm, danger, values, fieldFor, act, done, result, children } = props;
+function Dialog<Values extends FieldValues, Reply>(props: DialogProps<Values, Reply> & { onClose: () => void }) {
+  const { title, confirm, danger, values, fieldFor, act, done, result, children, onClose } = props;
   const dialog = useRef<HTMLDialogElement>(null);
-  const [titleId, show, toast, cache] = [useId(), useContext(ShowDialog), useToast(), useQueryClient()];
+  const [titleId, toast, cache] = [useId(), useToast(), useQueryClient()];
   const form = useForm<Values>({ defaultValues: values as DefaultValues<Values> });
   const [shown, setShown] = useState<ComponentChildren>();
   const close = (): void => dialog.current?.close();
@@ -76,7 +82,7 @@ function Dialog<Values extends FieldValues, Reply>(props: DialogProps<Values, Re
     else close();
   }
   return (
-    <dialog ref={dialog} class="stack" aria-labelledby={titleId} onClose={() => show(null)}>
+    <dialog ref={dialog} class="stack" aria-labelledby={titleId} onClose={onClose}>
       <h2 id={titleId}>{title}</h2>
       {shown ? (
         <>
