@@ -1,5 +1,6 @@
 import { search, type Slice } from '../platform/search';
 import { type Db, firstRow, storable } from '../platform/db';
+import { ERASED } from '../platform/erasure';
 import { Refusal } from '../platform/errors';
 import { OUTGOING_TEXT, type OutgoingText, type TextState } from './outgoing';
 import { MESSAGE, type Message } from './store';
@@ -17,7 +18,7 @@ const VIEWS = {
   review: "intent = 'unclear' AND reviewed_at IS NULL",
   twins: 'twin_of IS NOT NULL',
   unowned: 'unowned',
-  latest: `(
+  latest: `from_phone <> '${ERASED}' AND (
     SELECT seq FROM messages theirs WHERE theirs.from_phone = messages.from_phone AND theirs.tenant_id = messages.tenant_id
     ORDER BY seq DESC LIMIT 1
   ) = seq`,

@@ -61,11 +61,12 @@ async function numbersEndingIn(
   digits: string,
 ): Promise<string[]> {
   const backwards = `reverse(${COLUMNS[table]} COLLATE "C")`;
-  // The colon follows the nine, so the range holds all that begins with these digits.
+  // The colon follows the nine, so the range holds all that begins with these digits. An erased number's token is no match.
   const found = await search<{ phone: string }>(
     db,
     `SELECT DISTINCT ON (${backwards}) ${COLUMNS[table]} AS phone FROM ${table}
-     WHERE ${backwards} >= reverse($1) AND ${backwards} < reverse($1) || ':' AND ($2::text IS NULL OR tenant_id = $2)
+     WHERE ${backwards} >= reverse($1) AND ${backwards} < reverse($1) || ':' AND ${backwards} ~ '^[0-9]+[+]?$'
+       AND ($2::text IS NULL OR tenant_id = $2)
      ORDER BY ${backwards} LIMIT ${MOST_MATCHES + 1}`,
     [digits, tenantId],
   );

@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import { parse } from 'csv-parse/sync';
 import { phone, phones } from '../support/phones';
 import { LISTENER, startRig } from '../support/rig';
@@ -206,6 +207,11 @@ test("a survey's answers are charted, and a spoken one is played", async () => {
 
 test('with no funds or no worker it gives the cause and no estimate, and a refused dial is no call', async () => {
   await rig.api.send('POST', '/tenants', { id: 'poor', numbers: ['+13035550100'] });
+  await rig.api.send(
+    'PUT',
+    '/tenants/poor/rates',
+    Readable.from(['prefix,per_minute,first_secs,next_secs,per_sms\n1,0.01,60,60,0.004\n']),
+  );
   await rig.api.send('POST', '/tenants/poor/topups', { amount: '50', reference: 'in' });
   await rig.api.send('POST', '/tenants/poor/adjustments', {
     amount: '-50',

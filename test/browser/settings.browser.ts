@@ -65,7 +65,10 @@ test('a tenant is made, set up, given rates, suspended, resumed and deleted', as
   await submit(
     page,
     'Import rates',
-    { File: csvFile('prefix,per_minute\n44,0.10\n'), 'Markup in %': '20' },
+    {
+      File: csvFile('prefix,per_minute,first_secs,next_secs,per_sms\n44,0.10,60,60,0.04\n'),
+      'Markup in %': '20',
+    },
     'Import',
   );
   await shows(dialog(page), 'Added 1');

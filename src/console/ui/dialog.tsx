@@ -1,7 +1,15 @@
 import { useQueryClient } from '@tanstack/preact-query';
 import type { LucideIcon } from 'lucide-preact';
 import { type ComponentChildren, createContext, type VNode } from 'preact';
-import { type Dispatch, type StateUpdater, useContext, useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import {
+  type Dispatch,
+  type StateUpdater,
+  useContext,
+  useId,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'preact/hooks';
 import { useLocation } from 'preact-iso/router';
 import { type DefaultValues, type FieldValues, useForm } from 'react-hook-form';
 import { Form, FormFailure, SubmitButton } from './forms/form';
@@ -64,7 +72,9 @@ export function DialogButton<Values extends FieldValues, Reply>(
   );
 }
 
-function Dialog<Values extends FieldValues, Reply>(props: DialogProps<Values, Reply> & { onClose: () => void }) {
+function Dialog<Values extends FieldValues, Reply>(
+  props: DialogProps<Values, Reply> & { onClose: () => void },
+) {
   const { title, confirm, danger, values, fieldFor, act, done, result, children, onClose } = props;
   const dialog = useRef<HTMLDialogElement>(null);
   const [titleId, toast, cache] = [useId(), useToast(), useQueryClient()];

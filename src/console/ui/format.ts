@@ -89,9 +89,9 @@ export const keyAndAnswer = ({ key, answer }: Record<'key' | 'answer', string | 
 /** `no_answer` as `No answer`. */
 export const words = (name: string): string => sentence(name.replaceAll('_', ' '));
 
-/** North American numbers are grouped; others stay in E.164. */
+/** North American numbers are grouped; others stay in E.164. An erased one has left only a token. */
 export const phoneNumber = (phone: string): string =>
-  phone.replace(/^\+1(\d{3})(\d{3})(\d{4})$/, '+1 $1 $2 $3');
+  phone.startsWith('erased') ? '(erased)' : phone.replace(/^\+1(\d{3})(\d{3})(\d{4})$/, '+1 $1 $2 $3');
 
 /** Short spans keep their fractions. */
 export function preciseSpan(secs: number): string {

@@ -58,7 +58,10 @@ export function Texts({ totals: { texts } }: Pick<CampaignReport, 'totals'>) {
   return (
     <Card title="Texts" about="What has become of each">
       <div class="body fill">
-        <Tally counts={Object.entries(texts).map(([state, rows]) => [words(state), rows])} colour="var(--voicemail)" />
+        <Tally
+          counts={Object.entries(texts).map(([state, rows]) => [words(state), rows])}
+          colour="var(--voicemail)"
+        />
       </div>
     </Card>
   );

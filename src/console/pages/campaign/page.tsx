@@ -1,3 +1,4 @@
+import { useLayoutEffect } from 'preact/hooks';
 import { useRoute } from 'preact-iso/router';
 import type { CampaignReport } from '../../../api/routes/campaigns';
 import { CALM_MS, LIVE_MS, useGet } from '../../data/hooks';
@@ -25,6 +26,8 @@ export function CampaignPage() {
 }
 
 function DraftPage({ campaign: { id, name, state } }: { campaign: CampaignReport }) {
+  // Launch is at the foot of the page, and what follows it begins at the top.
+  useLayoutEffect(() => () => scrollTo(0, 0), []);
   return (
     <Page
       title={name}

@@ -3,7 +3,7 @@ import type { DoNotCallEntry, DoNotCallNumber } from '../../../api/routes/do-not
 import { type Query, send, withQuery } from '../../data/client';
 import { useIsOperator } from '../../data/me';
 import { DialogButton } from '../../ui/dialog';
-import { optionsOf } from '../../ui/filters';
+import { optionsOf, useFilter } from '../../ui/filters';
 import { phoneNumber } from '../../ui/format';
 import { Checkbox, Choices } from '../../ui/forms/fields';
 import { Notice } from '../../ui/states';
@@ -19,7 +19,10 @@ export const listName = (list: string): string =>
 
 const isTheirOwn = ({ source }: DoNotCallEntry): boolean => source === 'key' || source === 'text';
 
-export function Remove({ number: { phone, entries } }: { number: DoNotCallNumber }) {
+export function Remove({ number: { phone: stored, entries } }: { number: DoNotCallNumber }) {
+  // An erased person's entry holds no number, so it can be lifted only by someone who has searched for that.
+  const [searched] = useFilter('phone');
+  const phone = stored.startsWith('erased:') ? searched : stored;
   const isOperator = useIsOperator();
   const removable = [...new Set(entries.map(listOf))].filter((list) => isOperator || list !== EVERY_TENANT);
   async function remove({ lists, consented }: { lists: string[]; consented: boolean }): Promise<void> {
@@ -29,7 +32,7 @@ export function Remove({ number: { phone, entries } }: { number: DoNotCallNumber
         withQuery(`/do-not-call/${encodeURIComponent(phone)}`, { ...listQuery(list), force: consented }),
       );
   }
-  if (removable.length === 0) return null;
+  if (removable.length === 0 || !phone) return null;
   return (
     <DialogButton
       label="Remove"

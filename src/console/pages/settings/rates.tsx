@@ -79,7 +79,7 @@ function ImportRates({ tenant }: { tenant: string }) {
       }
       result={(report) => <Imported report={report} />}
     >
-      <SpreadsheetFields hint="A Telnyx rate deck, or a CSV or Excel file with the columns prefix and per_minute." />
+      <SpreadsheetFields hint="A Telnyx rate deck, or a CSV or Excel file with the columns prefix, per_minute, first_secs, next_secs and per_sms." />
       <div class="fields">
         <TextField name="markup" label="Markup in %" inputMode="decimal" hint="Added to every price." />
         <TextField
