@@ -13,6 +13,7 @@ FROM base
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/package.json /app/LICENSE ./
 COPY --from=build /app/data data
+COPY --from=build /app/examples examples
 COPY --from=build /app/migrations migrations
 COPY --from=build /app/dist dist
 USER node
