@@ -5,7 +5,7 @@ import { Refusal } from '../platform/errors';
 import type { ApiKey } from '../tenants/api-keys';
 import { authenticate, checkAccess, limitRate } from './access';
 import { serveConsole } from './console';
-import { sendCsv } from './csv';
+import { sendCsv, sendPage } from './csv';
 import { serveHealth } from './health';
 import { onlyOnce } from './idempotency';
 import { readCall } from './input';
@@ -71,6 +71,8 @@ function serve(context: Context, route: Route): RequestHandler {
 
     if (route.reply === 'csv')
       return asTransfer(owner, async () => sendCsv(response, (await carryOut()) as AsyncIterable<unknown[]>));
+    if (route.reply === 'html')
+      return asTransfer(owner, async () => sendPage(response, (await carryOut()) as AsyncIterable<string>));
     if (route.reply === 'mp3') return void response.type('audio/mpeg').send(await carryOut());
     if (!route.takesFile) return answer(carryOut);
     return asTransfer(owner, (spooled) =>

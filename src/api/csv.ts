@@ -25,11 +25,25 @@ const FOR_SPREADSHEETS: Options = {
 };
 
 /** A bigint cell is an amount of micro-dollars. */
-export async function sendCsv(response: Response, rows: AsyncIterable<unknown[]>): Promise<void> {
-  const chunks = Readable.from(inChunks(rows));
+export const sendCsv = (response: Response, rows: AsyncIterable<unknown[]>): Promise<void> =>
+  sendChunks(response, inChunks(rows), () => response.attachment().type('csv'));
+
+/** A page holds users' text, so nothing in it may run or be fetched. */
+export const sendPage = (response: Response, pieces: AsyncIterable<string>): Promise<void> =>
+  sendChunks(response, pieces, () =>
+    response.set('content-security-policy', "default-src 'none'; style-src 'unsafe-inline'").type('html'),
+  );
+
+async function sendChunks(
+  response: Response,
+  source: AsyncIterable<string>,
+  setHeaders: () => unknown,
+): Promise<void> {
+  const chunks = Readable.from(source);
   // Until the first chunk, a failure can still be answered as a problem.
   await once(chunks, 'readable');
-  await pipeline(chunks, response.setTimeout(STALL_MS).attachment().type('csv'));
+  setHeaders();
+  await pipeline(chunks, response.setTimeout(STALL_MS));
 }
 
 /** A write for each row would cost more than making the row. */

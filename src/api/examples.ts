@@ -73,7 +73,9 @@ function valueOf(schema: JsonSchema, name: string, whole: boolean): unknown {
 
 /** Undefined if the schema would refuse it: a wrong example is worse than none. `.meta({ examples })` on a field helps. */
 export function exampleOf(schema: z.ZodType, io: 'input' | 'output'): unknown {
-  const described = jsonSchemaOf(schema, io);
+  const { $defs = {}, ...root } = jsonSchemaOf(schema, io);
+  // A schema with a name of its own comes as a reference.
+  const described = ($defs[root.$ref?.split('/').at(-1) ?? ''] ?? root) as JsonSchema;
   const examples = (io === 'output' ? [true, false] : [false, true]).map((whole) =>
     valueOf(described, '', whole),
   );

@@ -7,11 +7,13 @@ import { forgetAnswers } from './answers';
 
 export interface FoundCall {
   id: string;
+  /** It is up, or the carrier still has a recording of it, which only its row leads to. */
   live: boolean;
   ourNumber: string;
 }
 
-const FOUND = 'id, settled_at IS NULL AS live, caller_id AS "ourNumber"';
+const FOUND = `id, caller_id AS "ourNumber",
+  settled_at IS NULL OR EXISTS (SELECT FROM recordings WHERE call_id = calls.id AND due_at IS NOT NULL) AS live`;
 const NOT_ERASED = `phone NOT LIKE '${ERASED}%'`;
 /** For this long, an opt-out key may still arrive late, and needs the number's hash to block it. */
 const LATE = `settled_at > now() - interval '1 day'`;

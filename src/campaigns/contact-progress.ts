@@ -103,18 +103,20 @@ export async function advanceContacts(
   const dealings = await dealingsWith(tx, campaign, contacts);
   // Once a campaign is over, a late correction or reply changes a contact's result and contacts nobody.
   const isOver = finishedAt || campaign.state === 'cancelled';
-  const moves = contacts.map((contact) => {
-    const firstOpen = isOver || contact.barred ? steps.length : skipped ? contact.step + 1 : 0;
-    const dealt = dealings.get(contact.line) as Dealings;
-    return {
-      contact,
-      next: inTime(
+  const moves = contacts
+    .filter(({ erased }) => !erased)
+    .map((contact) => {
+      const firstOpen = isOver || contact.barred ? steps.length : skipped ? contact.step + 1 : 0;
+      const dealt = dealings.get(contact.line) as Dealings;
+      return {
         contact,
-        (first) => nextStep(steps, definition.until ?? 'reached', dealt, first),
-        firstOpen,
-      ),
-    };
-  });
+        next: inTime(
+          contact,
+          (first) => nextStep(steps, definition.until ?? 'reached', dealt, first),
+          firstOpen,
+        ),
+      };
+    });
   const changes = moves.flatMap(
     ({ contact, next }) => changeOf(contact, next, steps, campaign, advance) ?? [],
   );
@@ -131,7 +133,7 @@ export async function advanceContacts(
     (change) =>
       !(change.state === 'later' && change.channel ? ready[change.channel] : ready.call || ready.text),
   );
-  const wasQueued = contacts.some(({ state }) => state === 'later');
+  const wasQueued = contacts.some(({ state, erased }) => state === 'later' || erased);
   if (!finishedAt && !skipped && (unseen || wasQueued)) await requestReviews(tx, [campaign.id]);
 }
 

@@ -42,7 +42,7 @@ export function copiedList(
   // The draft may name another country, so a number is copied as it was read.
   const hasItsNumber = phoneIndex === source.phoneIndex && !Array.isArray(source.definition.phone_column);
   const query = `SELECT line, phone, cells, coalesce(barred ->> 'reason', reason) AS reason FROM contacts c
-    WHERE campaign_id = $1 AND line > $2 AND ${where} ORDER BY line LIMIT $3`;
+    WHERE campaign_id = $1 AND line > $2 AND NOT erased AND ${where} ORDER BY line LIMIT $3`;
   async function* rows(): AsyncGenerator<TableRow> {
     const read = async (last?: Stored): Promise<Stored[]> =>
       (await db.query<Stored>(query, [source.id, last?.line ?? 0, PAGE, ...values])).rows;

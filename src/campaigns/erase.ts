@@ -124,7 +124,7 @@ export async function takeOldRows(
   const campaigns = await rows<{ id: string; after: number }>(
     tx,
     `SELECT id, erased_to AS after FROM campaigns WHERE tenant_id = $1 AND finished_at < $2 AND erased_to < ${ALL_LINES}
-     ORDER BY finished_at LIMIT ${CAMPAIGNS_AT_ONCE}`,
+     ORDER BY finished_at LIMIT ${CAMPAIGNS_AT_ONCE} FOR NO KEY UPDATE SKIP LOCKED`,
     [tenantId, before],
   );
   const taken: RowId[] = [];
@@ -132,13 +132,20 @@ export async function takeOldRows(
     const room = most - taken.length;
     const own = await rowsAfter(tx, id, after, room);
     taken.push(...own);
-    await rows(tx, 'UPDATE campaigns SET erased_to = $2 WHERE id = $1', [
-      id,
-      own.length < room ? ALL_LINES : own.at(-1)?.line,
-    ]);
+    await markErased(tx, id, own.length < room ? ALL_LINES : (own.at(-1)?.line ?? after));
     if (taken.length === most) break;
   }
   return campaigns.length > 0 ? taken : undefined;
+}
+
+/** From then on no changed list can reopen the campaign. Returns false if one just has. */
+export async function markErased(tx: Tx, campaignId: string, toLine: number): Promise<boolean> {
+  const query = 'UPDATE campaigns SET erased_to = $2 WHERE id = $1 AND finished_at IS NOT NULL RETURNING 1';
+  return (await rows(tx, query, [campaignId, toLine])).length > 0;
+}
+
+export async function hasLostRows(db: Db, campaignId: string): Promise<boolean> {
+  return (await rows(db, 'SELECT FROM campaigns WHERE id = $1 AND erased_to > 0', [campaignId])).length > 0;
 }
 
 export function rowsAfter(db: Db, campaignId: string, line: number, most: number): Promise<RowId[]> {

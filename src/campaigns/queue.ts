@@ -121,6 +121,8 @@ export interface LockedContact {
   step: number;
   otherPhones: string[];
   concluded: boolean;
+  /** It is closed for good, whatever is still heard of its attempts. */
+  erased: boolean;
   /** What its tenant was last told of it. */
   outcome: string | null;
   answer: string | null;
@@ -131,7 +133,7 @@ export interface LockedContact {
   retoldAt: Date | null;
 }
 
-export const LOCKED_CONTACT = `line, state, step, coalesce(other_phones, '{}') AS "otherPhones", concluded, outcome, answer,
+export const LOCKED_CONTACT = `line, erased, state, step, coalesce(other_phones, '{}') AS "otherPhones", concluded, outcome, answer,
   send_at AS "sendAt", passes_at AS "passesAt", barred, retold_at[cardinality(retold_at)] AS "retoldAt"`;
 
 /** Locks the next contacts of these queues, due or not. */

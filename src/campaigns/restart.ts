@@ -3,6 +3,7 @@ import { reservedChannels } from '../conversation/call-definition';
 import { asJson, rows, storable, type Tx } from '../platform/db';
 import { type Definition, hoursOf, LIST_FIELDS } from './definition';
 import { isCorrected } from './follow-up';
+import { hasLostRows } from './erase';
 import { isHeard } from './identity';
 import { compareLists, type ListUpdate } from './list-comparison';
 import { requestReviews } from './reviews';
@@ -86,6 +87,8 @@ export async function restartFor(tx: Tx, earlier: Campaign, draft: Campaign): Pr
   const heard = changedFields(earlier, draft).filter(isHeard).join(' and ');
   if (heard) return other(`was started with a different ${heard}`);
 
+  // Every row would seem new, and be called again.
+  if (await hasLostRows(tx, earlier.id)) return other('has had its rows erased');
   const update = await compareLists(tx, earlier, draft);
   if (!update) return restartOf(earlier, draft);
   if (earlier.single) return other('is a single call or text');

@@ -7,7 +7,9 @@ import { addAuditCommand } from './commands/audit';
 import { addBackupCommands } from './commands/backup';
 import { addCallCommands } from './commands/calls';
 import { addCampaignCommands } from './commands/campaign';
+import { addRecordCommands } from './commands/campaign-records';
 import { addContactsCommands } from './commands/contacts';
+import { addEraseCommand } from './commands/erase';
 import { addKeyCommands } from './commands/keys';
 import { addListCommands } from './commands/list';
 import { addMessageCommands } from './commands/messages';
@@ -36,6 +38,7 @@ async function main(): Promise<void> {
   addRunCommands(program);
   addServeCommands(program);
   addCampaignCommands(program.commandsGroup('Calling and texting:'));
+  addRecordCommands(program);
   addContactsCommands(program);
   addListCommands(program);
   addCallCommands(program);
@@ -44,6 +47,7 @@ async function main(): Promise<void> {
   addKeyCommands(program);
   addOperationsCommands(program.commandsGroup('Watching and maintenance:'));
   addAuditCommand(program);
+  addEraseCommand(program);
   addBackupCommands(program);
   addSimulatorCommand(program.commandsGroup('Testing:'));
   program.commandsGroup('Help:').helpCommand(true);

@@ -4,20 +4,19 @@ import { rows, type Tx } from '../platform/db';
 
 /** A call is sealed in the commit that first takes from its log. An old repeat is then stored, and changes nothing. */
 export async function pruneEvents(tx: Tx, before: Date, most: number): Promise<unknown[]> {
-  const pruned = await rows<{ callId: string | null }>(
+  const old = await rows<{ key: string; callId: string | null }>(
     tx,
-    `DELETE FROM events WHERE key = ANY (ARRAY(
-       SELECT key FROM events WHERE received_at < $1
-         AND NOT EXISTS (SELECT FROM event_outbox queued WHERE queued.key = events.key) AND NOT ${isLive('call_id')}
-       ORDER BY received_at LIMIT $2
-     )) RETURNING call_id AS "callId"`,
+    `SELECT key, call_id AS "callId" FROM events WHERE received_at < $1
+       AND NOT EXISTS (SELECT FROM event_outbox queued WHERE queued.key = events.key) AND NOT ${isLive('call_id')}
+     ORDER BY received_at LIMIT $2`,
     [before, most],
   );
   await sealCalls(
     tx,
-    pruned.flatMap(({ callId }) => callId ?? []),
+    old.flatMap(({ callId }) => callId ?? []),
   );
-  return pruned;
+  await rows(tx, 'DELETE FROM events WHERE key = ANY ($1)', [old.map(({ key }) => key)]);
+  return old;
 }
 
 /** Ids grow with time, so only the first rows need looking at. */

@@ -118,6 +118,8 @@ export const FOR_TENANTS = {
   'GET /campaigns/:id': of('finished'),
   'GET /campaigns/:id/recordings': of('finished'),
   'GET /recordings/:id/audio': of('recording'),
+  'GET /campaigns/:id/report': of('finished'),
+  'GET /campaigns/:id/report/page': of('finished'),
   'GET /campaigns/:id/script': of('finished'),
   'GET /campaigns/:id/contacts': of('finished'),
   'GET /campaigns/:id/contacts/:line': ({ finished }) => ({ ids: [finished, '2'] }),
@@ -167,7 +169,7 @@ export const FOR_TENANTS = {
   'GET /messages/repeats/export': plain,
   'GET /messages/outgoing': plain,
   'POST /messages': ({ number }) => ({ body: { to: phone(95), from: number, text: 'Hi.' } }),
-  'GET /messages/sent/:id': of('text'),
+  'GET /single-texts/:id': of('text'),
   'GET /messages/conversation': ({ called }) => ({ query: { phone: called } }),
   'GET /messages/:id': of('message'),
   'POST /messages/:id/review': of('message', { opt_out: false }),
@@ -181,6 +183,8 @@ export const FOR_TENANTS = {
   'POST /do-not-call/import': () => ({ body: `phone\n${phone(94)}\n` }),
   'DELETE /do-not-call/:phone': of('barred'),
 
+  'POST /erasures/preview': () => ({ body: { phone: phone(95) } }),
+  'POST /erasures': () => ({ body: { phone: phone(95) } }),
   'GET /jobs/:id': of('job'),
 
   'GET /keys': plain,
@@ -190,6 +194,7 @@ export const FOR_TENANTS = {
 /** Closed to a tenant's key, even for its own account. */
 export const FOR_THE_OPERATOR = {
   'POST /tenants': () => ({ body: { id: 'west' } }),
+  'DELETE /tenants/:id': () => ({ ids: ['west'] }),
   'PATCH /tenants/:id': of('id', { max_channels: 3 }),
   'POST /tenants/:id/numbers': ({ id, spare }) => ({ ids: [id], body: { numbers: [spare] } }),
   'DELETE /tenants/:id/numbers/:phone': ({ id, spare }) => ({ ids: [id, spare] }),

@@ -260,7 +260,7 @@ test.concurrent('a single text goes once, as it was written, and shows in the co
   ];
   expect([first.result, again.id]).toEqual(['started', first.id]);
   await until(
-    async () => (await tenant.api.get(`/messages/sent/${first.id}`)).state === 'delivered',
+    async () => (await tenant.api.get(`/single-texts/${first.id}`)).state === 'delivered',
     'its delivery',
   );
   expect(textsTo(phone).map(({ text }) => text)).toEqual(['Only {{a}} <b>test</b>.\nReply STOP to opt out.']);

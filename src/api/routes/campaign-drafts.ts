@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { OUTCOMES } from '../../conversation/outcomes';
 import { type Definition, definitionSchema } from '../../campaigns/definition';
-import { createDraft, discardDraft, orDiscard } from '../../campaigns/drafts';
+import { createDraft, orDiscard } from '../../campaigns/drafts';
 import { storedFileUse } from '../../campaigns/file-use';
 import { draftFollowUp } from '../../campaigns/follow-up';
 import { audience, type FollowUpDefinition, followUpSchema } from '../../campaigns/follow-up-definition';
@@ -213,18 +213,6 @@ export const draftRoutes = [
         counts = null,
       } = await startCampaign(call.context, (await campaignOf(call)).id, call.body);
       return { ...(await reportOf(call.context, id)), result, changes: changed, update: counts };
-    },
-  }),
-  route({
-    method: 'delete',
-    path: '/campaigns/:id',
-    summary: 'Discard a draft',
-    access: 'tenant',
-    reply: z.object({ id: z.string() }),
-    async handle(call) {
-      const { id } = await campaignOf(call);
-      await discardDraft(call.context, id);
-      return { id };
     },
   }),
   route({

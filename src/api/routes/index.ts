@@ -4,11 +4,13 @@ import { auditRoutes } from './audit';
 import { callerIdRoutes } from './caller-ids';
 import { callRoutes } from './calls';
 import { reviewRoutes } from './campaign-review';
+import { campaignRecordRoutes } from './campaign-record';
 import { campaignRoutes } from './campaigns';
 import { composingRoutes } from './composing';
 import { contactRoutes } from './contacts';
 import { doctorRoutes } from './doctor';
 import { formRoutes } from './forms';
+import { erasureRoutes } from './erasure';
 import { jobRoutes } from './jobs';
 import { keyRoutes } from './keys';
 import { listRoutes } from './lists';
@@ -40,5 +42,7 @@ export const ROUTES: Route[] = [
   ...doctorRoutes,
   ...pretendPhoneRoutes,
   ...auditRoutes,
+  ...campaignRecordRoutes,
+  ...erasureRoutes,
   ...jobRoutes,
 ];

@@ -154,7 +154,7 @@ export const singleTextRoutes = [
   }),
   route({
     method: 'get',
-    path: '/messages/sent/:id',
+    path: '/single-texts/:id',
     summary: 'Show what has become of a single text',
     access: 'tenant',
     reply: singleText,

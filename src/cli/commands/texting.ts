@@ -37,7 +37,7 @@ async function send(text: string, { replyTo, anyHour, json, ...fields }: SendOpt
     UNDER_WAY.includes(sent.state) && !sent.waiting && Date.now() < until;
   ) {
     await pause(250);
-    sent = await api.get(`/messages/sent/${sent.id}`);
+    sent = await api.get(`/single-texts/${sent.id}`);
   }
   if (NOT_ARRIVED.includes(sent.state)) process.exitCode = EXIT.failed;
   report(sent, { json }, ({ id, to, state, reason, waiting }) =>

@@ -1,5 +1,5 @@
 import { detachCalls } from '../../calls/erase';
-import { deleteRows, dropCampaign, rowsAfter } from '../../campaigns/erase';
+import { deleteRows, dropCampaign, markErased, rowsAfter } from '../../campaigns/erase';
 import { type Campaign, getCampaign } from '../../campaigns/store';
 import { totalsOf } from '../../campaigns/totals';
 import type { Context } from '../../context';
@@ -20,6 +20,9 @@ import { eraseRecords, recordsOf } from './records';
 const BATCH = 1000;
 const STILL_REFERENCED = '23503';
 
+const notOver = (): Refusal =>
+  new Refusal('This campaign is not over. Wait for its end, or cancel it.', 'conflict');
+
 /** Its calls and texts stay as erased records of what was charged. A batch at a time, so it can be carried on after a crash. */
 export async function deleteCampaign(
   context: Context,
@@ -28,8 +31,7 @@ export async function deleteCampaign(
 ): Promise<void> {
   const { db } = context;
   const { id, tenantId } = campaign;
-  if (!campaign.finishedAt)
-    throw new Refusal('This campaign is not over. Wait for its end, or cancel it.', 'conflict');
+  if (!campaign.finishedAt) throw notOver();
   const heir = await firstRow<{ id: string }>(
     db,
     `SELECT id FROM campaigns WHERE source_id = $1 AND state <> 'draft' AND finished_at IS NULL`,
@@ -46,6 +48,7 @@ export async function deleteCampaign(
   for (; contacts.length > 0; contacts = await rowsAfter(db, id, contacts.at(-1)?.line ?? 0, BATCH)) {
     progress(deleted / all);
     await transaction(db, async (tx) => {
+      if (!(await markErased(tx, id, contacts.at(-1)?.line ?? 0))) throw notOver();
       await eraseRecords(context, tx, await recordsOf(tx, contacts));
       await detachCalls(tx, contacts);
       await detachTexts(tx, contacts);
@@ -63,12 +66,13 @@ async function checkEmpty(db: Db, id: string): Promise<void> {
   const { balance, ...held } = await oneRow<Record<string, number> & { balance: number }>(
     db,
     `SELECT (SELECT balance FROM wallets WHERE tenant_id = $1),
-       (SELECT count(*) FROM campaigns WHERE tenant_id = $1 AND NOT single) AS "campaigns and drafts",
+       (SELECT count(*) FROM campaigns WHERE tenant_id = $1 AND NOT single)
+         + (SELECT count(*) FROM campaign_forms WHERE tenant_id = $1 AND campaign_id IS NULL) AS "campaigns and drafts",
        (SELECT count(*) FROM campaigns WHERE tenant_id = $1 AND single AND finished_at IS NULL) AS "open single calls and texts",
        (SELECT count(*) FROM ledger_holds WHERE tenant_id = $1) + (SELECT count(*) FROM ledger_text_holds WHERE tenant_id = $1)
          + (SELECT count(*) FROM messages WHERE tenant_id = $1 AND handled_at IS NULL) AS "calls and texts yet to be charged",
        (SELECT count(*) FROM messages WHERE tenant_id = $1 AND intent = 'unclear' AND reviewed_at IS NULL) AS "texts to review",
-       (SELECT count(*) FROM lists WHERE tenant_id = $1) AS "saved lists"`,
+       (SELECT count(*) FROM lists WHERE tenant_id = $1 AND name NOT LIKE '#%') AS "saved lists"`,
     [id],
   );
   const left = Object.entries(held).flatMap(([what, count]) => (count > 0 ? `${what}: ${count}` : []));

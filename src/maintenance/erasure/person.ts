@@ -100,7 +100,7 @@ async function onceAtRest(context: Context, find: () => Promise<Records>): Promi
     for (const { id, live } of calls) if (live) await stopCall(context, id, 'The person was erased.');
   }
   throw new Refusal(
-    'A call or a text of this person is still under way, so nothing was erased yet. No other will be made. Check that a worker is running, and erase them again.',
+    'A call, a recording or a text of this person is still under way, so nothing was erased yet. No other will be made. Check that a worker is running, and erase them again.',
     'conflict',
   );
 }

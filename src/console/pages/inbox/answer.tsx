@@ -38,7 +38,7 @@ export function Answer({ to }: { to: { reply_to: string } | Record<'tenant' | 't
 
 /** A text joins the conversation only when its turn comes. Until then, and if it never does, this says why. */
 function Unsent({ id }: { id: string }) {
-  const text = useGet<SingleText>(`/messages/sent/${id}`, ({ state }) =>
+  const text = useGet<SingleText>(`/single-texts/${id}`, ({ state }) =>
     state === 'queued' ? LIVE_MS : SELDOM_MS,
   ).data;
   if (text?.state === 'withheld')
