@@ -16,6 +16,7 @@ import { KeywordsPage } from '../pages/inbox/keywords';
 import { ReviewsPage } from '../pages/inbox/reviews';
 import { TextsPage } from '../pages/inbox/texts';
 import { OverviewPage } from '../pages/overview/page';
+import { PrivacyPage } from '../pages/privacy';
 import { KeysPage } from '../pages/settings/keys';
 import { NumbersPage } from '../pages/settings/numbers';
 import { RatesPage } from '../pages/settings/rates';
@@ -55,6 +56,7 @@ export function Pages({ onChange }: { onChange: () => void }) {
       <Route path="/keys" component={KeysPage} />
       <Route path="/webhooks" component={WebhooksPage} />
       <Route path="/webhooks/:id" component={WebhookPage} />
+      <Route path="/privacy" component={PrivacyPage} />
       <Route path="/set-up" component={SetUpPage} />
       <Route default component={NoSuchPage} />
     </Router>

@@ -11,6 +11,7 @@ import {
   Menu,
   Phone,
   PhoneOff,
+  ShieldCheck,
   Tags,
   Wallet,
   Webhook,
@@ -39,6 +40,7 @@ const GROUPS = {
     { href: '/rates', name: 'Rates', Icon: Tags },
     { href: '/keys', name: 'Keys', Icon: KeyRound },
     { href: '/webhooks', name: 'Webhooks', Icon: Webhook },
+    { href: '/privacy', name: 'Privacy', Icon: ShieldCheck },
     { href: '/set-up', name: 'Set-up', Icon: ListChecks, operatorOnly: true },
   ],
 };

@@ -1,7 +1,7 @@
 import { Pause, Play, SlidersHorizontal } from 'lucide-preact';
 import { useLocation } from 'preact-iso/router';
 import type { CampaignReport } from '../../../api/routes/campaigns';
-import { send } from '../../data/client';
+import { send, sendLong } from '../../data/client';
 import { useAction } from '../../data/hooks';
 import { ActionButton } from '../../ui/buttons';
 import { DialogButton } from '../../ui/dialog';
@@ -71,6 +71,17 @@ export function Discard({ id }: { id: string }) {
   return (
     <DialogButton label="Discard" title="Discard this draft?" confirm="Discard" danger act={discard}>
       <p>Its message and its contacts are deleted. Nobody has been rung.</p>
+    </DialogButton>
+  );
+}
+
+export function Delete({ campaign: { id, name } }: { campaign: CampaignReport }) {
+  const { route } = useLocation();
+  const remove = () =>
+    sendLong('DELETE', `/campaigns/${id}?finished=true`).then(() => route('/campaigns', true));
+  return (
+    <DialogButton label="Delete" title={`Delete “${name}”?`} confirm="Delete for good" danger act={remove}>
+      <p>Its list, its results and its report are gone for good. What it cost stays in the statement.</p>
     </DialogButton>
   );
 }

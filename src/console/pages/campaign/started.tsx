@@ -9,12 +9,13 @@ import { Page } from '../../ui/page';
 import { Notice } from '../../ui/states';
 import { CampaignBadge, waitText } from '../../ui/status';
 import { Answers, answersGiven } from './answers';
-import { Controls, paceOf } from './controls';
+import { Controls, Delete, paceOf } from './controls';
 import { Figures } from './figures';
 import { FollowUp, Relatives } from './follow-up';
 import { onlyTexts, Outcomes, OutcomesOverTime, Texts } from './outcomes';
 import { Recordings } from './recordings';
 import { Redial } from './redial';
+import { Report } from './report';
 import { Rows } from './rows';
 import { UpdateList } from './update-list';
 
@@ -35,10 +36,17 @@ export function StartedPage({ campaign }: { campaign: CampaignReport }) {
       badge={<CampaignBadge state={state} />}
       about={about.filter(Boolean).join(' · ')}
       parent={{ href: '/campaigns', name: 'Campaigns' }}
-      actions={state !== 'finished' && state !== 'cancelled' && <Controls campaign={campaign} />}
+      actions={
+        finished_at ? (
+          <Delete campaign={campaign} />
+        ) : (
+          state !== 'cancelled' && <Controls campaign={campaign} />
+        )
+      }
     >
       <div class="row">
         <DownloadButton from={`/campaigns/${id}/export`} fileName={`${name}.csv`} />
+        <Report campaign={campaign} />
         <Redial campaign={campaign} retrying={retrying} />
         {state !== 'cancelled' && <UpdateList campaign={campaign} />}
         <FollowUp campaign={campaign} answers={answersGiven(campaign)} />
