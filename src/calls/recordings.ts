@@ -1,6 +1,6 @@
 import { mayHaveRun } from '../conversation/facts';
 import type { CallLog, Command } from '../conversation/log';
-import { readVisit } from '../conversation/step-names';
+import { readVisit, stoppedBy } from '../conversation/step-names';
 import { asJson, type Db, firstRow, rows } from '../platform/db';
 import { Refusal } from '../platform/errors';
 
@@ -22,7 +22,9 @@ export const recordingId = (callId: string, step: string): string =>
   `${callId}-${step.replace(/__record_(\d+)$/, '-$1')}`;
 
 export const recordCommandsIn = ({ commands }: CallLog): Command[] =>
-  commands.filter((sent) => readVisit(sent.step)?.part === 'record' && mayHaveRun(sent));
+  commands.filter(
+    (sent) => readVisit(sent.step)?.part === 'record' && !stoppedBy(sent.step) && mayHaveRun(sent),
+  );
 
 /** Notes that a call's recordings have ended, and are to be fetched. Safe to run twice. */
 export async function expectRecordings(

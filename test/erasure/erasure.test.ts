@@ -1,3 +1,5 @@
+import { Readable } from 'node:stream';
+import { resultOf } from '../../src/cli/long-work';
 import { applyRetention } from '../../src/maintenance/erasure/by-age';
 import { audit } from '../../src/operations/audit/audit';
 import { request } from '../api/requests';
@@ -27,6 +29,7 @@ afterEach(async () => {
 afterAll(() => Promise.all([stage.stop(), receiver.stop()]));
 
 const LATER = { start_at: '2999-01-01T00:00:00Z' };
+const national = (number) => `(${number.slice(2, 5)}) ${number.slice(5, 8)}-${number.slice(8)}`;
 const dialsTo = (number) => stage.simulator.record.legs.filter(({ to }) => to === number);
 
 async function tenantWithWebhook() {
@@ -46,6 +49,127 @@ async function tenantWithWebhook() {
     ],
   };
 }
+
+test('after an erasure, a whole dump and Redis hold nothing of the person, and everything else is as it was', async () => {
+  const tenant = await tenantWithWebhook();
+  const mobile = stage.numberFor({ writes: ['Yes'], presses: ['1'] });
+  const [home, other] = [stage.numberFor(), stage.numberFor({ writes: ['yes'] })];
+  const file = `ref,mobile,home,name,kin\nZQ-77,${national(mobile)},${home},Zebediah,\nAB-12,${other},,Ada,ring ${national(mobile)}\n`;
+  const columns = { id_column: 'ref', phone_column: ['mobile', 'home'] };
+  await resultOf(
+    tenant.api,
+    '',
+    await tenant.api.begin(
+      'PUT',
+      '/lists/patients',
+      Readable.from([`mobile,name\n${national(mobile)},Zebediah\n${other},Ada\n`]),
+    ),
+  );
+  const over = [
+    await tenant.start(file, {
+      ...columns,
+      message: undefined,
+      text: 'Hello {{name}}. Reply YES.',
+      replies: { confirmed: { match: ['yes'], say: 'Thanks, {{name}}.' } },
+    }),
+    await tenant.start(file, {
+      ...columns,
+      message: undefined,
+      until: ['never_given'],
+      flow: [
+        {
+          id: 'coming',
+          ask: 'Hello {{name}}. Press 1.',
+          keys: { 1: { record: 'quokka' }, 2: { record: 'never_given' } },
+        },
+        { id: 'why', ask: 'Tell us why.', listen: '5s' },
+      ],
+    }),
+    (
+      await tenant.call(
+        mobile,
+        { name: 'For Zebediah', message: 'Zebediah, it is ready.', key: 'Zebediah 1' },
+        { 'idempotency-key': 'one' },
+      )
+    ).json.id,
+  ];
+  for (const id of over) await stage.finished(id);
+  const queued = await tenant.start(file, { ...columns, ...LATER, message: 'Later, {{name}}.' });
+  await tenant.gets(mobile, 'hours');
+  await tenant.gets(mobile, 'This is Zebediah');
+  await settled(stage);
+  await tenant.gets(mobile, 'STOP');
+  await request(stage, 'DELETE', `/do-not-call/${encodeURIComponent(national(mobile))}?tenant=${tenant.id}`);
+  await stage.post(webhook('call.hangup', { call_control_id: 'v3:stray', from: tenant.number, to: mobile }));
+  await until(
+    async () => (await stage.sql('SELECT FROM recordings WHERE audio IS NOT NULL')).length > 0,
+    'the recording',
+  );
+  await settled(stage);
+
+  const person = anyOf([mobile, home], 'Zebediah', 'ZQ-77');
+  const tables =
+    'actions calls campaigns contacts do_not_call events idempotency_keys list_rows messages outgoing_texts webhook_deliveries';
+  expect(await tracesOf(stage, person)).toEqual(expect.arrayContaining(tables.split(' ')));
+  const kept = async () => [
+    await tenant.money(),
+    ...(await Promise.all(
+      over.map(async (id) => {
+        const { contacts, outcomes, dials, cost } = (await stage.api.get(`/campaigns/${id}`)).totals;
+        return { contacts, outcomes, dials, cost };
+      }),
+    )),
+  ];
+  const before = await kept();
+  const events = await stage.sql(
+    `SELECT convert_from(body, 'UTF8') AS body FROM events WHERE position(textsend($1) IN body) > 0 AND meaning ->> 'controlId' IS DISTINCT FROM 'v3:stray'`,
+    [mobile],
+  );
+
+  const erase = (...flags) => stage.cli(['erase', national(mobile), '--tenant', tenant.id, ...flags]);
+  const preview = JSON.parse((await erase('--json')).stdout);
+  expect(preview).toEqual({
+    rows: 4,
+    open_rows: 1,
+    mentions: 3,
+    calls: 3,
+    texts_sent: tenant.sent().filter(({ to }) => to === mobile).length,
+    texts_received: 4,
+    list_rows: 1,
+    opt_outs: 1,
+  });
+  expect(await tracesOf(stage, person)).toContain('contacts');
+  const { stdout, stderr } = await erase('--yes', '--json');
+  expect(stdout ? JSON.parse(stdout) : stderr).toEqual(preview);
+
+  expect(await tracesOf(stage, person)).toEqual([]);
+  expect(
+    await stage.sql(`SELECT FROM calls LEFT JOIN recordings r ON r.call_id = calls.id LEFT JOIN call_answers a ON a.call_id = calls.id
+    WHERE phone LIKE 'erased%' AND (r.id IS NOT NULL OR a.value IS NOT NULL OR answer IS NOT NULL OR calls.key IS NOT NULL)`),
+  ).toEqual([]);
+  expect(await kept()).toEqual(before);
+  expect(await stage.api.list(`/campaigns/${queued}/contacts`)).toMatchObject([
+    { phone: null, cells: [], outcome: 'suppressed', reason: 'the person was erased' },
+    {
+      phone: other,
+      cells: ['AB-12', other, '', 'Ada', expect.stringMatching(/^ring.*erased$/)],
+      state: 'new',
+    },
+  ]);
+  expect((await tenant.api.get('/lists/patients')).rows).toBe(1);
+
+  // Every event comes again, under a new id.
+  for (const { body } of events) {
+    const { data } = JSON.parse(body);
+    expect((await stage.post(webhook(data.event_type, data.payload))).status).toBe(200);
+  }
+  await settled(stage);
+  expect([await tracesOf(stage, person), await kept()]).toEqual([[], before]);
+  expect((await tenant.call(other, { key: 'Zebediah 1' })).json).toMatchObject({
+    id: over[2],
+    result: 'already_finished',
+  });
+}, 60_000);
 
 test("an erased person's opt-out blocks imports and queued rows, for that tenant, until it is lifted", async () => {
   const [tenant, neighbour, number] = [
