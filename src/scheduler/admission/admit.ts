@@ -122,7 +122,8 @@ function statusAfter(
 ): Status {
   if (end === 'playback') return { ...waiting(campaign, { for: end }), state: 'paused' };
   const live = claimants.find(({ campaignId }) => campaignId === campaign.id)?.live;
-  const short = (end === 'funds' || end === 'holds') && !live ? { for: end } : undefined;
+  // With no funds held, its last call has ended, even if that was after the claimants were read.
+  const short = end === 'funds' || (end === 'holds' && !live) ? { for: end } : undefined;
   return {
     ...waiting(campaign, short),
     admitted: callIds.length > 0,
