@@ -27,6 +27,9 @@ async function auditAfter(name, corruption) {
 
 const posting = (key, kind, subject) =>
   `INSERT INTO ledger_postings (key, tenant_id, kind, debit, credit, amount, subject) VALUES ('${key}', 'default', '${kind}', 'wallet', 'revenue', 1, ${subject});`;
+const text = (id) =>
+  `INSERT INTO outgoing_texts (id, key, tenant_id, kind, from_phone, to_phone, text, state, sent_at, campaign_id, line, step)
+   OVERRIDING SYSTEM VALUE SELECT ${id}, ${id}, tenant_id, 'campaign', caller_id, phone, '', 'sent', now(), campaign_id, 2, 1 FROM calls WHERE line = 2;`;
 const call = () => `call ${calls[0].id}`;
 
 const CORRUPTIONS = {
@@ -42,6 +45,17 @@ const CORRUPTIONS = {
   outside_calling_hours: [`UPDATE calls SET dial_by = now() - interval '1 hour' WHERE id = $CALL`, call],
   rung_after_opt_out: [
     `INSERT INTO do_not_call (phone, source, changed_at, recorded_at) SELECT phone, 'text', '2020-01-01', '2020-01-01' FROM calls WHERE id = $CALL`,
+    call,
+  ],
+  texted_twice: [text(1) + text(2), () => `contact ${campaign}:2`],
+  texted_after_opt_out: [
+    `${text(1)} INSERT INTO do_not_call (phone, source, changed_at, recorded_at) SELECT to_phone, 'text', '2020-01-01', '2020-01-01' FROM outgoing_texts`,
+    () => 'text 1',
+  ],
+  contacted_after_answer: [
+    `INSERT INTO messages (id, tenant_id, unowned, from_phone, to_phone, text, media, parts, carrier_replied, received_at, stored_at)
+       SELECT 'm', tenant_id, false, phone, caller_id, 'YES', '[]', 1, false, '2020-01-01', '2020-01-01' FROM calls WHERE id = $CALL;
+     INSERT INTO contact_replies (message_id, campaign_id, line, received_at, opts_out) SELECT 'm', campaign_id, line, '2020-01-01', false FROM calls WHERE id = $CALL`,
     call,
   ],
   over_channel_limit: [
@@ -70,7 +84,7 @@ const CORRUPTIONS = {
   ],
   attempt_used_by_refusal: [
     `UPDATE campaigns SET definition = jsonb_set(definition, '{retry,max_attempts}', '2');
-     UPDATE calls SET line = 2, placed = false WHERE line = 3; UPDATE calls SET revision = 1; UPDATE contacts SET outcome = 'busy' WHERE line = 2`,
+     UPDATE calls SET line = 2, placed = false WHERE line = 3; UPDATE calls SET revision = 1; UPDATE contacts SET outcome = 'busy', concluded = false WHERE line = 2`,
     () => `contact ${campaign}:2`,
   ],
   attempt_without_a_call: [

@@ -60,7 +60,9 @@ test.each([
 test('every field is explained', () =>
   expect(Object.keys(schema.properties).filter((name) => !schema.properties[name].description)).toEqual([]));
 
-const examples = readdirSync(packagePath('examples')).filter((name) => name !== 'tenant');
+const examples = readdirSync(packagePath('examples')).filter(
+  (name) => !['tenant', 'reseller'].includes(name),
+);
 
 test.each([undefined, ...examples])(
   'init from %s points an editor at a schema that its campaign fits, and gives a next step that works',
