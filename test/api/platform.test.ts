@@ -282,7 +282,7 @@ describe('the record of actions', () => {
 
   test('is written before the change is made', async () => {
     const blocker = await rig.context.db.connect();
-    await blocker.query('BEGIN; LOCK campaigns');
+    await blocker.query('BEGIN; LOCK campaigns IN EXCLUSIVE MODE');
     const created = post('/campaigns', { ...DRAFT, name: 'Slow' });
     const seen = until(async () =>
       (await rig.api.list('/actions', {}, 1)).find(({ details }) => details.name === 'Slow'),

@@ -221,7 +221,7 @@ test('with no funds or no worker it gives the cause and no estimate, and a refus
   const page = await open(await rig.start([phone(40)], { tenant: 'poor', from: ['+13035550100'] }));
   await shows(page.getByRole('main'), /Waiting .* balance does not cover .* Time left –/);
 
-  const id = await rig.start(phones(300, 2000), { max_channels: 1 });
+  const id = await rig.start(phones(300, 1500), { max_channels: 1 });
   await page.goto(`${rig.endpoint.url}/campaigns/${id}`);
   await shows(stat(page, 'Time left'), 'Until about');
   await rig.restart(undefined, ['relay', 'api']);

@@ -128,11 +128,16 @@ test('after an erasure, a whole dump and Redis hold nothing of the person, and e
 
   const erase = (...flags) => stage.cli(['erase', national(mobile), '--tenant', tenant.id, ...flags]);
   const preview = JSON.parse((await erase('--json')).stdout);
+  // A dial that meets their reply unread is withdrawn and made again. Its row is theirs too.
+  const withdrawn = await stage.sql('SELECT FROM calls WHERE phone = ANY ($1) AND NOT placed', [
+    [mobile, home],
+  ]);
+  expect([...dialsTo(mobile), ...dialsTo(home)]).toHaveLength(3);
   expect(preview).toEqual({
     rows: 4,
     open_rows: 1,
     mentions: 3,
-    calls: 3,
+    calls: 3 + withdrawn.length,
     texts_sent: tenant.sent().filter(({ to }) => to === mobile).length,
     texts_received: 4,
     list_rows: 1,
