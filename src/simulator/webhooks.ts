@@ -46,8 +46,8 @@ export class Webhooks {
   readonly log: Delivery[] = [];
   /** The ids of the events that got a 2xx. */
   readonly acknowledged = new Set<string>();
-  /** The ids of the inbound messages that those events carried. The log has holes, so it cannot tell. */
-  readonly acknowledgedTexts = new Set<unknown>();
+  /** The inbound message that each of those events carried, by event id. The log has holes, so it cannot tell. */
+  readonly acknowledgedTexts = new Map<string, unknown>();
   /** Sends that are scheduled or under way. */
   pending = 0;
   private readonly agent = new Agent({ keepAlive: true, maxSockets: 256 });
@@ -158,7 +158,7 @@ export class Webhooks {
         );
       if (delivered) this.acknowledged.add(event.id);
       if (this.acknowledged.has(event.id) && event.event_type === 'message.received')
-        this.acknowledgedTexts.add(event.payload.id);
+        this.acknowledgedTexts.set(event.id, event.payload.id);
       this.pending--;
       finish?.(delivered ? 'delivered' : 'failed', retries + 1);
     });

@@ -27,12 +27,7 @@ export async function breachesOf({ cluster, simulator, channels, listed }) {
     ]),
   );
   const stored = new Set((await sql('SELECT event_id FROM events')).map((row) => row.event_id));
-  const messageIds = new Map(
-    simulator.webhooks.log.map(({ event }) => [
-      event.id,
-      event.event_type === 'message.received' && event.payload.id,
-    ]),
-  );
+  const messageIds = simulator.webhooks.acknowledgedTexts;
   const messages = await sql('SELECT * FROM messages');
   const isStored = (id) => stored.has(id) || messages.some((message) => message.id === messageIds.get(id));
   const refused = new Set(simulator.record.refused.map(({ controlId }) => controlId));
@@ -105,7 +100,7 @@ function wrongResult({ leg, call, outcome, price }, legs) {
 async function wrongTexts({ messaging, webhooks }, messages, sql) {
   const reported = new Set([
     ...webhooks.log.map(({ event }) => event.payload.id),
-    ...webhooks.acknowledgedTexts,
+    ...webhooks.acknowledgedTexts.values(),
   ]);
   const optedOut = new Set(
     (await sql(`SELECT phone FROM do_not_call WHERE source = 'text' AND NOT lifted`)).map((row) => row.phone),
